@@ -1,0 +1,21 @@
+# Each library is self-contained: the core, plus the front ends that the folders below add to it.
+function(pool_add_library name)
+  add_library(${name})
+  target_link_libraries(${name} PRIVATE pool_core)
+  target_include_directories(${name} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
+  set_target_properties(${name} PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
+  # -Bsymbolic keeps a real oneDNN in the same process from capturing our own calls.
+  target_link_options(${name} PRIVATE LINKER:-Bsymbolic
+                      LINKER:--version-script=${PROJECT_SOURCE_DIR}/src/api/exports.map)
+endfunction()
+
+pool_add_library(pool)
+pool_add_library(pool3)
+pool_add_library(pool_native)
+add_library(pool::pool ALIAS pool)
+add_library(pool::pool3 ALIAS pool3)
+add_library(pool::native ALIAS pool_native)
+
+add_subdirectory(native)
+add_subdirectory(onednn)
+add_subdirectory(preload)

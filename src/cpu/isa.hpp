@@ -1,0 +1,21 @@
+// Which instruction set runs.
+#pragma once
+
+#include <cstdint>
+
+namespace pool {
+
+enum class Isa : uint8_t { scalar, neon, avx2, avx512 };
+
+const char* isa_name(Isa isa);
+
+// Whether it was compiled in and this CPU has it, regardless of any cap.
+bool is_available(Isa isa);
+
+// The best available one within the cap, which starts as ONEDNN_MAX_CPU_ISA or DNNL_MAX_CPU_ISA.
+Isa effective_isa();
+
+// Replaces the cap for plans made afterwards.
+void set_isa_cap(Isa cap);
+
+}  // namespace pool

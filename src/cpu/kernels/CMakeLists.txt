@@ -1,0 +1,45 @@
+find_path(POOL_HIGHWAY_INCLUDE_DIR hwy/highway.h REQUIRED)
+
+set(pool_flags_avx2 -mavx2 -mfma -mf16c -mbmi -mbmi2)
+set(pool_flags_avx512 ${pool_flags_avx2} -mavx512f -mavx512bw -mavx512dq -mavx512vl)
+set(pool_flags_neon "")
+
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64)$")
+  set(available avx2 avx512)
+elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "^(aarch64|arm64)$")
+  set(available neon)
+endif()
+string(REPLACE "," ";" isas "${POOL_ISAS}")
+if(isas STREQUAL "all")
+  set(isas ${available})
+endif()
+list(REMOVE_ITEM isas none)
+set(POOL_COMPILED_ISAS "${isas}" CACHE INTERNAL "")
+
+foreach(isa IN LISTS isas)
+  if(NOT isa IN_LIST available)
+    message(FATAL_ERROR "POOL_ISAS names ${isa}; ${CMAKE_SYSTEM_PROCESSOR} has: ${available}")
+  endif()
+  string(TOUPPER ${isa} upper)
+  add_library(pool_kernels_${isa} OBJECT table.cpp)
+  target_link_libraries(pool_kernels_${isa} PRIVATE pool_common)
+  target_include_directories(pool_kernels_${isa} SYSTEM PRIVATE ${POOL_HIGHWAY_INCLUDE_DIR})
+  # Optimised in every build type: otherwise shared inline functions are emitted with these flags,
+  # and the linker may keep that copy for CPUs that cannot run it.
+  target_compile_options(pool_kernels_${isa} PRIVATE ${pool_flags_${isa}} -O2 -fno-exceptions
+                         -fno-math-errno -ffp-contract=off)
+  target_compile_definitions(pool_kernels_${isa} PRIVATE POOL_ISA=${isa} POOL_ISA_${upper}
+                             HWY_COMPILE_ONLY_STATIC HWY_DISABLE_PCLMUL_AES HWY_IS_DEBUG_BUILD=0)
+  target_compile_definitions(pool_cpu PUBLIC POOL_HAS_${upper})
+  target_sources(pool_core INTERFACE $<TARGET_OBJECTS:pool_kernels_${isa}>)
+endforeach()
+
+# Compiles the given sources once for each instruction set.
+function(pool_vector_sources)
+  foreach(isa IN LISTS POOL_COMPILED_ISAS)
+    target_sources(pool_kernels_${isa} PRIVATE ${ARGN})
+  endforeach()
+endfunction()
+
+add_subdirectory(general)
+add_subdirectory(tuned)

@@ -1,0 +1,22 @@
+if(CMAKE_CROSSCOMPILING)
+  set(INSTALL_GTEST OFF)
+  add_subdirectory(/usr/src/googletest googletest EXCLUDE_FROM_ALL)
+else()
+  find_package(GTest REQUIRED)
+endif()
+
+# One CTest entry for each binary: an emulator pays its start-up once.
+function(pool_add_test name)
+  add_executable(${name} ${ARGN})
+  target_include_directories(${name} PRIVATE ${PROJECT_SOURCE_DIR}/tests)
+  target_link_libraries(${name} PRIVATE GTest::gtest_main)
+  target_compile_options(${name} PRIVATE -O1)
+  add_test(NAME ${name} COMMAND ${name})
+endfunction()
+
+add_subdirectory(core)
+add_subdirectory(onednn)
+add_subdirectory(abi)
+add_subdirectory(native)
+add_subdirectory(preload)
+add_subdirectory(benchdnn)
