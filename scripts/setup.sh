@@ -1,0 +1,40 @@
+# shellcheck shell=bash
+# Set-up shared by run.sh, test.sh and CI. Source it from the repository's root.
+
+build_dir=${POOL_BUILD_DIR:-$PWD/build}
+
+# install_packages LIST...: installs the Debian packages in these files that are missing.
+install_packages() {
+  if ! command -v apt-get >/dev/null; then
+    echo "No apt-get here: assuming that the equivalents of $* are installed." >&2
+    return
+  fi
+  local package missing=() as_root=()
+  while read -r package; do
+    [[ $(dpkg-query -W -f='${db:Status-Status}' "$package" 2>/dev/null) == installed* ]] ||
+      missing+=("$package")
+  done < <(awk '{sub(/#.*/, ""); for (i = 1; i <= NF; i++) print $i}' "$@" | sort -u)
+  ((${#missing[@]})) || return 0
+  ((EUID == 0)) || as_root=(sudo)
+  echo "Installing ${missing[*]}"
+  "${as_root[@]}" apt-get -qq update
+  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+    apt-get -qq install --no-install-recommends "${missing[@]}" >/dev/null
+}
+
+# install_onednn3 PREFIX: brings oneDNN 3.13 from conda-forge.
+install_onednn3() {
+  [[ -e $1/lib/libdnnl.so.3 ]] ||
+    micromamba create --quiet --yes --prefix "$1" --channel conda-forge 'onednn=3.13.4=omp*'
+}
+
+# configure [CMAKE_OPTION]...: keeps CMake's report in configure.log.
+configure() {
+  mkdir -p "$build_dir"
+  cmake -S . -B "$build_dir" "$@" | tee "$build_dir/configure.log"
+}
+
+# build [TARGET]...: everything by default.
+build() {
+  cmake --build "$build_dir" --parallel "$(nproc)" ${1:+--target "$@"}
+}
