@@ -20,9 +20,9 @@ inline int64_t checked_add(int64_t a, int64_t b, const char* what) {
 
 inline int64_t checked_multiply(int64_t a, int64_t b, const char* what) {
   int64_t product = 0;
-  POOL_REQUIRE(!__builtin_mul_overflow(a, b, &product) && product <= max_extent &&
-                   product >= -max_extent,
-               "%s is too large: the limit is 2^62 - 1", what);
+  POOL_REQUIRE(
+      !__builtin_mul_overflow(a, b, &product) && product <= max_extent && product >= -max_extent,
+      "%s is too large: the limit is 2^62 - 1", what);
   return product;
 }
 

@@ -21,7 +21,8 @@ struct Range {
 };
 
 // Tap k of output o reads position o * stride - pad_before + k * dilation. If `adaptive`, output o
-// covers [floor(o * input / output), ceil((o + 1) * input / output)) and the rest keep their defaults.
+// covers [floor(o * input / output), ceil((o + 1) * input / output)) and the rest keep their
+// defaults.
 struct Axis {
   int64_t input = 1;
   int64_t output = 1;

@@ -1,0 +1,98 @@
+#include "cpu/isa.hpp"
+
+#include <strings.h>
+
+#include <array>
+#include <atomic>
+#include <cstdlib>
+
+#include "cpu/kernel.hpp"
+
+namespace pool {
+
+// Each is defined by kernels/table.cpp, compiled for that instruction set.
+namespace avx2 {
+extern const std::span<const Kernel> kernel_table;
+}
+namespace avx512 {
+extern const std::span<const Kernel> kernel_table;
+}
+namespace neon {
+extern const std::span<const Kernel> kernel_table;
+}
+
+namespace {
+
+[[maybe_unused]] bool cpu_has(Isa isa) {
+#ifdef __x86_64__
+  __builtin_cpu_init();
+  // F16C is not asked for: every CPU with AVX2 has it, and Clang 14 cannot name it.
+  const bool avx2 = __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") &&
+                    __builtin_cpu_supports("bmi") && __builtin_cpu_supports("bmi2");
+  if (isa == Isa::avx2) return avx2;
+  return avx2 && __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512bw") &&
+         __builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512vl");
+#else
+  return isa == Isa::neon;
+#endif
+}
+
+// oneDNN's names. Those above AVX2, and unknown ones, cap nothing.
+Isa cap_from_environment() {
+  struct NamedCap {
+    const char* name;
+    Isa cap;
+  };
+  constexpr std::array<NamedCap, 6> caps = {{{"SCALAR", Isa::scalar},
+                                             {"SSE41", Isa::scalar},
+                                             {"AVX", Isa::scalar},
+                                             {"AVX2", Isa::avx2},
+                                             {"AVX2_VNNI", Isa::avx2},
+                                             {"AVX2_VNNI_2", Isa::avx2}}};
+  const char* value = std::getenv("ONEDNN_MAX_CPU_ISA");
+  if (value == nullptr || *value == '\0') value = std::getenv("DNNL_MAX_CPU_ISA");
+  for (const NamedCap& named : caps) {
+    if (value != nullptr && strcasecmp(value, named.name) == 0) return named.cap;
+  }
+  return Isa::avx512;
+}
+
+Isa best_within(Isa cap) {
+  for (const Isa isa : {Isa::avx512, Isa::avx2, Isa::neon}) {
+    if (isa <= cap && is_available(isa)) return isa;
+  }
+  return Isa::scalar;
+}
+
+std::atomic<Isa>& current_isa() {
+  static std::atomic<Isa> isa = best_within(cap_from_environment());
+  return isa;
+}
+
+}  // namespace
+
+const char* isa_name(Isa isa) {
+  constexpr std::array names = {"scalar", "neon", "avx2", "avx512"};
+  return names[static_cast<size_t>(isa)];
+}
+
+std::span<const Kernel> vector_kernels([[maybe_unused]] Isa isa) {
+#ifdef POOL_HAS_AVX2
+  if (isa == Isa::avx2 && cpu_has(isa)) return avx2::kernel_table;
+#endif
+#ifdef POOL_HAS_AVX512
+  if (isa == Isa::avx512 && cpu_has(isa)) return avx512::kernel_table;
+#endif
+#ifdef POOL_HAS_NEON
+  if (isa == Isa::neon && cpu_has(isa)) return neon::kernel_table;
+#endif
+  return {};
+}
+
+bool is_available(Isa isa) { return isa == Isa::scalar || !vector_kernels(isa).empty(); }
+
+Isa effective_isa() { return current_isa().load(std::memory_order_relaxed); }
+
+void set_isa_cap(Isa cap) { current_isa().store(best_within(cap), std::memory_order_relaxed); }
+
+}  // namespace pool

@@ -1,0 +1,91 @@
+// Highway, set up for the one instruction set that this file is being compiled for, and the
+// operations it lacks. Vector sources put all their code between POOL_BEGIN_VECTOR_CODE and
+// POOL_END_VECTOR_CODE, which is namespace pool::<isa>.
+#pragma once
+
+#include <hwy/highway.h>
+
+#include <cstdint>
+#include <cstring>
+
+#define POOL_BEGIN_VECTOR_CODE \
+  HWY_BEFORE_NAMESPACE();      \
+  namespace pool::POOL_ISA {
+#define POOL_END_VECTOR_CODE \
+  }                          \
+  HWY_AFTER_NAMESPACE();
+
+#define POOL_INLINE [[gnu::always_inline]] inline
+#define POOL_INLINE_LAMBDA __attribute__((always_inline))
+
+#if defined(POOL_ISA_AVX512)
+static_assert(HWY_STATIC_TARGET <= HWY_AVX3);
+#elif defined(POOL_ISA_AVX2)
+static_assert(HWY_STATIC_TARGET <= HWY_AVX2);
+#endif
+
+POOL_BEGIN_VECTOR_CODE
+
+namespace hn = hwy::HWY_NAMESPACE;
+
+#if defined(POOL_ISA_AVX512)
+inline constexpr int vector_bytes = 64;
+#elif defined(POOL_ISA_AVX2)
+inline constexpr int vector_bytes = 32;
+#else
+inline constexpr int vector_bytes = 16;
+#endif
+
+template <class T>
+using FullTag = hn::CappedTag<T, vector_bytes / sizeof(T)>;
+
+template <class D>
+inline constexpr int lanes_of = static_cast<int>(hn::MaxLanes(D()));
+
+// Copies fewer than 2 * Piece bytes without a call, which would spill every live vector.
+template <size_t Piece>
+POOL_INLINE void copy_short(void* to, const void* from, size_t bytes) {
+  if (bytes >= Piece) {
+    std::memcpy(to, from, Piece);
+    std::memcpy(static_cast<char*>(to) + bytes - Piece,
+                static_cast<const char*>(from) + bytes - Piece, Piece);
+  } else if constexpr (Piece > 1) {
+    copy_short<Piece / 2>(to, from, bytes);
+  }
+}
+
+// These two touch only the first `count` elements, 0 to all lanes. Other lanes load as zero.
+template <class D>
+POOL_INLINE hn::Vec<D> load_first(D d, const hn::TFromD<D>* from, int64_t count) {
+#if defined(POOL_ISA_AVX512)
+  return hn::MaskedLoad(hn::FirstN(d, count), d, from);
+#else
+  hn::TFromD<D> buffer[lanes_of<D>] = {};
+  copy_short<sizeof(buffer)>(buffer, from, count * sizeof(*from));
+  return hn::LoadU(d, buffer);
+#endif
+}
+
+template <class D>
+POOL_INLINE void store_first(hn::Vec<D> vector, D d, hn::TFromD<D>* to, int64_t count) {
+#if defined(POOL_ISA_AVX512)
+  hn::BlendedStore(vector, hn::FirstN(d, count), d, to);
+#else
+  hn::TFromD<D> buffer[lanes_of<D>];
+  hn::StoreU(vector, d, buffer);
+  copy_short<sizeof(buffer)>(to, buffer, count * sizeof(*to));
+#endif
+}
+
+// value > best ? value : best, where `best` is not NaN; either zero if they tie.
+template <class V>
+POOL_INLINE V max_skipping_nan(V value, V best) {
+#if defined(POOL_ISA_NEON)
+  // Arm's maximum turns a signalling NaN into a quiet one instead of skipping it.
+  if constexpr (hwy::IsFloat<hn::TFromV<V>>())
+    return hn::IfThenElse(hn::Gt(value, best), value, best);
+#endif
+  return hn::Max(value, best);
+}
+
+POOL_END_VECTOR_CODE

@@ -1,0 +1,81 @@
+#include "cpu/plan.hpp"
+
+#include <utility>
+
+#include "common/error.hpp"
+#include "common/overlap.hpp"
+#include "cpu/float_environment.hpp"
+#include "cpu/threading.hpp"
+
+namespace pool {
+namespace {
+
+void require_data(const PlacedTensor& tensor, const char* name) {
+  POOL_REQUIRE(tensor.base != nullptr || tensor.layout.element_count() == 0, "%s has no data",
+               name);
+}
+
+void check_buffers(const Problem& problem, const Buffers& buffers) {
+  const PlacedTensor output{problem.output().layout, problem.output().type, buffers.output};
+  const PlacedTensor indices{problem.indices.layout, problem.indices.type, buffers.indices};
+  const bool writes_indices = problem.has_indices() && problem.is_forward();
+  const auto check_input = [&](const PlacedTensor& input, const char* name) {
+    require_data(input, name);
+    POOL_REQUIRE(!may_overlap(input, output), "the output overlaps %s", name);
+    POOL_REQUIRE(!writes_indices || !may_overlap(input, indices), "the indices overlap %s", name);
+  };
+
+  require_data(output, "the output");
+  check_input({problem.input().layout, problem.input().type, buffers.input}, "the input");
+  if (problem.has_indices()) {
+    require_data(indices, "the workspace or index tensor");
+    POOL_REQUIRE(!may_overlap(indices, output), "the output overlaps the indices");
+  }
+  for (size_t step = 0; step < problem.post_ops.size(); ++step) {
+    const PostOp& post_op = problem.post_ops[step];
+    if (!takes_operand(post_op.operation)) continue;
+    POOL_REQUIRE(buffers.operands != nullptr, "the post-ops' operands are missing");
+    const OperandBuffers& data = buffers.operands[step];
+    check_input({post_op.operand.layout, post_op.operand.type, data.operand},
+                "a post-op's operand");
+    if (post_op.operation == Operation::select) {
+      check_input({post_op.condition.layout, post_op.condition.type, data.condition},
+                  "a post-op's condition");
+    }
+  }
+}
+
+}  // namespace
+
+Plan::Plan(Problem problem) : problem_(std::move(problem)) {
+  const DefaultFloatEnvironment environment;
+  validate(problem_);
+  for (const Kernel& kernel : vector_kernels(effective_isa())) {
+    if (try_kernel(kernel)) return;
+  }
+  try_kernel(reference_kernel);
+}
+
+std::optional<Plan> Plan::with_kernel(const Kernel& kernel) const {
+  const DefaultFloatEnvironment environment;
+  Plan plan = *this;
+  if (!plan.try_kernel(kernel)) return std::nullopt;
+  return plan;
+}
+
+bool Plan::try_kernel(const Kernel& kernel) {
+  const bool is_empty = problem_.output().layout.element_count() == 0;
+  if (is_empty ? &kernel != &reference_kernel : !kernel.prepare(problem_, schedule_)) return false;
+  kernel_ = &kernel;
+  return true;
+}
+
+void Plan::execute(const Buffers& buffers, int thread_limit) const {
+  if (schedule_.items == 0) return;
+  check_buffers(problem_, buffers);
+  parallel_for(schedule_.items, schedule_.cost, thread_limit, [&](int64_t begin, int64_t end) {
+    schedule_.run(problem_, schedule_, buffers, begin, end);
+  });
+}
+
+}  // namespace pool

@@ -1,0 +1,74 @@
+#include "cpu/threading.hpp"
+
+#include <algorithm>
+
+#include "cpu/float_environment.hpp"
+
+#ifdef _OPENMP
+#include <omp.h>
+#include <pthread.h>
+#endif
+
+namespace pool {
+namespace {
+
+void run_range(RangeFunction function, const void* context, int64_t begin, int64_t end) {
+  const DefaultFloatEnvironment environment;
+  function(context, begin, end);
+}
+
+}  // namespace
+
+#ifdef _OPENMP
+
+namespace {
+
+// Waking and joining a thread costs about what moving this many bytes does.
+constexpr int64_t cost_per_thread = int64_t{96} << 10;
+
+// A child inherits libgomp's record of its parent's workers but not the workers, and would wait
+// for them forever.
+bool is_fork_child = false;
+[[gnu::constructor]] void watch_for_fork() {
+  pthread_atfork(nullptr, nullptr, [] { is_fork_child = true; });
+}
+
+bool must_stay_on_this_thread() { return is_fork_child || omp_in_parallel() != 0; }
+
+}  // namespace
+
+int default_thread_count() {
+  return must_stay_on_this_thread() ? 1 : std::min(omp_get_max_threads(), max_threads);
+}
+
+void parallel_for(int64_t items, int64_t cost, int thread_limit, RangeFunction function,
+                  const void* context) {
+  if (items == 0) return;
+  int64_t threads = std::min({items, cost / cost_per_thread, int64_t{max_threads}});
+  if (threads > 1) {
+    threads = std::min<int64_t>(threads, thread_limit > 0 ? thread_limit : default_thread_count());
+  }
+  if (threads <= 1 || must_stay_on_this_thread()) return run_range(function, context, 0, items);
+#pragma omp parallel num_threads(threads)
+  {
+    const int64_t team = omp_get_num_threads();
+    const auto first_item = [&](int64_t member) {
+      return items / team * member + std::min(member, items % team);
+    };
+    const int64_t member = omp_get_thread_num();
+    run_range(function, context, first_item(member), first_item(member + 1));
+  }
+}
+
+#else
+
+int default_thread_count() { return 1; }
+
+void parallel_for(int64_t items, int64_t /*cost*/, int /*thread_limit*/, RangeFunction function,
+                  const void* context) {
+  if (items > 0) run_range(function, context, 0, items);
+}
+
+#endif
+
+}  // namespace pool
