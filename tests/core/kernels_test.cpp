@@ -1,0 +1,202 @@
+// Every vector kernel against the scalar reference, and the reference against the definition.
+#include <gtest/gtest.h>
+
+#include <cstdlib>
+#include <cstring>
+
+#include "core/bounds.hpp"
+#include "core/describe.hpp"
+#include "core/random_problem.hpp"
+#include "core/rounds.hpp"
+#include "core/trial.hpp"
+
+namespace pool::test {
+namespace {
+
+// The functions below return what is wrong, or nothing.
+
+std::string check_value(const Bounds& bounds, const TensorData& actual, const Dims& position) {
+  const double value = actual.at(position);
+  if (bounds.contains(value)) return "";
+  return "at " + describe(position, 5) + " the result is " + describe(value) + ", outside [" +
+         describe(bounds.low) + ", " + describe(bounds.high) + "]" +
+         (bounds.allows_nan ? " or NaN" : "");
+}
+
+// Calls check(position) where elements differ in bits. All other bytes must be equal.
+template <class Check>
+std::string compare(const TensorData& actual, TensorData expected, const Check& check) {
+  if (actual.bytes == expected.bytes) return "";
+  const int size = traits(actual.type).bytes;
+  std::string error;
+  for_each_position(actual.layout, [&](const Dims& position) {
+    const int64_t byte = actual.index_of(position) * size;
+    if (!error.empty() || std::memcmp(&actual.bytes[byte], &expected.bytes[byte], size) == 0)
+      return;
+    error = check(position);
+    if (!error.empty()) error += "; expected " + describe(expected.at(position));
+    std::memcpy(&expected.bytes[byte], &actual.bytes[byte], size);
+  });
+  if (!error.empty() || actual.bytes == expected.bytes) return error;
+  const auto byte = std::ranges::mismatch(actual.bytes, expected.bytes).in1 - actual.bytes.begin();
+  return "padding is not zero, or a gap was written, at element " + std::to_string(byte / size);
+}
+
+std::string compare(const Trial& trial, const Outcome& actual, const Outcome& expected) {
+  const std::string error = compare(actual.output, expected.output, [&](const Dims& position) {
+    return check_value(expectation_at(trial, position).value, actual.output, position);
+  });
+  if (!error.empty()) return "output: " + error;
+  const std::string index_error =
+      compare(actual.indices, expected.indices, [&](const Dims& position) {
+        return "at " + describe(position, 5) + " the index is " +
+               describe(actual.indices.at(position));
+      });
+  return index_error.empty() ? "" : "indices: " + index_error;
+}
+
+void run_in_pieces(const Plan& plan, const Buffers& buffers, Random& random) {
+  const Schedule& schedule = plan.schedule();
+  const int64_t longest = random.pick<int64_t>({1, 3, schedule.items / 3 + 1, schedule.items});
+  std::vector<Range> pieces;
+  for (int64_t begin = 0; begin < schedule.items; begin = pieces.back().end) {
+    pieces.push_back({begin, std::min(schedule.items, begin + random.between(1, longest))});
+  }
+  random.shuffle(pieces);
+  for (const Range& piece : pieces) {
+    schedule.run(plan.problem(), schedule, buffers, piece.begin, piece.end);
+  }
+}
+
+std::string check_kernel(const Plan& plan, const Trial& trial, const Outcome& expected,
+                         Random random) {
+  const Outcome whole = trial.run(plan, Placement::at_end);
+  if (!whole.surroundings_are_intact) return "bytes before a tensor were written";
+  if (std::string error = compare(trial, whole, expected); !error.empty()) return error;
+  for (const Placement placement : {Placement::at_start, Placement::misaligned}) {
+    const Outcome split =
+        trial.run(placement, [&](const Buffers& buffers) { run_in_pieces(plan, buffers, random); });
+    if (!split.surroundings_are_intact) return "bytes next to a tensor were written";
+    if (!split.has_same_bits(whole)) {
+      return "the bits change with the ranges of items or the alignment; " +
+             compare(trial, split, whole);
+    }
+  }
+  return "";
+}
+
+// Even seeds give common problems and odd seeds broad ones.
+Problem problem_for(uint64_t seed, Random& random) {
+  return seed % 2 == 0 ? common_problem(random) : broad_problem(random);
+}
+
+std::string heading(uint64_t seed, const Plan& plan) {
+  return std::string(plan.kernel().name) + ", POOL_TEST_SEED=" + std::to_string(seed) + "\n" +
+         describe(plan.problem());
+}
+
+struct Tally {
+  const Kernel* kernel;
+  int64_t problems = 0;
+  int64_t failures = 0;
+};
+
+std::vector<Tally> selected_kernels() {
+  std::vector<Tally> tallies;
+  for (const Isa isa : available_isas()) {
+    for (const Kernel& kernel : vector_kernels(isa)) {
+      if (is_selected(kernel.name)) tallies.push_back({&kernel});
+    }
+  }
+  return tallies;
+}
+
+// Gives one problem to each kernel that takes it and has had fewer than `quota`.
+void run_round(uint64_t seed, std::vector<Tally>& tallies, int64_t quota) {
+  constexpr int64_t failures_shown = 3;
+  Random random(seed);
+  const Plan any_plan(problem_for(seed, random));
+  std::optional<Trial> trial;
+  Outcome expected;
+  for (Tally& tally : tallies) {
+    if (tally.problems >= quota || tally.failures >= failures_shown) continue;
+    const std::optional<Plan> plan = any_plan.with_kernel(*tally.kernel);
+    if (!plan) continue;
+    const CrashNote note(heading(seed, *plan));
+    if (!trial)
+      expected = trial.emplace(plan->problem(), random).run(reference_plan(plan->problem()));
+    const std::string error = check_kernel(*plan, *trial, expected, random);
+    ++tally.problems;
+    if (error.empty()) continue;
+    ++tally.failures;
+    ADD_FAILURE() << note.text() << error;
+  }
+}
+
+TEST(Kernels, AgreeWithTheReference) {
+  std::vector<Tally> tallies = selected_kernels();
+  ASSERT_TRUE(!tallies.empty() || is_selected("")) << "POOL_TEST_KERNEL matches no kernel";
+  if (tallies.empty()) GTEST_SKIP() << "only the scalar reference runs here";
+  uint64_t seed = first_seed();
+  const int64_t rounds = scaled_rounds(2000);
+  for (int64_t round = 0; round < rounds; ++round) run_round(seed++, tallies, INT64_MAX);
+  // Kernels that take few problems get more draws, which are cheap until one is taken.
+  const int64_t quota = scaled_rounds(60);
+  const auto is_short = [&](const Tally& tally) {
+    return tally.problems < quota && tally.failures == 0;
+  };
+  for (int64_t draw = 0; draw < 2000 + 20 * rounds && std::ranges::any_of(tallies, is_short);
+       ++draw) {
+    run_round(seed++, tallies, quota);
+  }
+  for (const Tally& tally : tallies) {
+    std::cout << tally.kernel->name << ": " << tally.problems << " problems\n";
+    EXPECT_GT(tally.problems, 0) << tally.kernel->name << " was never exercised";
+  }
+}
+
+std::string check_against_definition(const Trial& trial, const Outcome& actual) {
+  Outcome expected{trial.output, trial.indices};
+  const bool writes_indices = trial.problem.is_forward() && trial.problem.has_indices();
+  expected.output.zero_padding();
+  if (writes_indices) expected.indices.zero_padding();
+  std::string error;
+  for_each_position(actual.output.layout, [&](const Dims& position) {
+    const Expectation expectation = expectation_at(trial, position);
+    if (error.empty()) error = check_value(expectation.value, actual.output, position);
+    expected.output.set(position, actual.output.at(position));
+    if (writes_indices) expected.indices.set(position, static_cast<double>(expectation.index));
+  });
+  return error.empty() ? compare(trial, actual, expected) : error;
+}
+
+TEST(Reference, AgreesWithTheDefinition) {
+  for (int64_t round = 0; round < scaled_rounds(300); ++round) {
+    const uint64_t seed = first_seed() + round;
+    Random random(seed);
+    const Plan plan = reference_plan(broad_problem(random));
+    const CrashNote note(heading(seed, plan));
+    const Trial trial(plan.problem(), random);
+    const Outcome outcome = trial.run(placements[seed % 3], [&](const Buffers& buffers) {
+      run_in_pieces(plan, buffers, random);
+    });
+    ASSERT_TRUE(outcome.surroundings_are_intact) << note.text();
+    ASSERT_EQ(check_against_definition(trial, outcome), "") << note.text();
+  }
+}
+
+TEST(Kernels, ComeFromTheExpectedInstructionSet) {
+  const char* expected = std::getenv("POOL_EXPECT_ISA");
+  const std::string effective = isa_name(effective_isa());
+  if (expected != nullptr && *expected != '\0') {
+    EXPECT_EQ(effective, expected);
+  }
+  const Axis axis = axis_of(32, 3, 2, 1);
+  const Plan plan(dense_problem(Reduction::max, DataType::f32, Format::channels_last, 1, 32,
+                                {Axis{}, axis, axis}));
+  EXPECT_TRUE(std::string(plan.kernel().name).starts_with("libpool:" + effective + ":"))
+      << plan.kernel().name;
+}
+
+}  // namespace
+}  // namespace pool::test
