@@ -1,0 +1,55 @@
+#include "command_line.hpp"
+
+#include <CLI/CLI.hpp>
+
+namespace bench {
+namespace {
+
+constexpr const char* problem_help = R"(Problems, on the command line or in batch files.
+An option takes a comma-separated list, and holds for the problems after it.
+  --dir=FWD_D                 FWD_I, FWD_D (training) or BWD_D
+  --dt=f32                    f32, bf16, f16, f64, s32, s8, u8, or SOURCE:DESTINATION
+  --tag=nchw                  nchw, nhwc, nChw4c, nChw8c, nChw16c, or SOURCE:DESTINATION
+  --alg=max                   max, avg_p or avg_np
+  --mb=N                      replaces the batch size
+  --attr-post-ops=CHAIN       such as add:f32:per_oc+relu
+  --sdt, --ddt, --stag, --dtag  types and layouts of reorders
+  --reset                     restores these defaults
+  --batch=FILE                reads more; shipped lists, such as layers, need no path
+  ic64ih112oh56kh3sh2ph1      a pooling
+  8x64x56x56                  a reorder
+
+Exit status: 0 success, 1 a problem failed, 2 bad usage, 3 the library refused a problem.)";
+
+}  // namespace
+
+CommandLine parse_command_line(int count, char** arguments) {
+  CommandLine line;
+  CLI::App app("Checks and times pooling in any library with a oneDNN ABI.", "benchdnn-lite");
+  app.allow_extras().footer(problem_help).set_version_flag("--version", POOL_VERSION);
+  app.option_defaults()->take_last();
+  app.add_option("--mode", line.mode, "C checks (default), P times, CP does both, I times creation")
+      ->transform(CLI::IsMember({"C", "P", "CP", "I"}, CLI::ignore_case));
+  app.add_option("--lib", line.library, "The library to check and time (default: libpool3)");
+  app.add_option("--vs", line.other_library, "A library to time beside it");
+  app.add_option("--abi", line.generation, "The ABI generation of --lib (default: its newest)")
+      ->check(CLI::Range(1, 3));
+  app.add_option("--vs-abi", line.other_generation, "The same for --vs")->check(CLI::Range(1, 3));
+  app.add_option("--threads", line.threads, "Default: OpenMP's")->check(CLI::Range(1, 1024));
+  app.add_option("--max-ms-per-prb", line.milliseconds_per_problem, "Time for each problem")
+      ->check(CLI::Range(1, 3'600'000))
+      ->capture_default_str();
+  app.add_option("--match", line.patterns, "Run only problems that match every such expression")
+      ->take_all()
+      ->allow_extra_args(false);
+  app.add_option("--csv", line.csv_path, "Also write the results to this file");
+  try {
+    app.parse(count, arguments);
+  } catch (const CLI::ParseError& error) {
+    std::exit(app.exit(error) == 0 ? 0 : exit_usage);
+  }
+  line.problem_arguments = app.remaining();
+  return line;
+}
+
+}  // namespace bench

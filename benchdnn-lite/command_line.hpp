@@ -1,0 +1,26 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+namespace bench {
+
+struct CommandLine {
+  std::string mode = "C";
+  std::string library;
+  std::string other_library;
+  int generation = 0;
+  int other_generation = 0;
+  int threads = 0;
+  int milliseconds_per_problem = 200;
+  std::string csv_path;
+  std::vector<std::string> patterns;
+  std::vector<std::string> problem_arguments;  // for the parser, in their order
+};
+
+inline constexpr int exit_usage = 2;
+
+// Ends the process after --help, --version or a mistake.
+CommandLine parse_command_line(int count, char** arguments);
+
+}  // namespace bench

@@ -1,0 +1,115 @@
+#include <regex.h>
+
+#include <cstdio>
+#include <filesystem>
+#include <fstream>
+#include <optional>
+
+#include "command_line.hpp"
+#include "parser/parser.hpp"
+#include "report.hpp"
+
+#ifdef _OPENMP
+#include <omp.h>
+#endif
+
+namespace bench {
+namespace {
+
+constexpr int exit_failed = 1;
+constexpr int exit_refused = 3;
+constexpr size_t max_file_bytes = 64 << 20;
+
+// The build tree and an installation have the same shape around the program.
+std::string beside_program(const char* relative) {
+  const std::filesystem::path program = std::filesystem::read_symlink("/proc/self/exe");
+  return (program.parent_path() / relative).lexically_normal();
+}
+
+std::optional<std::string> read_file(const std::string& path) {
+  std::ifstream file(path, std::ios::binary);
+  std::string text;
+  for (char letter = 0; file.get(letter); text += letter) {
+    if (text.size() == max_file_bytes) throw SyntaxError(in_quotes(path) + " exceeds 64 MiB");
+  }
+  return file.eof() ? std::optional(text) : std::nullopt;
+}
+
+void keep_matching(std::vector<Problem>& problems, const std::string& pattern) {
+  regex_t expression;
+  if (regcomp(&expression, pattern.c_str(), REG_EXTENDED | REG_ICASE | REG_NOSUB) != 0) {
+    throw SyntaxError("--match: " + in_quotes(pattern) + " is not a regular expression");
+  }
+  std::erase_if(problems, [&](const Problem& problem) {
+    return regexec(&expression, to_string(problem).c_str(), 0, nullptr, 0) != 0;
+  });
+  regfree(&expression);
+  if (problems.empty()) throw SyntaxError("no problem matches " + in_quotes(pattern));
+}
+
+std::vector<Problem> select_problems(const CommandLine& line) {
+  std::vector<Problem> problems =
+      parse_problems({line.problem_arguments, read_file, beside_program(INPUTS_DIRECTORY)});
+  if (problems.empty()) throw SyntaxError("no problems given; try --batch=layers, or --help");
+  for (const std::string& pattern : line.patterns) keep_matching(problems, pattern);
+  return problems;
+}
+
+// Zero asks for the default. Returns the count in force.
+int set_threads(int threads) {
+#ifdef _OPENMP
+  if (threads == 0) threads = omp_get_max_threads();
+  omp_set_num_threads(threads);
+#else
+  if (threads > 1) throw SyntaxError("--threads: this build has no OpenMP");
+  threads = 1;
+#endif
+  // For a library that brings another OpenMP run time.
+  setenv("OMP_NUM_THREADS", std::to_string(threads).c_str(), 1);
+  return threads;
+}
+
+int run(const CommandLine& line) {
+  const std::vector<Problem> problems = select_problems(line);
+  const RunOptions options = {.check = line.mode.starts_with('C'),
+                              .time_execution = line.mode.ends_with('P'),
+                              .time_creation = line.mode == "I",
+                              .budget_seconds = line.milliseconds_per_problem / 1000.0,
+                              .threads = set_threads(line.threads)};
+  if (!line.other_library.empty() && !options.is_timed()) {
+    throw SyntaxError("--vs is only timed, so it needs --mode=P, CP or I");
+  }
+  Library::load_bundled_runtime(line.other_library);
+  Library::load_bundled_runtime(line.library);
+  const Library library(line.library.empty() ? DEFAULT_LIBRARY : line.library,
+                        line.generation);
+  const auto other = line.other_library.empty()
+                         ? nullptr
+                         : std::make_unique<Library>(line.other_library, line.other_generation);
+  if (options.time_creation) {
+    library.disable_primitive_cache();
+    if (other) other->disable_primitive_cache();
+  }
+
+  Report report(problems, options, line.csv_path);
+  report.print_header(library, other.get());
+  for (const Problem& problem : problems) {
+    report.show_progress(problem);
+    report.add(problem, run_problem(problem, library, other.get(), options));
+  }
+  report.print_summary();
+  if (report.count(Outcome::failed) != 0) return exit_failed;
+  return report.count(Outcome::refused) != 0 ? exit_refused : 0;
+}
+
+}  // namespace
+}  // namespace bench
+
+int main(int count, char** arguments) {
+  try {
+    return bench::run(bench::parse_command_line(count, arguments));
+  } catch (const std::exception& error) {
+    std::fprintf(stderr, "benchdnn-lite: %s\n", error.what());
+    return bench::exit_usage;
+  }
+}

@@ -1,0 +1,80 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "parser/operations.hpp"
+
+namespace bench {
+
+// The values of Type are oneDNN's, which are the same in every generation.
+enum class Type { f16 = 1, bf16, f32, s32, s8, u8, f64 };
+enum class Tag { plain, channels_last, blocked4, blocked8, blocked16 };
+enum class Pass { inference, training, backward, reorder };
+enum class Algorithm { max, average_with_padding, average_without_padding };
+
+struct Axis {
+  int64_t input = 1;
+  int64_t output = 1;
+  int64_t kernel = 1;
+  int64_t stride = 1;
+  int64_t dilation = 0;  // 0 is dense
+  int64_t padding = 0;   // before the input; the output size implies the rest
+
+  int64_t span() const { return (kernel - 1) * (dilation + 1) + 1; }
+};
+
+// Always depth, height and width: the axes that a lower rank lacks have size one.
+struct Shape {
+  int64_t batch = 2;
+  int64_t channels = 0;
+  int spatial_rank = 0;
+  std::array<Axis, 3> axes;
+  std::string name;
+};
+
+struct PostOp {
+  const Operation* operation = nullptr;
+  float alpha = 0;
+  float beta = 0;
+  Type operand_type = Type::f32;
+  unsigned mask = 0;  // bit i: the operand varies along dimension i
+};
+
+struct PostOps {
+  std::string text;
+  std::vector<PostOp> chain;
+};
+
+template <class T>
+struct Pair {
+  T source;
+  T destination;
+};
+
+// A reorder is held as a pooling whose window is one element.
+struct Problem {
+  Pass pass = Pass::training;
+  Algorithm algorithm = Algorithm::max;
+  Pair<Type> types = {Type::f32, Type::f32};
+  Pair<Tag> tags = {Tag::plain, Tag::plain};
+  PostOps post_ops;
+  Shape shape;
+
+  bool has_workspace() const {
+    return algorithm == Algorithm::max && (pass == Pass::training || pass == Pass::backward);
+  }
+};
+
+// The arguments that give this problem again.
+std::string to_string(const Problem& problem);
+
+// What the summary groups by, such as "f32 nhwc inference".
+std::string kind_of(const Problem& problem);
+
+// The shape's name, or else its descriptor.
+std::string label_of(const Problem& problem);
+
+}  // namespace bench

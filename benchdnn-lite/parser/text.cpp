@@ -1,0 +1,59 @@
+#include "parser/text.hpp"
+
+#include <cctype>
+#include <charconv>
+#include <cmath>
+
+namespace bench {
+namespace {
+
+template <class T>
+bool parse_whole(std::string_view text, T& value) {
+  const char* end = text.data() + text.size();
+  const auto result = std::from_chars(text.data(), end, value);
+  return result.ec == std::errc() && result.ptr == end;
+}
+
+}  // namespace
+
+std::vector<std::string_view> split(std::string_view text, char separator) {
+  std::vector<std::string_view> pieces;
+  for (size_t end = 0; (end = text.find(separator)) != text.npos; text.remove_prefix(end + 1)) {
+    pieces.push_back(text.substr(0, end));
+  }
+  pieces.push_back(text);
+  return pieces;
+}
+
+std::string lower_case(std::string_view text) {
+  std::string result;
+  for (const unsigned char letter : text) result += static_cast<char>(std::tolower(letter));
+  return result;
+}
+
+std::string in_quotes(std::string_view text) {
+  constexpr size_t longest = 200;
+  std::string result = "'";
+  for (const unsigned char letter : text.substr(0, longest)) {
+    result += std::iscntrl(letter) ? '?' : static_cast<char>(letter);
+  }
+  return result + (text.size() > longest ? "...'" : "'");
+}
+
+int64_t parse_size(std::string_view text) {
+  int64_t value = 0;
+  if (!parse_whole(text, value) || value < 0 || value > max_size) {
+    throw SyntaxError(in_quotes(text) + " is not a whole number from 0 to 2^40");
+  }
+  return value;
+}
+
+float parse_float(std::string_view text) {
+  float value = 0;
+  if (!parse_whole(text, value) || !std::isfinite(value)) {
+    throw SyntaxError(in_quotes(text) + " is not a finite number");
+  }
+  return value;
+}
+
+}  // namespace bench

@@ -1,0 +1,124 @@
+#include "run.hpp"
+
+#include "definition.hpp"
+#include "primitive.hpp"
+#include "streaming.hpp"
+#include "timing.hpp"
+
+namespace bench {
+namespace {
+
+// The primitive cache is off, and each call has another batch size than the one before.
+Trial creation_trial(const Library& library, Problem problem) {
+  return [&library, problem = std::move(problem)](int64_t calls) mutable {
+    double seconds = 0;
+    for (int64_t call = 0; call < calls; ++call) {
+      problem.shape.batch = problem.shape.batch % 64 + 1;
+      const Request request(library, problem);
+      Primitive primitive;
+      seconds += seconds_for([&] { primitive = request.create(); });
+    }
+    return seconds;
+  };
+}
+
+// Fills the workspace by a forward pass, and the destination with gradients.
+void prepare_backward(Problem problem, const Library& library, Tensors& tensors) {
+  problem.pass = Pass::training;
+  if (tensors.workspace) {
+    Execution(library, problem, Request(library, problem).create(), tensors).run();
+  }
+  tensors.destination.fill_random(2);
+}
+
+std::string run_and_check(const Problem& problem, const Execution& execution, Tensors& tensors) {
+  if (problem.pass == Pass::backward) {
+    const std::vector<double> forward_source = tensors.source.values();
+    tensors.source.poison();
+    execution.run();
+    return check_backward(problem, forward_source, tensors);
+  }
+  tensors.destination.poison();
+  if (tensors.workspace) tensors.workspace->poison();
+  execution.run();
+  return check_forward(problem, tensors);
+}
+
+class Run {
+ public:
+  Run(const Problem& problem, const RunOptions& options, Result& result)
+      : problem_(problem), options_(options), result_(result) {}
+
+  void run(const Library& library, const Library* other) {
+    const Primitive primitive = Request(library, problem_).create();
+    result_.kernel = kernel_name(library, primitive);
+    if (options_.check || options_.time_execution) {
+      Tensors& tensors = tensors_.emplace(problem_);
+      if (problem_.pass == Pass::backward) prepare_backward(problem_, library, tensors);
+    }
+    if (options_.check) {
+      result_.reason =
+          run_and_check(problem_, Execution(library, problem_, primitive, *tensors_), *tensors_);
+      result_.outcome = result_.reason.empty() ? Outcome::passed : Outcome::failed;
+    }
+    if (!options_.is_timed() || result_.outcome == Outcome::failed) return;
+    const std::vector<double> times = race(
+        {{trial(library, primitive)}, other_contestant(other), limit()}, options_.budget_seconds);
+    result_.time = times[0];
+    result_.other_time = times[1];
+    result_.limit = times[2];
+  }
+
+ private:
+  Trial trial(const Library& library, const Primitive& primitive) const {
+    if (options_.time_creation) return creation_trial(library, problem_);
+    return repeat([execution = Execution(library, problem_, primitive, *tensors_)] { execution.run(); });
+  }
+
+  Contestant other_contestant(const Library* other) {
+    if (other == nullptr) return {};
+    try {
+      const Primitive primitive = Request(*other, problem_).create();
+      result_.other_kernel = kernel_name(*other, primitive);
+      return {trial(*other, primitive)};
+    } catch (const Refusal&) {
+      return {};
+    }
+  }
+
+  Contestant limit() const {
+    Contestant trials;
+    if (!options_.time_execution) return trials;
+    for (auto& loop : streaming_loops(problem_, *tensors_, options_.threads)) {
+      trials.push_back(repeat(std::move(loop)));
+    }
+    return trials;
+  }
+
+  const Problem& problem_;
+  const RunOptions& options_;
+  Result& result_;
+  std::optional<Tensors> tensors_;
+};
+
+}  // namespace
+
+Result run_problem(const Problem& problem, const Library& library, const Library* other,
+                   const RunOptions& options) {
+  Result result;
+  try {
+    Run(problem, options, result).run(library, other);
+  } catch (const Refusal& refusal) {
+    result.outcome = Outcome::refused;
+    result.reason = refusal.what();
+  } catch (const std::bad_alloc&) {
+    result.outcome = Outcome::failed;
+    result.reason = "not enough memory";
+  } catch (const std::exception& error) {
+    result.outcome = Outcome::failed;
+    result.reason = error.what();
+  }
+  return result;
+}
+
+}  // namespace bench

@@ -1,0 +1,75 @@
+#include "timing.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace bench {
+namespace {
+
+constexpr int min_rounds = 3;
+constexpr int planned_rounds = 12;
+// An alternative that is this much slower than the best after min_rounds is dropped.
+constexpr double hopeless = 1.2;
+
+class Runner {
+ public:
+  Runner(const Contestant& trials, double share, double budget)
+      : trials_(trials), share_(share), budget_(budget), best_(trials.size(), INFINITY) {}
+
+  // Returns false once its time is spent. A call that takes the whole budget is not repeated.
+  bool run_round(int round) {
+    const bool owes_round = round < min_rounds && (round == 0 || best() < budget_);
+    if (trials_.empty() || (spent_ >= share_ && !owes_round)) return false;
+    for (size_t index = 0; index < trials_.size(); ++index) {
+      if (round >= min_rounds && best_[index] > hopeless * best()) continue;
+      spent_ += seconds_for([&] { best_[index] = std::min(best_[index], sample(trials_[index])); });
+    }
+    return true;
+  }
+
+  double best() const { return best_.empty() ? NAN : std::ranges::min(best_); }
+
+ private:
+  // The first call brings the caches back from the state that the others left them in.
+  double sample(const Trial& trial) const {
+    const double first = std::max(trial(1), 1e-8);
+    if (first >= budget_) return first;
+    const double slice = share_ / planned_rounds / static_cast<double>(trials_.size());
+    const double calls = std::max(std::floor(slice / first), 1.0);
+    return trial(static_cast<int64_t>(calls)) / calls;
+  }
+
+  const Contestant& trials_;
+  double share_;
+  double budget_;
+  double spent_ = 0;
+  std::vector<double> best_;
+};
+
+}  // namespace
+
+Trial repeat(std::function<void()> action) {
+  return [action = std::move(action)](int64_t calls) {
+    return seconds_for([&] {
+      for (int64_t call = 0; call < calls; ++call) action();
+    });
+  };
+}
+
+std::vector<double> race(const std::vector<Contestant>& contestants, double budget) {
+  std::vector<Runner> runners;
+  runners.reserve(contestants.size());
+  for (const Contestant& contestant : contestants) {
+    runners.emplace_back(contestant, budget / static_cast<double>(contestants.size()), budget);
+  }
+  bool running = true;
+  for (int round = 0; running; ++round) {
+    running = false;
+    for (Runner& runner : runners) running |= runner.run_round(round);
+  }
+  std::vector<double> times(runners.size());
+  std::ranges::transform(runners, times.begin(), &Runner::best);
+  return times;
+}
+
+}  // namespace bench
