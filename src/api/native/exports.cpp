@@ -1,0 +1,85 @@
+// The calls of pool.h that describe, plan and compute.
+#include <variant>
+
+#include "api/native/call.hpp"
+#include "api/native/structs.hpp"
+#include "api/native/translate.hpp"
+#include "cpu/float_environment.hpp"
+#include "cpu/plan.hpp"
+
+using namespace pool;
+using namespace pool::native;
+
+struct pool_plan {
+  std::variant<Plan, UnpoolPlan> core;
+  int thread_count;
+  bool has_indices;
+};
+
+namespace {
+
+pool_plan make_plan(const pool_desc_t* given, const pool_tensor_t* input,
+                    const pool_tensor_t* output) {
+  const DefaultFloatEnvironment environment;
+  const pool_desc_t& desc = read_desc(given);
+  const Tensor from = read_tensor(input, "input");
+  const Tensor to = read_tensor(output, "output");
+  const bool has_indices = desc.indices != POOL_INDICES_NONE;
+  if (desc.operation == POOL_UNPOOL) {
+    return {UnpoolPlan(to_unpool(desc, from, to)), desc.thread_count, has_indices};
+  }
+  return {Plan(to_problem(desc, from, to)), desc.thread_count, has_indices};
+}
+
+void execute(const pool_plan& plan, const Buffers& buffers) {
+  POOL_REQUIRE(plan.has_indices || buffers.indices == nullptr,
+               "indices were passed, but desc.indices is POOL_INDICES_NONE");
+  const int threads = thread_limit(plan.thread_count);
+  std::visit([&](const auto& core) { core.execute(buffers, threads); }, plan.core);
+}
+
+}  // namespace
+
+pool_status_t pool_tensor_bytes(const pool_tensor_t* tensor, int64_t* bytes) {
+  return call([&] {
+    const Tensor read = read_tensor(tensor, "tensor");
+    required(bytes, "bytes") = read.layout.extent() * traits(read.type).bytes;
+  });
+}
+
+pool_status_t pool_infer_output(const pool_desc_t* desc, const pool_tensor_t* input,
+                                pool_tensor_t* output) {
+  return call([&] {
+    const Layout layout = read_tensor(input, "input").layout;
+    const Dims sizes = infer_output_sizes(read_desc(desc), layout);
+    write_tensor_like(*input, std::span(sizes).first(layout.rank), output);
+  });
+}
+
+pool_status_t pool_compute(const pool_desc_t* desc, const pool_tensor_t* input,
+                           const void* input_data, const pool_tensor_t* output, void* output_data,
+                           int64_t* indices) {
+  return call([&] { execute(make_plan(desc, input, output), {input_data, output_data, indices}); });
+}
+
+pool_status_t pool_plan_create(const pool_desc_t* desc, const pool_tensor_t* input,
+                               const pool_tensor_t* output, pool_plan_t** plan) {
+  return call([&] {
+    pool_plan_t*& result = required(plan, "plan");
+    result = new pool_plan(make_plan(desc, input, output));
+  });
+}
+
+pool_status_t pool_plan_execute(const pool_plan_t* plan, const void* input_data, void* output_data,
+                                int64_t* indices) {
+  return call([&] { execute(required(plan, "plan"), {input_data, output_data, indices}); });
+}
+
+pool_status_t pool_plan_kernel_name(const pool_plan_t* plan, const char** name) {
+  return call([&] {
+    const Plan* pooling = std::get_if<Plan>(&required(plan, "plan").core);
+    required(name, "name") = pooling != nullptr ? pooling->kernel().name : UnpoolPlan::kernel_name;
+  });
+}
+
+void pool_plan_destroy(pool_plan_t* plan) { delete plan; }
