@@ -1,0 +1,269 @@
+"""The pooling functions of torch.nn.functional, for any rank, and their gradients."""
+
+from collections.abc import Sequence
+from typing import Any, Literal, overload
+
+import numpy as np
+
+from ._arrays import Array, ArrayLike, as_array, dense
+from ._checks import flag
+from ._native import BACKWARD, FORWARD, UNPOOL, Desc
+from ._options import IndexKind, OutputSize, Padding, Quantization, Sizes
+from ._plans import find_plan, run
+
+
+def _window(
+    kernel_size: Sizes, stride: Sizes | None, padding: Padding, dilation: Sizes, ceil_mode: bool
+) -> dict[str, Any]:
+    return {
+        "kernel_size": kernel_size,
+        "stride": stride,
+        "padding": padding,
+        "dilation": dilation,
+        "ceil_mode": ceil_mode,
+    }
+
+
+def _average(
+    options: dict[str, Any], count_include_pad: bool, override: int | None
+) -> dict[str, Any]:
+    counts_padding = flag("count_include_pad", count_include_pad)
+    options["divisor"] = "padded_window" if counts_padding else "real_elements"
+    options["divisor_override"] = override
+    return options
+
+
+def _adaptive(output_size: OutputSize) -> dict[str, Any]:
+    if output_size is None:
+        raise TypeError("output_size takes integers, not None")
+    return {"output_size": output_size}
+
+
+def _max(
+    input: ArrayLike, options: dict[str, Any], return_indices: bool, out: ArrayLike | None
+) -> Array | tuple[Array, Array]:
+    results = run(FORWARD, "max", input, options, out, flag("return_indices", return_indices))
+    return results if return_indices else results[0]
+
+
+@overload
+def max_pool(
+    input: ArrayLike,
+    kernel_size: Sizes,
+    stride: Sizes | None = None,
+    padding: Padding = 0,
+    dilation: Sizes = 1,
+    ceil_mode: bool = False,
+    return_indices: Literal[False] = False,
+    *,
+    out: ArrayLike | None = None,
+) -> Array: ...
+@overload
+def max_pool(
+    input: ArrayLike,
+    kernel_size: Sizes,
+    stride: Sizes | None = None,
+    padding: Padding = 0,
+    dilation: Sizes = 1,
+    ceil_mode: bool = False,
+    *,
+    return_indices: Literal[True],
+    out: ArrayLike | None = None,
+) -> tuple[Array, Array]: ...
+@overload
+def max_pool(
+    input: ArrayLike,
+    kernel_size: Sizes,
+    stride: Sizes | None = None,
+    padding: Padding = 0,
+    dilation: Sizes = 1,
+    ceil_mode: bool = False,
+    return_indices: bool = False,
+    *,
+    out: ArrayLike | None = None,
+) -> Array | tuple[Array, Array]: ...
+def max_pool(
+    input: ArrayLike,
+    kernel_size: Sizes,
+    stride: Sizes | None = None,
+    padding: Padding = 0,
+    dilation: Sizes = 1,
+    ceil_mode: bool = False,
+    return_indices: bool = False,
+    *,
+    out: ArrayLike | None = None,
+) -> Array | tuple[Array, Array]:
+    """Take the maximum of each window, and on request its index within its plane."""
+    options = _window(kernel_size, stride, padding, dilation, ceil_mode)
+    return _max(input, options, return_indices, out)
+
+
+def avg_pool(
+    input: ArrayLike,
+    kernel_size: Sizes,
+    stride: Sizes | None = None,
+    padding: Padding = 0,
+    ceil_mode: bool = False,
+    count_include_pad: bool = True,
+    divisor_override: int | None = None,
+    *,
+    dilation: Sizes = 1,
+    out: ArrayLike | None = None,
+) -> Array:
+    """Average each window. Integer averages are rounded to nearest, ties to even."""
+    options = _window(kernel_size, stride, padding, dilation, ceil_mode)
+    return run(FORWARD, "mean", input, _average(options, count_include_pad, divisor_override), out)[
+        0
+    ]
+
+
+def lp_pool(
+    input: ArrayLike,
+    norm_type: float,
+    kernel_size: Sizes,
+    stride: Sizes | None = None,
+    ceil_mode: bool = False,
+    *,
+    out: ArrayLike | None = None,
+) -> Array:
+    """Take (sum of |x|^p)^(1/p) over each window.
+
+    As in PyTorch, a window of floats that ceil mode cuts short is scaled up to the whole kernel.
+    `pool(input, "lp", ...)` leaves it as it is.
+    """
+    if norm_type is None:
+        raise TypeError("norm_type must be a number, not None")
+    options = _window(kernel_size, stride, 0, 1, ceil_mode)
+    options["norm_type"] = norm_type
+    array, layout = dense("input", input)
+    result = run(FORWARD, "lp", array, options, out)[0]
+    if ceil_mode and result.size and result.dtype.kind not in "iu":
+        desc = find_plan(FORWARD, "lp", False, array, layout, layout, None, options).desc
+        _scale_short_windows(result, array.shape[2:], desc)
+    return result
+
+
+def _scale_short_windows(result: Array, space: Sequence[int], desc: Desc) -> None:
+    for axis, size in enumerate(space):
+        windows = np.moveaxis(result, 2 + axis, 0)
+        taps = size - (len(windows) - 1) * desc.stride[axis]
+        if taps < desc.kernel_size[axis]:
+            factor = np.float64(desc.kernel_size[axis] / taps) ** (1 / desc.power)
+            windows[-1] = windows[-1].astype(np.float64) * factor
+
+
+@overload
+def adaptive_max_pool(
+    input: ArrayLike,
+    output_size: OutputSize,
+    return_indices: Literal[False] = False,
+    *,
+    out: ArrayLike | None = None,
+) -> Array: ...
+@overload
+def adaptive_max_pool(
+    input: ArrayLike,
+    output_size: OutputSize,
+    return_indices: Literal[True],
+    *,
+    out: ArrayLike | None = None,
+) -> tuple[Array, Array]: ...
+@overload
+def adaptive_max_pool(
+    input: ArrayLike, output_size: OutputSize, return_indices: bool, *, out: ArrayLike | None = None
+) -> Array | tuple[Array, Array]: ...
+def adaptive_max_pool(
+    input: ArrayLike,
+    output_size: OutputSize,
+    return_indices: bool = False,
+    *,
+    out: ArrayLike | None = None,
+) -> Array | tuple[Array, Array]:
+    """Take maxima over `output_size` windows. An entry of None keeps that axis's size."""
+    return _max(input, _adaptive(output_size), return_indices, out)
+
+
+def adaptive_avg_pool(
+    input: ArrayLike, output_size: OutputSize, *, out: ArrayLike | None = None
+) -> Array:
+    """Average over `output_size` windows. An entry of None keeps that axis's size."""
+    return run(FORWARD, "mean", input, _adaptive(output_size), out)[0]
+
+
+def max_unpool(
+    input: ArrayLike,
+    indices: ArrayLike,
+    kernel_size: Sizes,
+    stride: Sizes | None = None,
+    padding: Padding = 0,
+    output_size: Sequence[int] | None = None,
+    *,
+    dilation: Sizes = 1,
+    index_kind: IndexKind = "plane",
+    quantization: Quantization | None = None,
+    out: ArrayLike | None = None,
+) -> Array:
+    """Put each element where its index says, and zero elsewhere."""
+    options = _window(kernel_size, stride, padding, dilation, False)
+    options.update(index_kind=index_kind, quantization=quantization)
+    return run(UNPOOL, "max", input, options, out, True, indices, output_size)[0]
+
+
+def max_pool_backward(
+    grad_output: ArrayLike,
+    indices: ArrayLike,
+    input_shape: Sequence[int],
+    kernel_size: Sizes,
+    stride: Sizes | None = None,
+    padding: Padding = 0,
+    dilation: Sizes = 1,
+    ceil_mode: bool = False,
+    *,
+    out: ArrayLike | None = None,
+) -> Array:
+    """Return the gradient of `max_pool`'s input, given the indices that it returned."""
+    options = _window(kernel_size, stride, padding, dilation, ceil_mode)
+    return run(BACKWARD, "max", grad_output, options, out, True, indices, input_shape)[0]
+
+
+def avg_pool_backward(
+    grad_output: ArrayLike,
+    input_shape: Sequence[int],
+    kernel_size: Sizes,
+    stride: Sizes | None = None,
+    padding: Padding = 0,
+    ceil_mode: bool = False,
+    count_include_pad: bool = True,
+    divisor_override: int | None = None,
+    *,
+    dilation: Sizes = 1,
+    out: ArrayLike | None = None,
+) -> Array:
+    """Return the gradient of `avg_pool`'s input."""
+    options = _window(kernel_size, stride, padding, dilation, ceil_mode)
+    options = _average(options, count_include_pad, divisor_override)
+    return run(BACKWARD, "mean", grad_output, options, out, result_shape=input_shape)[0]
+
+
+def adaptive_max_pool_backward(
+    grad_output: ArrayLike,
+    indices: ArrayLike,
+    input_shape: Sequence[int],
+    *,
+    out: ArrayLike | None = None,
+) -> Array:
+    """Return the gradient of `adaptive_max_pool`'s input, given the indices that it returned."""
+    array = as_array("grad_output", grad_output)
+    return run(BACKWARD, "max", array, _adaptive(array.shape[2:]), out, True, indices, input_shape)[
+        0
+    ]
+
+
+def adaptive_avg_pool_backward(
+    grad_output: ArrayLike, input_shape: Sequence[int], *, out: ArrayLike | None = None
+) -> Array:
+    """Return the gradient of `adaptive_avg_pool`'s input."""
+    array = as_array("grad_output", grad_output)
+    return run(BACKWARD, "mean", array, _adaptive(array.shape[2:]), out, result_shape=input_shape)[
+        0
+    ]

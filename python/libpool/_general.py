@@ -1,0 +1,74 @@
+"""Every reduction under every convention."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Literal
+
+from ._arrays import Array, ArrayLike, dense
+from ._native import BACKWARD, FORWARD
+from ._options import Options, Reduction
+from ._plans import find_plan, run
+
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
+
+
+def pool(
+    input: ArrayLike,
+    reduction: Reduction,
+    *,
+    out: ArrayLike | None = None,
+    **options: Unpack[Options],
+) -> Array:
+    """Pool with "max", "min", "sum", "mean", "rms" or "lp".
+
+    `kernel_size` gives fixed windows and `output_size` adaptive ones; with neither, one window
+    covers each plane. The other options:
+
+    stride, padding, dilation, ceil_mode: as in PyTorch. `padding` also takes a (before, after) pair
+        for each axis, "same_upper" or "same_lower".
+    convention: "pytorch" (the default), "onnx", "onednn" or "armnn". It settles the output size,
+        and the defaults of `divisor`, `nan`, `ties` and `index_kind`.
+    divisor: "whole_kernel", "padded_window" or "real_elements"; `divisor_override` replaces it.
+    norm_type: the power of "lp"; 2 by default.
+    nan: "propagate" or "skip", for max and min.
+    ties: "to_even" or "away_from_zero", for integer results.
+    index_kind: "plane", "tensor" or "tensor_column_major".
+    quantization, output_quantization: (scale, zero point) of an integer input and result. A result
+        of the input's dtype has the input's by default.
+    dtype: of the result; the input's by default.
+    """
+    return run(FORWARD, reduction, input, options, out)[0]
+
+
+def pool_with_indices(
+    input: ArrayLike,
+    reduction: Literal["max", "min"],
+    *,
+    out: ArrayLike | None = None,
+    **options: Unpack[Options],
+) -> tuple[Array, Array]:
+    """Pool as `pool` does, and return the int64 indices of the winners too."""
+    return run(FORWARD, reduction, input, options, out, True)
+
+
+def pool_backward(
+    grad_output: ArrayLike,
+    input_shape: Sequence[int],
+    reduction: Literal["max", "min", "sum", "mean"],
+    *,
+    indices: ArrayLike | None = None,
+    out: ArrayLike | None = None,
+    **options: Unpack[Options],
+) -> Array:
+    """Return the gradient of `pool`'s input. Give it the same options; max and min need indices."""
+    return run(
+        BACKWARD, reduction, grad_output, options, out, indices is not None, indices, input_shape
+    )[0]
+
+
+def kernel_name(input: ArrayLike, reduction: Reduction, **options: Unpack[Options]) -> str:
+    """Name the kernel that `pool` would run, as "libpool:<instruction set>:<kernel>"."""
+    array, layout = dense("input", input)
+    return find_plan(FORWARD, reduction, False, array, layout, layout, None, options).kernel_name()

@@ -1,0 +1,81 @@
+"""pool/pool.h through ctypes, which releases the GIL during every call."""
+
+import ctypes
+from ctypes import POINTER, c_char_p, c_double, c_float, c_int32, c_int64, c_uint32, c_void_p
+from pathlib import Path
+
+from ._checks import integer
+
+FORWARD, BACKWARD, UNPOOL = range(3)
+PLAIN, CHANNELS_LAST = range(2)
+
+
+class Tensor(ctypes.Structure):
+    _fields_ = (
+        ("struct_size", c_uint32),
+        ("data_type", c_uint32),
+        ("layout", c_uint32),
+        ("rank", c_uint32),
+        ("shape", c_int64 * 5),
+        ("scale", c_float),
+        ("zero_point", c_int32),
+        ("strides", c_int64 * 5),
+        ("block_count", c_int64),
+        ("block_sizes", c_int64 * 12),
+        ("block_axes", c_int64 * 12),
+    )
+
+
+class Desc(ctypes.Structure):
+    _fields_ = (
+        ("struct_size", c_uint32),
+        ("operation", c_uint32),
+        ("reduction", c_uint32),
+        ("convention", c_uint32),
+        ("window", c_uint32),
+        ("padding", c_uint32),
+        ("rounding", c_uint32),
+        ("divisor", c_uint32),
+        ("nan_rule", c_uint32),
+        ("ties", c_uint32),
+        ("indices", c_uint32),
+        ("thread_count", c_int32),
+        ("kernel_size", c_int64 * 3),
+        ("stride", c_int64 * 3),
+        ("dilation", c_int64 * 3),
+        ("padding_before", c_int64 * 3),
+        ("padding_after", c_int64 * 3),
+        ("output_size", c_int64 * 3),
+        ("divisor_override", c_int64),
+        ("power", c_double),
+    )
+
+
+library = ctypes.CDLL(str(Path(__file__).with_name("libpool_native.so")))
+library.pool_last_error.restype = c_char_p
+library.pool_version.restype = c_char_p
+library.pool_infer_output.argtypes = (POINTER(Desc), POINTER(Tensor), POINTER(Tensor))
+library.pool_plan_create.argtypes = (*library.pool_infer_output.argtypes, POINTER(c_void_p))
+library.pool_plan_execute.argtypes = (c_void_p,) * 4
+library.pool_plan_kernel_name.argtypes = (c_void_p, POINTER(c_char_p))
+library.pool_plan_destroy.argtypes = (c_void_p,)
+library.pool_plan_destroy.restype = None
+
+version: str = library.pool_version().decode()
+
+_EXCEPTIONS = {1: ValueError, 2: ValueError, 3: MemoryError}
+
+
+def check(status: int) -> None:
+    if status:
+        raise _EXCEPTIONS.get(status, RuntimeError)(library.pool_last_error().decode())
+
+
+def set_num_threads(count: int) -> None:
+    """Set how many threads a call may use, up to 1024. 0 returns to OpenMP's setting."""
+    check(library.pool_set_thread_count(integer("count", count, 0, 1024)))
+
+
+def get_num_threads() -> int:
+    """Return the count that was set, or else OpenMP's."""
+    return int(library.pool_get_thread_count())
