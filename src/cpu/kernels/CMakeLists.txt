@@ -1,5 +1,3 @@
-find_path(POOL_HIGHWAY_INCLUDE_DIR hwy/highway.h REQUIRED)
-
 set(pool_flags_avx2 -mavx2 -mfma -mf16c -mbmi -mbmi2)
 set(pool_flags_avx512 ${pool_flags_avx2} -mavx512f -mavx512bw -mavx512dq -mavx512vl)
 set(pool_flags_neon "")
@@ -15,6 +13,9 @@ if(isas STREQUAL "all")
 endif()
 list(REMOVE_ITEM isas none)
 set(POOL_COMPILED_ISAS "${isas}" CACHE INTERNAL "")
+if(isas)
+  include(${PROJECT_SOURCE_DIR}/cmake/highway.cmake)
+endif()
 
 foreach(isa IN LISTS isas)
   if(NOT isa IN_LIST available)
