@@ -26,7 +26,7 @@ Exit status: 0 success, 1 a problem failed, 2 bad usage, 3 the library refused a
 CommandLine parse_command_line(int count, char** arguments) {
   CommandLine line;
   CLI::App app("Checks and times pooling in any library with a oneDNN ABI.", "benchdnn-lite");
-  app.allow_extras().footer(problem_help).set_version_flag("--version", POOL_VERSION);
+  app.allow_extras()->footer(problem_help)->set_version_flag("--version", POOL_VERSION);
   app.option_defaults()->take_last();
   app.add_option("--mode", line.mode, "C checks (default), P times, CP does both, I times creation")
       ->transform(CLI::IsMember({"C", "P", "CP", "I"}, CLI::ignore_case));

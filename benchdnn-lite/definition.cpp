@@ -184,7 +184,8 @@ std::string check_forward(const Problem& problem, const Tensors& tensors) {
     for (size_t index = 0; index < operands.size(); ++index) {
       const PostOp& post_op = problem.post_ops.chain[index];
       const auto& operand = tensors.operands[index];
-      const double a = operand ? operands[index][element_at(operand->info(), position)] : post_op.alpha;
+      const double a =
+          operand ? operands[index][element_at(operand->info(), position)] : post_op.alpha;
       expected = apply(post_op, expected, a);
     }
     destination.next(expected);

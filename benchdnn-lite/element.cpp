@@ -18,13 +18,11 @@ struct Traits {
 };
 
 const Traits& traits(Type type) {
-  static constexpr Traits table[] = {{2, -65504, 65504, 10, -14},
-                                     {2, -0x1.fep127, 0x1.fep127, 7, -126},
-                                     {4, -FLT_MAX, FLT_MAX, 23, -126},
-                                     {4, INT32_MIN, INT32_MAX},
-                                     {1, INT8_MIN, INT8_MAX},
-                                     {1, 0, UINT8_MAX},
-                                     {8, -DBL_MAX, DBL_MAX, 52, -1022}};
+  static constexpr Traits table[] = {
+      {2, -65504, 65504, 10, -14},      {2, -0x1.fep127, 0x1.fep127, 7, -126},
+      {4, -FLT_MAX, FLT_MAX, 23, -126}, {4, INT32_MIN, INT32_MAX},
+      {1, INT8_MIN, INT8_MAX},          {1, 0, UINT8_MAX},
+      {8, -DBL_MAX, DBL_MAX, 52, -1022}};
   return table[static_cast<int>(type) - static_cast<int>(Type::f16)];
 }
 

@@ -78,8 +78,9 @@ class Library {
  public:
   const Function describe_memory =
       find("memory_desc_init_by_tag", "memory_desc_init_by_tag", "memory_desc_create_with_tag");
-  const Function describe_forward = find("pooling_forward_desc_init", "pooling_v2_forward_desc_init",
-                                         "pooling_forward_primitive_desc_create");
+  const Function describe_forward =
+      find("pooling_forward_desc_init", "pooling_v2_forward_desc_init",
+           "pooling_forward_primitive_desc_create");
   const Function describe_backward =
       find("pooling_backward_desc_init", "pooling_v2_backward_desc_init",
            "pooling_backward_primitive_desc_create");

@@ -81,8 +81,7 @@ int run(const CommandLine& line) {
   }
   Library::load_bundled_runtime(line.other_library);
   Library::load_bundled_runtime(line.library);
-  const Library library(line.library.empty() ? DEFAULT_LIBRARY : line.library,
-                        line.generation);
+  const Library library(line.library.empty() ? DEFAULT_LIBRARY : line.library, line.generation);
   const auto other = line.other_library.empty()
                          ? nullptr
                          : std::make_unique<Library>(line.other_library, line.other_generation);

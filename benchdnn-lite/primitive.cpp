@@ -36,7 +36,8 @@ Handle describe_memory(const Library& library, const TensorInfo& info) {
   const int type = static_cast<int>(info.type);
   const int tag = tag_codes[library.generation() - 1][static_cast<int>(info.tag)][rank - 3];
   if (library.generation() == 3) {
-    return library.describe_memory.create(library.memory_desc_destroy, rank, sizes.data(), type, tag);
+    return library.describe_memory.create(library.memory_desc_destroy, rank, sizes.data(), type,
+                                          tag);
   }
   Handle descriptor = std::make_shared<MemoryStruct>();
   library.describe_memory.require(descriptor.get(), rank, sizes.data(), type, tag);

@@ -27,7 +27,9 @@ std::string figure(double value, int decimals = 2) {
   return std::isnan(value) ? "-" : fmt::format("{:.{}f}", value, decimals);
 }
 
-std::string csv_number(double value) { return std::isnan(value) ? "" : fmt::format("{:.6g}", value); }
+std::string csv_number(double value) {
+  return std::isnan(value) ? "" : fmt::format("{:.6g}", value);
+}
 
 // The apostrophe keeps a spreadsheet from taking the text for a formula.
 std::string csv_text(const std::string& text) {
@@ -169,7 +171,8 @@ void Report::print_summary() const {
 }
 
 size_t Report::count(Outcome outcome) const {
-  return std::ranges::count_if(rows_, [&](const auto& row) { return row.second.outcome == outcome; });
+  return std::ranges::count_if(rows_,
+                               [&](const auto& row) { return row.second.outcome == outcome; });
 }
 
 }  // namespace bench

@@ -72,7 +72,8 @@ class Run {
  private:
   Trial trial(const Library& library, const Primitive& primitive) const {
     if (options_.time_creation) return creation_trial(library, problem_);
-    return repeat([execution = Execution(library, problem_, primitive, *tensors_)] { execution.run(); });
+    return repeat(
+        [execution = Execution(library, problem_, primitive, *tensors_)] { execution.run(); });
   }
 
   Contestant other_contestant(const Library* other) {

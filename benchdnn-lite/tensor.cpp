@@ -97,7 +97,8 @@ void Tensor::for_each_element(int64_t first_channel, int64_t end_channel, Visit 
     for (int64_t channel = first_channel; channel < end_channel; ++channel) {
       const int64_t lane = channel % block;
       const int64_t start = (image * padded_channels() + channel - lane) * plane + lane;
-      for (int64_t pixel = 0; pixel < plane; ++pixel) visit(data() + (start + pixel * block) * size);
+      for (int64_t pixel = 0; pixel < plane; ++pixel)
+        visit(data() + (start + pixel * block) * size);
     }
   }
 }

@@ -16,8 +16,10 @@ double gelu_tanh(double x) {
   return x / 2 * (1 + std::tanh(std::sqrt(2 / std::numbers::pi) * (x + 0.044715 * x * x * x)));
 }
 
-#define FORMULA(expression) \
-  [](double x, [[maybe_unused]] double a, [[maybe_unused]] double b) -> double { return expression; }
+#define FORMULA(expression)                                                      \
+  [](double x, [[maybe_unused]] double a, [[maybe_unused]] double b) -> double { \
+    return expression;                                                           \
+  }
 
 constexpr Operation operations[] = {
     {"relu", {31, 31, 32}, FORMULA(x > 0 ? x : a * x)},
