@@ -102,12 +102,10 @@ Ints rescaled(const Rescale& rescale, Doubles lower, Doubles upper) {
 
 [[gnu::flatten]] void rescale_run(const Rescale& rescale, bool holds_integers, Word* values,
                                   int64_t count) {
-  const Rescale local = rescale;  // which the stores cannot alias
-  for (int64_t done = 0; done < count; done += vector_lanes) {
-    const Ints bits = hn::LoadU(ints, values + done);
+  convert_run(ints, values, ints, values, count, [=](Ints bits) {
     const DoublePair pair = holds_integers ? to_doubles(bits) : to_doubles(as_floats(bits));
-    hn::StoreU(rescaled(local, pair.lower, pair.upper), ints, values + done);
-  }
+    return rescaled(rescale, pair.lower, pair.upper);
+  });
 }
 
 POOL_END_GENERAL_CODE

@@ -37,7 +37,7 @@ struct Rescale {
 // The bits of the results.
 Ints rescaled(const Rescale& rescale, Doubles lower, Doubles upper);
 
-// In place, in a buffer of whole vectors.
+// In place.
 void rescale_run(const Rescale& rescale, bool holds_integers, Word* values, int64_t count);
 
 POOL_END_GENERAL_CODE
