@@ -1,5 +1,6 @@
 // The kernels of one instruction set, in the order in which a plan tries them.
 #include "cpu/kernel.hpp"
+#include "cpu/kernels/general/general.hpp"
 
 #define POOL_QUOTE_EXPANDED(text) #text
 #define POOL_QUOTE(text) POOL_QUOTE_EXPANDED(text)
@@ -8,6 +9,11 @@
 
 namespace pool::POOL_ISA {
 
-extern constinit const std::span<const Kernel> kernel_table = {};
+constexpr Kernel kernels[] = {
+    POOL_KERNEL(general_forward),
+    POOL_KERNEL(general_backward),
+};
+
+extern constinit const std::span<const Kernel> kernel_table = kernels;
 
 }  // namespace pool::POOL_ISA
