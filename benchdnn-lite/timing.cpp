@@ -18,8 +18,8 @@ class Runner {
 
   // Returns false once its time is spent. A call that takes the whole budget is not repeated.
   bool run_round(int round) {
-    const bool owes_round = round < min_rounds && (round == 0 || best() < budget_);
-    if (trials_.empty() || (spent_ >= share_ && !owes_round)) return false;
+    if (trials_.empty() || (round > 0 && best() >= budget_)) return false;
+    if (round >= min_rounds && spent_ >= share_) return false;
     for (size_t index = 0; index < trials_.size(); ++index) {
       if (round >= min_rounds && best_[index] > hopeless * best()) continue;
       spent_ += seconds_for([&] { best_[index] = std::min(best_[index], sample(trials_[index])); });

@@ -38,3 +38,22 @@ configure() {
 build() {
   cmake --build "$build_dir" --parallel "$(nproc)" ${1:+--target "$@"}
 }
+
+# build_benchmark: installs what is missing and builds benchdnn-lite, with the library it loads.
+build_benchmark() {
+  install_packages scripts/debian-packages.txt
+  configure -DPOOL_BUILD_TOOLS=ON >/dev/null
+  build benchdnn-lite
+}
+
+# choose_onednn: prints the oneDNN to compare with: 3.13 if it can be had, else the system's.
+choose_onednn() {
+  local prefix=${POOL_ONEDNN3_PREFIX:-$build_dir/onednn3}
+  if command -v micromamba >/dev/null; then install_onednn3 "$prefix" >&2 || true; fi
+  if [[ -e $prefix/lib/libdnnl.so.3 ]]; then
+    echo "$prefix/lib/libdnnl.so.3"
+  else
+    echo "Comparing with the system's oneDNN: 3.13 needs a working micromamba." >&2
+    echo libdnnl.so
+  fi
+}

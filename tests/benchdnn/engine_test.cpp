@@ -1,0 +1,110 @@
+#include <gtest/gtest.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "definition.hpp"
+#include "element.hpp"
+#include "parser/parser.hpp"
+#include "streaming.hpp"
+#include "timing.hpp"
+
+namespace bench {
+namespace {
+
+Problem problem_of(const std::vector<std::string>& arguments) {
+  return parse_problems({arguments, nullptr, ""}).at(0);
+}
+
+// In memory order.
+void set(const Tensor& tensor, const std::vector<double>& values) {
+  const Type type = tensor.info().type;
+  for (size_t index = 0; index < values.size(); ++index) {
+    store(type, values[index], tensor.data() + index * element_size(type));
+  }
+}
+
+bool accepts(const std::vector<std::string>& arguments, const std::vector<double>& source,
+             const std::vector<double>& destination, const std::vector<double>& workspace = {}) {
+  const Problem problem = problem_of(arguments);
+  const Tensors tensors(problem);
+  set(tensors.source, source);
+  set(tensors.destination, destination);
+  if (tensors.workspace) set(*tensors.workspace, workspace);
+  return check_forward(problem, tensors).empty();
+}
+
+TEST(Definition, NoticesAWrongMaximumOrIndex) {
+  EXPECT_TRUE(accepts({"mb1ic1iw4kw2sw2"}, {1, 5, 3, 3}, {5, 3}, {1, 0}));
+  EXPECT_FALSE(accepts({"mb1ic1iw4kw2sw2"}, {1, 5, 3, 3}, {5, 3.000001}, {1, 0}));
+  EXPECT_FALSE(accepts({"mb1ic1iw4kw2sw2"}, {1, 5, 3, 3}, {5, 3}, {1, 1}));
+}
+
+TEST(Definition, NoticesAWrongDivisorOrRounding) {
+  EXPECT_TRUE(accepts({"--alg=avg_np", "mb1ic1iw2kw2sw2pw1"}, {2, 6}, {2, 6}));
+  EXPECT_FALSE(accepts({"--alg=avg_np", "mb1ic1iw2kw2sw2pw1"}, {2, 6}, {1, 3}));
+  EXPECT_TRUE(accepts({"--alg=avg_p", "--dt=u8", "mb1ic1iw3kw3"}, {1, 2, 2}, {2}));
+  EXPECT_FALSE(accepts({"--alg=avg_p", "--dt=u8", "mb1ic1iw3kw3"}, {1, 2, 2}, {1}));
+  EXPECT_TRUE(accepts({"--alg=avg_p", "--dt=bf16", "mb1ic1iw3kw3"}, {1, 0, 0}, {0x1.56p-2}));
+  EXPECT_FALSE(accepts({"--alg=avg_p", "--dt=bf16", "mb1ic1iw3kw3"}, {1, 0, 0}, {0x1.54p-2}));
+}
+
+TEST(Definition, NoticesAMissingPostOpOrDirtyPadding) {
+  EXPECT_TRUE(accepts({"--dir=FWD_I", "--attr-post-ops=abs", "mb1ic1iw1kw1"}, {-2}, {2}));
+  EXPECT_FALSE(accepts({"--dir=FWD_I", "--attr-post-ops=abs", "mb1ic1iw1kw1"}, {-2}, {-2}));
+  EXPECT_FALSE(accepts({"--dir=FWD_I", "--attr-post-ops=abs", "mb1ic1iw1kw1"}, {-2}, {NAN}));
+  EXPECT_TRUE(accepts({"--dtag=aBx4b", "1x1x1"}, {7}, {7, 0, 0, 0}));
+  EXPECT_FALSE(accepts({"--dtag=aBx4b", "1x1x1"}, {7}, {7, 0, 0, 1}));
+}
+
+TEST(Definition, NoticesAGradientThatIsNotSummed) {
+  const Problem problem = problem_of({"--dir=BWD_D", "mb1ic1iw3kw2"});
+  const Tensors tensors(problem);
+  set(tensors.destination, {1, 2});
+  set(tensors.source, {0, 3, 0});
+  EXPECT_EQ(check_backward(problem, {0, 9, 0}, tensors), "");
+  set(tensors.source, {0, 2, 0});
+  EXPECT_EQ(check_backward(problem, {0, 9, 0}, tensors),
+            "diff_src element 1 (in plain order) is 2, not 3");
+}
+
+int64_t poisoned_bytes(const Tensor& tensor) {
+  return std::count(tensor.data(), tensor.data() + tensor.bytes(), std::byte{0x7b});
+}
+
+TEST(Streaming, EveryLoopWritesAllOutputsAndNoInput) {
+  for (const bool backward : {false, true}) {
+    const Problem problem = problem_of({backward ? "--dir=BWD_D" : "--dir=FWD_D", "ic7ih45kh3sh2"});
+    Tensors tensors(problem);
+    const auto loops = streaming_loops(problem, tensors, 3);
+    ASSERT_EQ(loops.size(), 8U);
+    for (const auto& loop : loops) {
+      const std::array all = {&tensors.source, &tensors.destination, &*tensors.workspace};
+      for (Tensor* tensor : all) tensor->poison();
+      loop();
+      for (const Tensor* tensor : all) {
+        const bool is_output = (tensor == &tensors.source) == backward;
+        EXPECT_EQ(poisoned_bytes(*tensor), is_output ? 0 : tensor->bytes());
+      }
+    }
+  }
+}
+
+TEST(Race, ReportsTheFastestAlternativeAndCallsASlowOneOnce) {
+  const auto taking = [](double seconds) -> Trial {
+    return [=](int64_t calls) { return seconds * static_cast<double>(calls); };
+  };
+  int slow_calls = 0;
+  const Trial slow = [&](int64_t calls) {
+    slow_calls += static_cast<int>(calls);
+    return 5.0;
+  };
+  const std::vector<double> times = race({{taking(3e-6), taking(2e-6)}, {}, {slow}}, 0.003);
+  EXPECT_DOUBLE_EQ(times[0], 2e-6);
+  EXPECT_TRUE(std::isnan(times[1]));
+  EXPECT_EQ(times[2], 5);
+  EXPECT_EQ(slow_calls, 1);
+}
+
+}  // namespace
+}  // namespace bench

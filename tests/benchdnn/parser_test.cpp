@@ -1,0 +1,115 @@
+#include "parser/parser.hpp"
+
+#include <gtest/gtest.h>
+
+#include <map>
+
+namespace bench {
+namespace {
+
+using Lines = std::vector<std::string>;
+using Files = std::map<std::string, std::string>;
+
+Lines parse(const Lines& arguments, const Files& files = {}) {
+  const auto read_file = [&](const std::string& path) {
+    return files.contains(path) ? std::optional(files.at(path)) : std::nullopt;
+  };
+  Lines lines;
+  for (const Problem& problem : parse_problems({arguments, read_file, "shipped", 1000})) {
+    lines.push_back(to_string(problem));
+  }
+  return lines;
+}
+
+Lines parse_text(const std::string& text) { return parse({"--batch=list"}, {{"list", text}}); }
+
+std::string descriptor(const std::string& text) {
+  const std::string line = parse({text}).at(0);
+  return line.substr(line.rfind(' ') + 1);
+}
+
+std::string error_of(const Files& files) {
+  try {
+    parse({"--batch=list"}, files);
+  } catch (const SyntaxError& error) {
+    return error.what();
+  }
+  return "accepted";
+}
+
+TEST(Parser, CompletesDescriptors) {
+  EXPECT_EQ(descriptor("ic64ih112oh56kh3sh2ph1"), "mb2ic64_ih112oh56kh3sh2ph1_iw112ow56kw3sw2pw1");
+  EXPECT_EQ(descriptor("mb3ic1iw9kw3dw1"), "mb3ic1_iw9ow5kw3sw1dw1pw0");
+  EXPECT_EQ(descriptor("ic1iw9ow9kw5"), "mb2ic1_iw9ow9kw5sw1pw2");
+  EXPECT_EQ(descriptor("IC1_ID2KD1_IH4KH2SH2_nName"),
+            "mb2ic1_id2od2kd1sd1pd0_ih4oh2kh2sh2ph0_iw4ow2kw2sw2pw0_n\"Name\"");
+  EXPECT_EQ(descriptor("2x3x4x5_n\"r\""), "2x3x4x5_n\"r\"");
+}
+
+TEST(Parser, OptionsHoldUntilReset) {
+  EXPECT_EQ(parse({"--dir=fwd_i", "--dt=u8,s8:f32", "--tag=axb:aBx8b", "--mb=5", "ic1iw1kw1",
+                   "--reset", "--alg=avg_p", "--attr-post-ops=,add:f32:per_oc+RELU", "ic1iw1kw1"}),
+            (Lines{"--dir=FWD_I --dt=u8 --tag=nhwc:nChw8c --alg=max mb5ic1_iw1ow1kw1sw1pw0",
+                   "--dir=FWD_I --dt=s8:f32 --tag=nhwc:nChw8c --alg=max mb5ic1_iw1ow1kw1sw1pw0",
+                   "--dir=FWD_D --dt=f32 --tag=nchw --alg=avg_p mb2ic1_iw1ow1kw1sw1pw0",
+                   "--dir=FWD_D --dt=f32 --tag=nchw --alg=avg_p "
+                   "--attr-post-ops=add:f32:per_oc+relu mb2ic1_iw1ow1kw1sw1pw0"}));
+}
+
+TEST(Parser, ReadsFilesAsUsersSaveThem) {
+  const Lines clean = parse_text("--alg=avg_p\nic1iw4kw2n\"a #b\"\n--dt=u8 ic2iw4kw2\n");
+  ASSERT_EQ(clean.size(), 2U);
+  for (const char* text : {
+           "\xEF\xBB\xBF--alg=avg_p\r\nic1iw4kw2n\"a #b\"\r\n--dt=u8 ic2iw4kw2\r\n",
+           "# note\r--alg=avg_p\ric1iw4kw2n\"a #b\"\r--dt=u8 ic2iw4kw2",
+           "\n\t--ALG=AVG_P \\\n\n ic1iw4kw2n\"a #b\"  # it's \"\n--dt=\"u8\"\tic2iw4kw2 \t",
+       }) {
+    EXPECT_EQ(parse_text(text), clean) << text;
+  }
+}
+
+TEST(Parser, LooksBesideTheFileThenAmongShippedLists) {
+  const Files files = {{"d/list", "--batch=a --batch=b"},
+                       {"d/a", "ic1iw1kw1"},
+                       {"shipped/a", "ic9iw1kw1"},
+                       {"shipped/b", "ic2iw1kw1"}};
+  EXPECT_EQ(parse({"--batch=d/list"}, files), parse({"ic1iw1kw1", "ic2iw1kw1"}));
+}
+
+TEST(Parser, NamesTheFileAndLineOfAMistake) {
+  EXPECT_EQ(error_of({{"list", "--batch=inner"}, {"inner", "# one\r\n\r\n--colour=red\r\n"}}),
+            "inner:3: unknown option '--colour'");
+}
+
+TEST(Parser, NamesTheCauseOfAMistake) {
+  const std::pair<std::string, std::string> cases[] = {
+      {"iw4kw2", "ic must be given"},
+      {"ic1iw4kw2sw0", "sw must be given and above zero"},
+      {"ic1iw4kw5", "larger than the padded input"},
+      {"ic1iw4kw2pw-1", "not negative"},
+      {"ic1ic2iw4kw2", "twice"},
+      {"ic1iw4kw2zz1", "unknown field"},
+      {"ic1iw99999999999999999999kw2", "whole number"},
+      {"ic1id999999kd1", "exceeds 2^40"},
+      {"ic1iw4ow999999999kw1sw999999999999", "exceeds 2^40"},
+      {"ic1iw4kw2n\"open", "quote is not closed"},
+      {"2x3", "three to five"},
+      {"--dt=f32,", "is not one of: f32"},
+      {"--dir FWD_I", "needs '='"},
+      {"--attr-post-ops=add", "type of its operand"},
+      {"--attr-post-ops=relu:nan", "finite"},
+      {"--attr-post-ops=sum", "unknown post-op"},
+      {"--batch=missing", "cannot read"},
+      {"--batch=list", "nest"},
+      {std::string("\xFF\xFEi\0c\0", 6), "UTF-16"},
+      {"--mb=1,2,3,4,5,6,7,8,9 --dt=u8,s8,f32,f16,f64,s32 --dir=FWD_I,FWD_D,BWD_D "
+       "--alg=max,avg_p,avg_np --tag=abx,axb,aBx8b ic1iw1kw1",
+       "more than 1000 problems"}};
+  for (const auto& [text, cause] : cases) {
+    const std::string error = error_of({{"list", text}});
+    EXPECT_NE(error.find(cause), error.npos) << text << " gave " << error;
+  }
+}
+
+}  // namespace
+}  // namespace bench
