@@ -51,6 +51,23 @@ int64_t Layout::offset_of_padded(Dims position) const {
   return result;
 }
 
+Dims Layout::padded_position(int64_t number) const {
+  Dims position{};
+  for (int axis = rank - 1; axis >= 0; --axis) {
+    position[axis] = number % padded_sizes[axis];
+    number /= padded_sizes[axis];
+  }
+  return position;
+}
+
+bool Layout::strip_padding(Dims& position) const {
+  for (int axis = 0; axis < rank; ++axis) {
+    position[axis] -= padded_offsets[axis];
+    if (position[axis] < 0 || position[axis] >= sizes[axis]) return false;
+  }
+  return true;
+}
+
 int64_t Layout::block_size(int axis) const {
   int64_t size = 1;
   for (int block = 0; block < block_count; ++block) {

@@ -29,6 +29,10 @@ struct Layout {
   int64_t offset_of(const Dims& position) const;
   // Of a position within `padded_sizes`; includes `offset`.
   int64_t offset_of_padded(Dims position) const;
+  // The position within `padded_sizes` of the element with a row-major number.
+  Dims padded_position(int64_t number) const;
+  // Turns a position within `padded_sizes` into one within `sizes`, unless it is padding.
+  bool strip_padding(Dims& position) const;
   // The product of the blocks on one axis.
   int64_t block_size(int axis) const;
   int64_t element_count() const;

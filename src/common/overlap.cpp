@@ -45,6 +45,11 @@ uintptr_t first_address(const PlacedTensor& tensor) {
 
 }  // namespace
 
+void require_data(const PlacedTensor& tensor, const char* name) {
+  POOL_REQUIRE(tensor.base != nullptr || tensor.layout.element_count() == 0, "%s has no data",
+               name);
+}
+
 bool may_overlap_itself(const Layout& layout) {
   if (layout.element_count() == 0) return false;
   Footprint footprint(layout, 1);

@@ -16,4 +16,7 @@ struct PlacedTensor {
 };
 bool may_overlap(const PlacedTensor& first, const PlacedTensor& second);
 
+// Refuses a null base, unless the tensor is empty.
+void require_data(const PlacedTensor& tensor, const char* name);
+
 }  // namespace pool

@@ -7,19 +7,23 @@
 #include <cstdlib>
 
 #include "cpu/kernel.hpp"
+#include "cpu/kernels/transfer.hpp"
 
 namespace pool {
 
-// Each is defined by kernels/table.cpp, compiled for that instruction set.
+// Defined by kernels/table.cpp and kernels/transfer.cpp, compiled for that instruction set.
 namespace avx2 {
 extern const std::span<const Kernel> kernel_table;
-}
+extern const TransferKernels transfer_table;
+}  // namespace avx2
 namespace avx512 {
 extern const std::span<const Kernel> kernel_table;
-}
+extern const TransferKernels transfer_table;
+}  // namespace avx512
 namespace neon {
 extern const std::span<const Kernel> kernel_table;
-}
+extern const TransferKernels transfer_table;
+}  // namespace neon
 
 namespace {
 
@@ -35,6 +39,24 @@ namespace {
 #else
   return isa == Isa::neon;
 #endif
+}
+
+struct VectorCode {
+  std::span<const Kernel> pooling;
+  const TransferKernels* transfer = nullptr;
+};
+
+VectorCode vector_code([[maybe_unused]] Isa isa) {
+#ifdef POOL_HAS_AVX2
+  if (isa == Isa::avx2 && cpu_has(isa)) return {avx2::kernel_table, &avx2::transfer_table};
+#endif
+#ifdef POOL_HAS_AVX512
+  if (isa == Isa::avx512 && cpu_has(isa)) return {avx512::kernel_table, &avx512::transfer_table};
+#endif
+#ifdef POOL_HAS_NEON
+  if (isa == Isa::neon && cpu_has(isa)) return {neon::kernel_table, &neon::transfer_table};
+#endif
+  return {};
 }
 
 // oneDNN's names. Those above AVX2, and unknown ones, cap nothing.
@@ -76,20 +98,11 @@ const char* isa_name(Isa isa) {
   return names[static_cast<size_t>(isa)];
 }
 
-std::span<const Kernel> vector_kernels([[maybe_unused]] Isa isa) {
-#ifdef POOL_HAS_AVX2
-  if (isa == Isa::avx2 && cpu_has(isa)) return avx2::kernel_table;
-#endif
-#ifdef POOL_HAS_AVX512
-  if (isa == Isa::avx512 && cpu_has(isa)) return avx512::kernel_table;
-#endif
-#ifdef POOL_HAS_NEON
-  if (isa == Isa::neon && cpu_has(isa)) return neon::kernel_table;
-#endif
-  return {};
-}
+std::span<const Kernel> vector_kernels(Isa isa) { return vector_code(isa).pooling; }
 
-bool is_available(Isa isa) { return isa == Isa::scalar || !vector_kernels(isa).empty(); }
+const TransferKernels* transfer_kernels(Isa isa) { return vector_code(isa).transfer; }
+
+bool is_available(Isa isa) { return isa == Isa::scalar || transfer_kernels(isa) != nullptr; }
 
 Isa effective_isa() { return current_isa().load(std::memory_order_relaxed); }
 

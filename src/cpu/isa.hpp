@@ -3,6 +3,11 @@
 
 #include <cstdint>
 
+// For code that is compiled once for each instruction set.
+#define POOL_QUOTE_EXPANDED(text) #text
+#define POOL_QUOTE(text) POOL_QUOTE_EXPANDED(text)
+#define POOL_KERNEL_NAME(name) "libpool:" POOL_QUOTE(POOL_ISA) ":" #name
+
 namespace pool {
 
 enum class Isa : uint8_t { scalar, neon, avx2, avx512 };

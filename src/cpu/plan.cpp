@@ -10,11 +10,6 @@
 namespace pool {
 namespace {
 
-void require_data(const PlacedTensor& tensor, const char* name) {
-  POOL_REQUIRE(tensor.base != nullptr || tensor.layout.element_count() == 0, "%s has no data",
-               name);
-}
-
 void check_buffers(const Problem& problem, const Buffers& buffers) {
   const PlacedTensor output{problem.output().layout, problem.output().type, buffers.output};
   const PlacedTensor indices{problem.indices.layout, problem.indices.type, buffers.indices};

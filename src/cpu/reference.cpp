@@ -231,29 +231,10 @@ double backward(const Problem& problem, const Buffers& buffers, const Dims& inpu
   return sum;
 }
 
-// The position within the padded sizes of the element with a row-major number.
-Dims padded_position(const Layout& layout, int64_t number) {
-  Dims position{};
-  for (int axis = 4; axis >= 0; --axis) {
-    position[axis] = number % layout.padded_sizes[axis];
-    number /= layout.padded_sizes[axis];
-  }
-  return position;
-}
-
-// Turns a position within the padded sizes into one within the sizes, unless it is padding.
-bool strip_padding(const Layout& layout, Dims& position) {
-  for (int axis = 0; axis < 5; ++axis) {
-    position[axis] -= layout.padded_offsets[axis];
-    if (position[axis] < 0 || position[axis] >= layout.sizes[axis]) return false;
-  }
-  return true;
-}
-
 void zero_if_padding(const Tensor& tensor, void* data, int64_t number) {
-  Dims position = padded_position(tensor.layout, number);
+  Dims position = tensor.layout.padded_position(number);
   const int64_t offset = tensor.layout.offset_of_padded(position);
-  if (!strip_padding(tensor.layout, position)) store_element(tensor.type, data, offset, 0);
+  if (!tensor.layout.strip_padding(position)) store_element(tensor.type, data, offset, 0);
 }
 
 // The indices may be padded unlike the output, so their elements are numbered apart.
@@ -266,10 +247,10 @@ void run(const Problem& problem, const Schedule& /*schedule*/, const Buffers& bu
          int64_t begin, int64_t end) {
   const Tensor& output = problem.output();
   for (int64_t item = begin; item < std::min(end, output.layout.padded_element_count()); ++item) {
-    Dims position = padded_position(output.layout, item);
+    Dims position = output.layout.padded_position(item);
     const int64_t offset = output.layout.offset_of_padded(position);
     double value = 0;
-    if (strip_padding(output.layout, position)) {
+    if (output.layout.strip_padding(position)) {
       value = (problem.is_forward() ? forward : backward)(problem, buffers, position);
     }
     store_element(output.type, buffers.output, offset, value);

@@ -2,7 +2,6 @@
 #include <gtest/gtest.h>
 
 #include <cstdlib>
-#include <cstring>
 
 #include "core/bounds.hpp"
 #include "core/describe.hpp"
@@ -21,25 +20,6 @@ std::string check_value(const Bounds& bounds, const TensorData& actual, const Di
   return "at " + describe(position, 5) + " the result is " + describe(value) + ", outside [" +
          describe(bounds.low) + ", " + describe(bounds.high) + "]" +
          (bounds.allows_nan ? " or NaN" : "");
-}
-
-// Calls check(position) where elements differ in bits. All other bytes must be equal.
-template <class Check>
-std::string compare(const TensorData& actual, TensorData expected, const Check& check) {
-  if (actual.bytes == expected.bytes) return "";
-  const int size = traits(actual.type).bytes;
-  std::string error;
-  for_each_position(actual.layout, [&](const Dims& position) {
-    const int64_t byte = actual.index_of(position) * size;
-    if (!error.empty() || std::memcmp(&actual.bytes[byte], &expected.bytes[byte], size) == 0)
-      return;
-    error = check(position);
-    if (!error.empty()) error += "; expected " + describe(expected.at(position));
-    std::memcpy(&expected.bytes[byte], &actual.bytes[byte], size);
-  });
-  if (!error.empty() || actual.bytes == expected.bytes) return error;
-  const auto byte = std::ranges::mismatch(actual.bytes, expected.bytes).in1 - actual.bytes.begin();
-  return "padding is not zero, or a gap was written, at element " + std::to_string(byte / size);
 }
 
 std::string compare(const Trial& trial, const Outcome& actual, const Outcome& expected) {

@@ -26,16 +26,6 @@ struct Shape {
   }
 };
 
-// Often next to a multiple of some vector's length.
-int64_t random_length(Random& random, int64_t limit) {
-  if (random.one_in(2))
-    return random.between(1, std::min(limit, random.pick<int64_t>({8, 40, limit})));
-  const int64_t step = random.pick({4, 8, 16, 16, 32, 64});
-  const int64_t near =
-      step * random.between(1, std::max<int64_t>(1, std::min<int64_t>(4, limit / step)));
-  return std::min(limit, near + random.pick({-1, 0, 0, 0, 1}));
-}
-
 struct WindowStyle {
   int64_t kernel = 0;  // 0 for a different one on each axis
   int64_t stride = 0;

@@ -19,6 +19,18 @@ bool is_selected(const char* kernel_name);
 // Scalar first.
 std::vector<Isa> available_isas();
 
+// While it lives, new plans use this instruction set.
+class IsaScope {
+ public:
+  explicit IsaScope(Isa isa) : usual_(effective_isa()) { set_isa_cap(isa); }
+  IsaScope(const IsaScope&) = delete;
+  IsaScope& operator=(const IsaScope&) = delete;
+  ~IsaScope() { set_isa_cap(usual_); }
+
+ private:
+  Isa usual_;
+};
+
 // While it lives, a fault prints the text: a stray access ends the process before any report.
 class CrashNote {
  public:

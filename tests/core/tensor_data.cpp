@@ -1,8 +1,10 @@
 #include "core/tensor_data.hpp"
 
 #include <algorithm>
+#include <cstring>
 
 #include "common/element.hpp"
+#include "core/describe.hpp"
 
 namespace pool::test {
 namespace {
@@ -65,6 +67,23 @@ void TensorData::set(const Dims& position, double value) {
 void* TensorData::base_for(const void* first) const {
   return reinterpret_cast<void*>(reinterpret_cast<uintptr_t>(first) -
                                  layout.offset * traits(type).bytes);
+}
+
+std::string compare(const TensorData& actual, TensorData expected, const ElementCheck& check) {
+  if (actual.bytes == expected.bytes) return "";
+  const int size = traits(actual.type).bytes;
+  std::string error;
+  for_each_position(actual.layout, [&](const Dims& position) {
+    const int64_t byte = actual.index_of(position) * size;
+    if (!error.empty() || std::memcmp(&actual.bytes[byte], &expected.bytes[byte], size) == 0)
+      return;
+    error = check(position);
+    if (!error.empty()) error += "; expected " + describe(expected.at(position));
+    std::memcpy(&expected.bytes[byte], &actual.bytes[byte], size);
+  });
+  if (!error.empty() || actual.bytes == expected.bytes) return error;
+  const auto byte = std::ranges::mismatch(actual.bytes, expected.bytes).in1 - actual.bytes.begin();
+  return "padding is not zero, or a gap was written, at element " + std::to_string(byte / size);
 }
 
 GuardedBuffer guarded_copy(const TensorData& tensor, Placement placement) {

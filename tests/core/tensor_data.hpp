@@ -2,6 +2,8 @@
 #pragma once
 
 #include <cstddef>
+#include <functional>
+#include <string>
 #include <vector>
 
 #include "common/layout.hpp"
@@ -53,6 +55,11 @@ struct TensorData {
   Layout layout;
   Bytes bytes;
 };
+
+// These return what is wrong, or nothing. `check` judges the elements whose bits differ; all other
+// bytes must be equal.
+using ElementCheck = std::function<std::string(const Dims& position)>;
+std::string compare(const TensorData& actual, TensorData expected, const ElementCheck& check);
 
 GuardedBuffer guarded_copy(const TensorData& tensor, Placement placement);
 

@@ -1,6 +1,7 @@
 // Seeded choices and data that are the same on every platform.
 #pragma once
 
+#include <algorithm>
 #include <cmath>
 #include <cstdint>
 #include <initializer_list>
@@ -49,6 +50,16 @@ class Random {
  private:
   uint64_t state_;
 };
+
+// Often next to a multiple of some vector's length.
+inline int64_t random_length(Random& random, int64_t limit) {
+  if (random.one_in(2))
+    return random.between(1, std::min(limit, random.pick<int64_t>({8, 40, limit})));
+  const int64_t step = random.pick({4, 8, 16, 16, 32, 64});
+  const int64_t near =
+      step * random.between(1, std::max<int64_t>(1, std::min<int64_t>(4, limit / step)));
+  return std::min(limit, near + random.pick({-1, 0, 0, 0, 1}));
+}
 
 enum class Flavour {
   ordinary,

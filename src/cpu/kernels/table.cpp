@@ -2,10 +2,8 @@
 #include "cpu/kernel.hpp"
 #include "cpu/kernels/general/general.hpp"
 
-#define POOL_QUOTE_EXPANDED(text) #text
-#define POOL_QUOTE(text) POOL_QUOTE_EXPANDED(text)
 #define POOL_KERNEL(name) \
-  Kernel { "libpool:" POOL_QUOTE(POOL_ISA) ":" #name, prepare_##name }
+  Kernel { POOL_KERNEL_NAME(name), prepare_##name }
 
 namespace pool::POOL_ISA {
 

@@ -2,13 +2,16 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 
 #include "common/layout.hpp"
+#include "cpu/reorder/dense.hpp"
 
 namespace pool {
 
 // Per element: stored = (source_scale * (source - source_zero_point) + accumulate * (destination -
 // accumulate_zero_point)) / destination_scale + destination_zero_point.
+// Each step rounds to f32 unless a side is f64; with no step and one type, the bits are copied.
 // Bit i of a mask is set if the values vary along axis i; they are then in row-major order.
 struct Reorder {
   DataType source_type = DataType::f32;
@@ -23,6 +26,14 @@ struct Reorder {
   int destination_zero_point_mask = absent;
   float accumulate = 0;  // the destination is not read if this is 0
   int32_t accumulate_zero_point = 0;
+
+  std::array<int, 4> masks() const {
+    return {source_scale_mask, destination_scale_mask, source_zero_point_mask,
+            destination_zero_point_mask};
+  }
+  bool has_arithmetic() const {
+    return accumulate != 0 || masks() != std::array{absent, absent, absent, absent};
+  }
 };
 
 struct ReorderBuffers {
@@ -49,6 +60,7 @@ class ReorderPlan {
 
  private:
   Reorder reorder_;
+  std::optional<DenseReorder> dense_;
 };
 
 }  // namespace pool
