@@ -1,0 +1,32 @@
+# shellcheck shell=bash
+# Shared by the steps, which .ci/run starts from the repository's root.
+
+fail() {
+  echo "${0##*/}: $*" >&2
+  exit 1
+}
+
+# quietly COMMAND...: shows its output only if it fails.
+quietly() {
+  local output
+  output=$("$@" 2>&1) || { echo "$output" >&2; fail "failed: $*"; }
+}
+
+# new_scratch: sets $scratch to a directory outside the checkout that goes when the step ends.
+new_scratch() {
+  scratch=$(mktemp -d)
+  trap 'rm -rf "$scratch"' EXIT
+}
+
+# unpack_release PREFIX: makes the tarball of the main build and unpacks it there.
+unpack_release() {
+  mkdir -p "$1"
+  quietly cpack --config "$POOL_BUILD_DIR/CPackConfig.cmake" -G TGZ -B "$1.package"
+  tar -xf "$1.package"/libpool-*.tar.gz -C "$1" --strip-components=1
+}
+
+# use_prefix PREFIX: lets the shell, the loader, CMake and pkg-config find an installation.
+use_prefix() {
+  export PATH=$1/bin:$PATH LD_LIBRARY_PATH=$1/lib CMAKE_PREFIX_PATH=$1
+  export PKG_CONFIG_PATH=$1/lib/pkgconfig
+}

@@ -1,0 +1,35 @@
+# A project in plain C that uses libpool. CI copies it out of the checkout and builds it there.
+cmake_minimum_required(VERSION 3.22)
+project(consumer C)
+enable_testing()
+
+if(METHOD STREQUAL "find_package")
+  find_package(pool REQUIRED)
+elseif(METHOD STREQUAL "add_subdirectory")
+  add_subdirectory(${SOURCES} _deps/libpool-build)
+else()
+  include(FetchContent)
+  FetchContent_Declare(libpool GIT_REPOSITORY ${REPOSITORY} GIT_TAG ${REVISION})
+  FetchContent_MakeAvailable(libpool)
+endif()
+
+function(add_consumer target interface)
+  add_executable(use_${target} consumer.c)
+  target_compile_definitions(use_${target} PRIVATE USE_${interface})
+  target_link_libraries(use_${target} PRIVATE pool::${target})
+  add_test(NAME ${target} COMMAND use_${target})
+endfunction()
+
+add_consumer(native NATIVE)
+add_consumer(pool SYSTEM2)
+add_consumer(pool3 NATIVE)
+
+# These must work without oneDNN's headers, so the system's are hidden behind ones that fail.
+file(WRITE ${PROJECT_BINARY_DIR}/no_onednn/dnnl.h "#error \"libpool's header was not found\"\n")
+add_library(no_onednn INTERFACE)
+target_include_directories(no_onednn SYSTEM INTERFACE ${PROJECT_BINARY_DIR}/no_onednn)
+foreach(target dnnl2 dnnl3 mkldnn1)
+  string(TOUPPER ${target} interface)
+  add_consumer(${target} ${interface})
+  target_link_libraries(use_${target} PRIVATE no_onednn)
+endforeach()
