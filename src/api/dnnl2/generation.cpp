@@ -1,0 +1,81 @@
+// The tables of oneDNN 2.x.
+#include "api/onednn/generation.hpp"
+
+#include "pool/dnnl2/dnnl_types.h"
+
+namespace pool::onednn::dnnl2 {
+namespace {
+
+// clang-format off
+#define NAME(name) {dnnl_##name, #name}
+#define SPELLING(layout) #layout,
+
+constexpr const char* layouts[] = {POOL_DNNL2_LAYOUTS(SPELLING)};
+
+constexpr Name data_types[] = {
+    {dnnl_data_type_undef, "undef"}, NAME(f16), NAME(bf16), NAME(f32), NAME(s32), NAME(s8),
+    NAME(u8),
+};
+
+constexpr Name format_kinds[] = {
+    {dnnl_format_kind_undef, "undef"}, {dnnl_format_kind_any, "any"}, NAME(blocked),
+    {dnnl_format_kind_wino, "wino"}, {dnnl_format_kind_rnn_packed, "rnn_packed"},
+};
+
+constexpr Name prop_kinds[] = {
+    {dnnl_prop_kind_undef, "undef"}, NAME(forward_training), NAME(forward_inference),
+    NAME(backward), NAME(backward_data), NAME(backward_weights), NAME(backward_bias),
+};
+
+constexpr Name primitive_kinds[] = {
+    {dnnl_undefined_primitive, "undef"}, NAME(reorder), NAME(shuffle), NAME(concat), NAME(sum),
+    NAME(convolution), NAME(deconvolution), NAME(eltwise), NAME(softmax), NAME(pooling), NAME(lrn),
+    NAME(batch_normalization), NAME(layer_normalization), NAME(inner_product), NAME(rnn),
+    NAME(gemm), NAME(binary), NAME(logsoftmax), NAME(matmul), NAME(resampling), NAME(pooling_v2),
+    NAME(reduction), NAME(prelu), NAME(softmax_v2), NAME(primitive_kind_max),
+};
+
+constexpr Name algorithms[] = {
+    {dnnl_alg_kind_undef, "undef"}, NAME(convolution_direct), NAME(convolution_winograd),
+    NAME(convolution_auto), NAME(deconvolution_direct), NAME(deconvolution_winograd),
+    NAME(eltwise_relu), NAME(eltwise_tanh), NAME(eltwise_elu), NAME(eltwise_square),
+    NAME(eltwise_abs), NAME(eltwise_sqrt), NAME(eltwise_linear), NAME(eltwise_bounded_relu),
+    NAME(eltwise_soft_relu), NAME(eltwise_logistic), NAME(eltwise_exp), NAME(eltwise_gelu_tanh),
+    NAME(eltwise_swish), NAME(eltwise_log), NAME(eltwise_clip), NAME(eltwise_clip_v2),
+    NAME(eltwise_pow), NAME(eltwise_gelu_erf), NAME(eltwise_round), NAME(eltwise_logsigmoid),
+    NAME(eltwise_mish), NAME(eltwise_hardswish), NAME(eltwise_relu_use_dst_for_bwd),
+    NAME(eltwise_tanh_use_dst_for_bwd), NAME(eltwise_elu_use_dst_for_bwd),
+    NAME(eltwise_sqrt_use_dst_for_bwd), NAME(eltwise_logistic_use_dst_for_bwd),
+    NAME(eltwise_exp_use_dst_for_bwd), NAME(eltwise_clip_v2_use_dst_for_bwd), NAME(pooling_max),
+    NAME(pooling_avg_include_padding), NAME(pooling_avg_exclude_padding),
+    NAME(lrn_across_channels), NAME(lrn_within_channel), NAME(vanilla_rnn), NAME(vanilla_lstm),
+    NAME(vanilla_gru), NAME(lbr_gru), NAME(vanilla_augru), NAME(lbr_augru), NAME(binary_add),
+    NAME(binary_mul), NAME(binary_max), NAME(binary_min), NAME(binary_div), NAME(binary_sub),
+    NAME(binary_ge), NAME(binary_gt), NAME(binary_le), NAME(binary_lt), NAME(binary_eq),
+    NAME(binary_ne), NAME(resampling_nearest), NAME(resampling_linear), NAME(reduction_max),
+    NAME(reduction_min), NAME(reduction_sum), NAME(reduction_mul), NAME(reduction_mean),
+    NAME(reduction_norm_lp_max), NAME(reduction_norm_lp_sum), NAME(reduction_norm_lp_power_p_max),
+    NAME(reduction_norm_lp_power_p_sum), NAME(softmax_accurate), NAME(softmax_log),
+};
+// clang-format on
+
+}  // namespace
+
+constinit const Generation generation = {
+    .major = DNNL_VERSION_MAJOR,
+    .minor = DNNL_VERSION_MINOR,
+    .patch = DNNL_VERSION_PATCH,
+    .last_data_type = dnnl_u8,
+    .pooling_kind = dnnl_pooling,
+    .post_op_argument = DNNL_ARG_ATTR_MULTIPLE_POST_OP_BASE,
+    .scales_argument = 0,
+    .zero_points_argument = DNNL_ARG_ATTR_ZERO_POINTS,
+    .layouts = layouts,
+    .data_types = {data_types, "unknown dt"},
+    .format_kinds = {format_kinds, "unknown fmt_kind"},
+    .prop_kinds = {prop_kinds, "unknown prop_kind"},
+    .primitive_kinds = {primitive_kinds, "unknown prim_kind"},
+    .algorithms = {algorithms, "unknown alg_kind"},
+};
+
+}  // namespace pool::onednn::dnnl2

@@ -1,0 +1,191 @@
+#include "api/onednn/primitive.hpp"
+
+#include "api/onednn/reorder.hpp"
+#include "api/onednn/verbose.hpp"
+#include "api/onednn/verbose_format.hpp"
+#include "common/error.hpp"
+#include "cpu/plan.hpp"
+
+namespace pool::onednn {
+namespace {
+
+const Memory& find_memory(std::span<const Argument> arguments, int role, const char* name) {
+  const Memory* memory = nullptr;
+  for (const Argument& argument : arguments) {
+    if (argument.role != role || argument.memory == nullptr) continue;
+    POOL_REQUIRE(memory == nullptr, "argument %d, %s, is given twice", role, name);
+    memory = argument.memory;
+  }
+  POOL_REQUIRE(memory != nullptr, "argument %d, %s, is missing", role, name);
+  return *memory;
+}
+
+// As in oneDNN, the bytes are read by the primitive's descriptor whatever the memory's own says:
+// frameworks rely on that. So only a buffer that we allocated can be found too small.
+void* find_tensor(const Task& task, std::span<const Argument> arguments, int role,
+                  const char* name) {
+  const Memory& memory = find_memory(arguments, role, name);
+  POOL_REQUIRE(!memory.is_allocated() ||
+                   memory.allocated_bytes() >= reached_bytes(task.generation, task.tensor(role)),
+               "the buffer of argument %d, %s, is too small", role, name);
+  return memory.data();
+}
+
+class PoolingTask final : public Task {
+ public:
+  PoolingTask(const Generation& generation, const PoolingDesc& desc, const Attributes* attributes,
+              const Tensors* hint)
+      : Task(generation, attributes, [&] { return choose_tensors(generation, desc, hint); }),
+        desc_(desc),
+        plan_(make_problem()) {}
+
+  const char* kernel_name() const override { return plan_.kernel().name; }
+  const PoolingDesc* pooling() const override { return &desc_; }
+
+  std::shared_ptr<const Task> next() const override {
+    const std::optional<Plan> plan = plan_.with_kernel(reference_kernel);
+    if (!plan || &plan_.kernel() == &reference_kernel) return nullptr;
+    auto task = std::make_shared<PoolingTask>(*this);
+    task->plan_ = *plan;
+    return task;
+  }
+
+  void execute(std::span<const Argument> arguments) const override {
+    const auto data = [&](int role, const char* name) {
+      return find_tensor(*this, arguments, role, name);
+    };
+    const Problem& problem = plan_.problem();
+    std::array<OperandBuffers, max_post_ops> operands;
+    Buffers buffers{.operands = operands.data()};
+    buffers.input = problem.is_forward() ? data(argument::source, "src")
+                                         : data(argument::destination_gradient, "diff_dst");
+    buffers.output = problem.is_forward() ? data(argument::destination, "dst")
+                                          : data(argument::source_gradient, "diff_src");
+    if (problem.has_indices()) buffers.indices = data(argument::workspace, "the workspace");
+    for (size_t step = 0; step < problem.post_ops.size(); ++step) {
+      const Operation operation = problem.post_ops[step].operation;
+      if (takes_operand(operation))
+        operands[step].operand =
+            data(operand_role(step, argument::source_1), "a post-op's operand");
+      if (operation == Operation::select)
+        operands[step].condition =
+            data(operand_role(step, argument::source_2), "a post-op's condition");
+    }
+    plan_.execute(buffers);
+  }
+
+  std::string verbose_fields() const override {
+    return format_pooling(generation, desc_, tensors, attributes, kernel_name());
+  }
+
+ private:
+  Problem make_problem() {
+    choose_operand_layouts(attributes.post_ops, tensors.destination);
+    return to_problem(generation, desc_, tensors, attributes);
+  }
+
+  PoolingDesc desc_;
+  Plan plan_;
+};
+
+class ReorderTask final : public Task {
+ public:
+  ReorderTask(const Generation& generation, const MemoryDesc& source, const MemoryDesc& destination,
+              const Attributes* given)
+      : Task(generation, given,
+             [&] {
+               return Tensors{source, destination, no_tensor};
+             }),
+        plan_(to_reorder(generation, source, destination, attributes)) {}
+
+  const char* kernel_name() const override { return plan_.kernel_name(); }
+
+  void execute(std::span<const Argument> arguments) const override {
+    const auto scales = [&](int key) {
+      return values(attributes.scales, key, generation.scales_argument, arguments, "scales");
+    };
+    const auto zero_points = [&](int key) {
+      return values(attributes.zero_points, key, generation.zero_points_argument, arguments,
+                    "zero points");
+    };
+    plan_.execute({.source = find_tensor(*this, arguments, argument::source, "src"),
+                   .destination = find_tensor(*this, arguments, argument::destination, "dst"),
+                   .source_scales = scales(source_scales_key(generation)),
+                   .destination_scales = scales(argument::destination),
+                   .source_zero_points = zero_points(argument::source),
+                   .destination_zero_points = zero_points(argument::destination)});
+  }
+
+  std::string verbose_fields() const override {
+    return format_reorder(generation, tensors, attributes, kernel_name());
+  }
+
+ private:
+  template <class Value>
+  const Value* values(const std::vector<Quantization<Value>>& entries, int key, int family,
+                      std::span<const Argument> arguments, const char* name) const {
+    const Quantization<Value>* entry = find(entries, key);
+    if (entry == nullptr) return nullptr;
+    if (!entry->is_deferred) return entry->values.data();
+    const Memory& memory = find_memory(arguments, family | key, name);
+    const int64_t count = value_count(entry->mask, plan_.reorder().source);
+    POOL_REQUIRE(
+        memory.desc().type == entry->type &&
+            static_cast<int64_t>(reached_bytes(generation, memory.desc()) / sizeof(Value)) >= count,
+        "argument %d holds too few %s, or another type than %s", family | key, name,
+        generation.data_types[entry->type]);
+    return static_cast<const Value*>(memory.data());
+  }
+
+  ReorderPlan plan_;
+};
+
+}  // namespace
+
+const MemoryDesc& Task::tensor(int role) const {
+  if (role == (is_forward() ? argument::source : argument::source_gradient)) return tensors.source;
+  if (role == (is_forward() ? argument::destination : argument::destination_gradient))
+    return tensors.destination;
+  if (role == argument::workspace) return tensors.workspace;
+  const std::vector<PostOpEntry>& entries = attributes.post_ops.entries;
+  for (size_t step = 0; step < entries.size(); ++step) {
+    if (role == operand_role(step, argument::source_1)) return entries[step].operand;
+    if (role == operand_role(step, argument::source_2)) return entries[step].condition;
+  }
+  return no_tensor;
+}
+
+PrimitiveDesc create_pooling(const Generation& generation, const PoolingArguments& arguments,
+                             int primitive_kind, const Attributes* attributes,
+                             const PrimitiveDesc* hint) {
+  PoolingDesc desc = describe_pooling(generation, arguments);
+  desc.primitive_kind = primitive_kind;
+  POOL_REQUIRE(hint == nullptr || desc.is_forward() || hint->task->pooling() != nullptr,
+               "the hint is not pooling");
+  return {std::make_shared<PoolingTask>(generation, desc, attributes,
+                                        hint != nullptr ? &hint->task->tensors : nullptr)};
+}
+
+PrimitiveDesc create_reorder(const Generation& generation, const MemoryDesc& source,
+                             const MemoryDesc& destination, const Attributes* attributes) {
+  return {std::make_shared<ReorderTask>(generation, source, destination, attributes)};
+}
+
+Primitive::Primitive(const PrimitiveDesc& original) : desc(original) {
+  const Task& task = *original.task;
+  // The descriptor did all the work, so there is nothing to time.
+  if (is_logged(task.generation, Event::creation))
+    log_primitive(task.generation, Event::creation, task.verbose_fields(), verbose_clock(), 0);
+}
+
+void Primitive::execute(std::span<const Argument> arguments) const {
+  const Task& task = *desc.task;
+  if (!is_logged(task.generation, Event::execution)) return task.execute(arguments);
+  const std::string fields =
+      task.verbose_fields();  // first, as it may fail and nothing is written yet
+  const double start = verbose_clock();
+  task.execute(arguments);
+  log_primitive(task.generation, Event::execution, fields, start, verbose_clock() - start);
+}
+
+}  // namespace pool::onednn

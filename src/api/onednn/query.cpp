@@ -1,0 +1,160 @@
+#include "api/onednn/query.hpp"
+
+#include <cstring>
+
+#include "common/error.hpp"
+
+namespace pool::onednn {
+namespace {
+
+// Every generation that has a query gives it this number.
+enum Query : int {
+  engine = 1,
+  primitive_kind = 2,
+  input_count = 3,
+  output_count = 4,
+  memory_consumption = 6,
+  scratchpad_engine = 7,
+  kernel_name = 8,
+  reorder_source_engine = 9,
+  reorder_destination_engine = 10,
+  pass = 11,
+  cache_blob_id_size = 12,
+  cache_blob_id = 13,
+  strides = 14,
+  dilations = 15,
+  pad_before = 16,
+  pad_after = 17,
+  pooling_algorithm = 20,
+  kernel = 31,
+  operation_desc = 65,
+  pooling_desc = 71,
+  pooling_v2_desc = 82,
+  source = 129,
+  source_gradient = 130,
+  weights = 131,
+  weights_gradient = 132,
+  destination = 133,
+  destination_gradient = 134,
+  workspace = 135,
+  scratchpad = 136,
+  tensor_of_argument = 255,
+  rank = 256,
+  sizes = 257,
+  type = 258,
+  offset = 259,
+  padded_sizes = 260,
+  padded_offsets = 261,
+  format = 262,
+  block_count = 263,
+  block_sizes = 264,
+  block_axes = 265,
+  sparse_encoding = 266,
+  nonzero_count = 267,
+  handle_count = 268,
+};
+
+template <class Value>
+bool answer(void* result, Value value) {
+  std::memcpy(result, &value,
+              sizeof(Value));  // NOLINT(bugprone-sizeof-expression): may be a pointer
+  return true;
+}
+
+bool query_pooling(const Generation& generation, const PoolingDesc& desc, int what, int index,
+                   void* result) {
+  if (what == pass) return generation.major >= 2 && answer(result, desc.prop_kind);
+  if (generation.major <= 2) {
+    if (what != operation_desc && what != pooling_desc &&
+        (what != pooling_v2_desc || generation.major == 1))
+      return false;
+    POOL_REQUIRE(index == 0 || what != operation_desc, "index must be 0");
+    return answer(result, &desc);
+  }
+  switch (what) {
+    case strides: return answer(result, &desc.strides);
+    case dilations: return answer(result, &desc.dilation);
+    case pad_before: return answer(result, &desc.pad_before);
+    case pad_after: return answer(result, &desc.pad_after);
+    case kernel: return answer(result, &desc.kernel);
+    case pooling_algorithm: return answer(result, desc.algorithm);
+    default: return false;
+  }
+}
+
+}  // namespace
+
+const MemoryDesc* query_tensor(const Task& task, int what, int index) {
+  const auto only = [&](int role) { return index == 0 ? &task.tensor(role) : &no_tensor; };
+  switch (what) {
+    case source: return only(argument::source);
+    case source_gradient: return only(argument::source_gradient);
+    case destination: return only(argument::destination);
+    case destination_gradient: return only(argument::destination_gradient);
+    case workspace: return only(argument::workspace);
+    case weights:
+    case weights_gradient:
+    case scratchpad: return &no_tensor;
+    case tensor_of_argument: return task.generation.major >= 2 ? &task.tensor(index) : nullptr;
+    default: return nullptr;
+  }
+}
+
+int query_count(const Task& task, int what) {
+  const int workspaces = task.tensors.workspace.rank != 0 ? 1 : 0;
+  if (what == output_count) return 1 + (task.is_forward() ? workspaces : 0);
+  if (what != input_count) return 0;
+  int inputs = 1 + (task.is_forward() ? 0 : workspaces);
+  for (const PostOpEntry& entry : task.attributes.post_ops.entries) {
+    inputs += (entry.operand.rank != 0 ? 1 : 0) + (entry.condition.rank != 0 ? 1 : 0);
+  }
+  return inputs;
+}
+
+bool query(const Task& task, int what, int index, void* result) {
+  if (const MemoryDesc* tensor = query_tensor(task, what, index)) return answer(result, tensor);
+  const PoolingDesc* pooling = task.pooling();
+  const bool is_first_generation = task.generation.major == 1;
+  switch (what) {
+    case engine: return answer(result, &cpu_engine);
+    case scratchpad_engine: return is_first_generation && answer(result, &cpu_engine);
+    case reorder_source_engine:
+    case reorder_destination_engine:
+      return !is_first_generation && pooling == nullptr && answer(result, &cpu_engine);
+    case primitive_kind:
+      return answer(result, pooling != nullptr ? pooling->primitive_kind : reorder_kind);
+    case input_count:
+    case output_count: return answer(result, query_count(task, what));
+    case memory_consumption: return answer(result, int64_t{0});
+    case kernel_name: return answer(result, task.kernel_name());
+    case cache_blob_id_size: return !is_first_generation && answer(result, int64_t{0});
+    case cache_blob_id: return !is_first_generation && answer<const uint8_t*>(result, nullptr);
+    default:
+      return pooling != nullptr && query_pooling(task.generation, *pooling, what, index, result);
+  }
+}
+
+bool query(const MemoryDesc& desc, int what, void* result) {
+  POOL_REQUIRE(desc.format == format_kind::blocked ||
+                   (what != strides && (what < block_count || what > block_axes)),
+               "the descriptor has no strides or blocks");
+  switch (what) {
+    case rank: return answer(result, desc.rank);
+    case sizes: return answer(result, &desc.sizes);
+    case type: return answer(result, desc.type);
+    case offset: return answer(result, desc.offset);
+    case padded_sizes: return answer(result, &desc.padded_sizes);
+    case padded_offsets: return answer(result, &desc.padded_offsets);
+    case format: return answer(result, desc.format);
+    case strides: return answer(result, &desc.strides);
+    case block_count: return answer(result, desc.block_count);
+    case block_sizes: return answer(result, &desc.block_sizes);
+    case block_axes: return answer(result, &desc.block_axes);
+    case handle_count: return answer(result, 1);
+    case sparse_encoding:
+    case nonzero_count: fail(Status::invalid, "the descriptor is not sparse");
+    default: return false;
+  }
+}
+
+}  // namespace pool::onednn

@@ -1,0 +1,19 @@
+// The translation of oneDNN's reorder.
+#pragma once
+
+#include "api/onednn/attributes.hpp"
+#include "cpu/reorder/reorder.hpp"
+
+namespace pool::onednn {
+
+// Where the attributes keep the scales that multiply a reorder's source.
+int source_scales_key(const Generation& generation);
+
+// How many scales or zero points a mask calls for.
+int64_t value_count(int mask, const Layout& layout);
+
+// Validates its arguments by oneDNN's rules.
+Reorder to_reorder(const Generation& generation, const MemoryDesc& source,
+                   const MemoryDesc& destination, const Attributes& attributes);
+
+}  // namespace pool::onednn
