@@ -56,7 +56,7 @@ const char* API(alg_kind2str)(c::Algorithm value) { return generation.algorithms
 const char* API(fmt_tag2str)(API(format_tag_t) value) {
   if (value == API(format_tag_undef)) return "undef";
   if (value == API(format_tag_any)) return generation.major == 1 ? "format_tag_any" : "any";
-  if (value < API(format_tag_last)) return generation.layouts[value - format_tag::first_layout];
+  if (value < API(format_tag_last)) return generation.layouts[value - API(a)];
   return value == API(format_tag_last) ? "format_tag_last" : "unknown fmt_tag";
 }
 
