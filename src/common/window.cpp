@@ -61,6 +61,9 @@ void validate(const Axis& axis, const char* name) {
   POOL_REQUIRE(axis.dilation > 0, "the dilation along the %s is too small", name);
   POOL_REQUIRE(axis.pad_before >= 0, "the padding before the %s is negative: %" PRId64, name,
                axis.pad_before);
+  POOL_REQUIRE(!axis.adaptive || (axis.kernel == 1 && axis.stride == 1 && axis.dilation == 1 &&
+                                  axis.pad_before == 0 && axis.pad_after == 0),
+               "an adaptive %s takes no kernel, stride, dilation or padding", name);
   POOL_REQUIRE(std::max(axis.stride, axis.dilation) <= max_extent,
                "the stride or dilation along the %s is too large: the limit is 2^62 - 1", name);
   const char* const what = "the padded input or the windows' reach";

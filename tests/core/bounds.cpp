@@ -142,6 +142,7 @@ Division division_at(const Problem& problem, const Dims& output) {
     division.divisor *= static_cast<double>(count);
     if (count > 1) division.roundings += 2;
   }
+  if (division.divisor > 0x1p24) ++division.roundings;
   return division;
 }
 

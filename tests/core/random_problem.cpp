@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <limits>
 
+#include "common/arithmetic.hpp"
+
 namespace pool::test {
 namespace {
 
@@ -81,6 +83,21 @@ Axis random_axis(Random& random, const WindowStyle& style, int64_t input) {
   return axis;
 }
 
+// A kernel, stride, dilation or padding that 16 or 32 bits cannot hold, over the same input. A
+// kernel whose time or scratch followed it would not finish.
+void make_huge(Random& random, Axis& axis) {
+  if (axis.adaptive) return;
+  const int64_t huge = (int64_t{1} << random.pick({16, 31, 32, 40})) + random.between(0, 2);
+  const int64_t part = random.between(0, 3);
+  axis.output = std::min<int64_t>(axis.output, 9);
+  if (part == 0) axis.stride = huge;
+  if (part == 1) axis.dilation = huge;
+  if (part >= 2) axis.kernel = huge;
+  if (part == 3) axis.stride = huge / 2;
+  axis.pad_before = random.pick<int64_t>({0, huge / 2, huge - 1, huge});
+  axis.pad_after = (axis.output - 1) * axis.stride + axis.span() - axis.input - axis.pad_before;
+}
+
 // Spatial sizes shrink until the problem is cheap enough; the channels and the window stay.
 Shape random_shape(Random& random, bool is_broad) {
   const WindowStyle style = random_style(random, is_broad);
@@ -107,8 +124,23 @@ Shape random_shape(Random& random, bool is_broad) {
         shape.axes[number].adaptive = true;
       }
     }
-    if (shape.work() <= budget || limit == 1) return shape;
+    if (shape.work() <= budget || limit == 1) break;
   }
+  if (long_axis < 0 && random.one_in(20))
+    make_huge(random, shape.axes[random.between(first_axis, 2)]);
+  return shape;
+}
+
+// Saturates.
+int64_t tap_count(const Problem& problem) {
+  const auto& [depth, height, width] = problem.axes;
+  return saturating_multiply(saturating_multiply(depth.kernel, height.kernel), width.kernel);
+}
+
+// Taps cannot number an adaptive or a huge window.
+IndexKind feasible(const Problem& problem, IndexKind kind) {
+  const bool has_taps = !problem.axes[2].adaptive && tap_count(problem) <= INT32_MAX;
+  return kind == IndexKind::tap && !has_taps ? IndexKind::plane : kind;
 }
 
 // Some size becomes 0.
@@ -218,8 +250,7 @@ Problem dense_problem(Reduction reduction, DataType type, Format format, int64_t
 
 void add_indices(Problem& problem, IndexKind kind) {
   const Layout& destination = problem.destination.layout;
-  const int64_t taps = problem.axes[0].kernel * problem.axes[1].kernel * problem.axes[2].kernel;
-  const DataType tap_type = taps < 256 ? DataType::u8 : DataType::s32;
+  const DataType tap_type = tap_count(problem) < 256 ? DataType::u8 : DataType::s32;
   problem.index_kind = kind;
   problem.indices = {kind == IndexKind::tap ? tap_type : DataType::s64,
                      dense_layout_like(destination, sizes_of(destination))};
@@ -238,7 +269,9 @@ Problem common_problem(Random& random) {
   if (can_go_backward(problem) && random.one_in(3)) problem.direction = Direction::backward;
   if (problem.is_extremum()) {
     choose_extremum_rules(random, problem);
-    if (!problem.is_forward() || random.one_in(2)) add_indices(problem, IndexKind::tap);
+    if (!problem.is_forward() || random.one_in(2)) {
+      add_indices(problem, feasible(problem, IndexKind::tap));
+    }
   }
   if (problem.is_forward() && type == f32 && random.one_in(5)) add_post_ops(random, problem, false);
   for (Tensor* tensor : {&problem.source, &problem.destination, &problem.indices}) {
@@ -264,11 +297,10 @@ Problem broad_problem(Random& random) {
   if (can_go_backward(problem) && random.one_in(3)) problem.direction = Direction::backward;
   if (problem.is_extremum()) {
     choose_extremum_rules(random, problem);
-    const bool has_taps = !problem.axes[2].adaptive;
     const auto flat_kind =
         random.pick({IndexKind::plane, IndexKind::tensor, IndexKind::tensor_column_major});
     if (!problem.is_forward() || random.one_in(2)) {
-      add_indices(problem, has_taps && random.one_in(2) ? IndexKind::tap : flat_kind);
+      add_indices(problem, feasible(problem, random.one_in(2) ? IndexKind::tap : flat_kind));
       Tensor& indices = problem.indices;
       if (indices.type == DataType::u8 && random.one_in(4)) indices.type = DataType::s32;
       if (random.one_in(6)) indices.layout = random_layout(random, sizes_of(indices.layout));

@@ -26,6 +26,14 @@ void print_crash_text(int signal) {
   sigaction(signal, &usual_action, nullptr);
 }
 
+// Generous enough for emulators.
+constexpr unsigned patience_seconds = 120;
+
+void give_up(int /*signal*/) {
+  print_crash_text(SIGSEGV);
+  std::abort();
+}
+
 }  // namespace
 
 uint64_t first_seed() { return std::stoull(variable("POOL_TEST_SEED", "1")); }
@@ -49,8 +57,13 @@ CrashNote::CrashNote(std::string text) : text_(std::move(text) + "\n") {
   struct sigaction action = {};
   action.sa_handler = print_crash_text;
   sigaction(SIGSEGV, &action, &usual_action);
+  std::signal(SIGALRM, give_up);
+  alarm(patience_seconds);
 }
 
-CrashNote::~CrashNote() { sigaction(SIGSEGV, &usual_action, nullptr); }
+CrashNote::~CrashNote() {
+  alarm(0);
+  sigaction(SIGSEGV, &usual_action, nullptr);
+}
 
 }  // namespace pool::test

@@ -31,7 +31,7 @@ class IsaScope {
   Isa usual_;
 };
 
-// While it lives, a fault prints the text: a stray access ends the process before any report.
+// While it lives, a fault or a hang prints the text and ends the process.
 class CrashNote {
  public:
   explicit CrashNote(std::string text);

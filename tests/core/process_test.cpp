@@ -1,0 +1,220 @@
+// Living inside someone else's process: threads, fork and the floating-point environment.
+#include <gtest/gtest.h>
+#include <sys/wait.h>
+
+#include <atomic>
+#include <cfenv>
+#include <mutex>
+#include <set>
+#include <thread>
+
+#include "core/describe.hpp"
+#include "core/random_problem.hpp"
+#include "core/rounds.hpp"
+#include "core/trial.hpp"
+#include "cpu/reorder/reorder.hpp"
+#include "cpu/threading.hpp"
+
+#ifdef __x86_64__
+#include <xmmintrin.h>
+#endif
+
+namespace pool::test {
+namespace {
+
+#ifdef _OPENMP
+constexpr bool has_threads = true;
+#else
+constexpr bool has_threads = false;
+#endif
+
+// Large enough that seven threads get a share.
+std::vector<Trial> large_trials() {
+  std::vector<Trial> trials;
+  Random random(first_seed());
+  for (int64_t round = 0; round < scaled_rounds(16); ++round) {
+    const Axis axis = random.pick({axis_of(56, 3, 2, 1), axis_of(56, 2, 2), axis_of(56, 3, 1, 1)});
+    Problem problem =
+        dense_problem(round % 2 == 0 ? Reduction::mean : Reduction::max, DataType::f32,
+                      Format(round / 4 % 4), 1, 51, {Axis{}, axis, axis});
+    if (problem.is_extremum()) add_indices(problem, IndexKind::tap);
+    if (round / 2 % 2 == 1) problem.direction = Direction::backward;
+    trials.emplace_back(problem, random);
+  }
+  return trials;
+}
+
+Trial small_trial(uint64_t seed) {
+  Random random(seed);
+  return {seed % 2 == 0 ? common_problem(random) : broad_problem(random), random};
+}
+
+// The kernel's identifiers of the threads that did some of a job.
+std::set<pid_t> workers_of(int64_t items, int64_t cost, int thread_limit) {
+  std::mutex mutex;
+  std::set<pid_t> workers;
+  std::vector<int> visits(items);
+  parallel_for(items, cost, thread_limit, [&](int64_t begin, int64_t end) {
+    for (int64_t item = begin; item < end; ++item) ++visits[item];
+    const std::lock_guard lock(mutex);
+    workers.insert(gettid());
+  });
+  EXPECT_EQ(visits, std::vector<int>(items, 1));
+  return workers;
+}
+
+TEST(Threads, ShareLargeJobsOnly) {
+  EXPECT_EQ(workers_of(100, INT64_MAX, 7).size(), has_threads ? 7 : 1);
+  EXPECT_EQ(workers_of(2, INT64_MAX, 7).size(), has_threads ? 2 : 1);
+  EXPECT_EQ(workers_of(100, 1000, 7), std::set{gettid()});
+  EXPECT_EQ(workers_of(0, INT64_MAX, 7).size(), 0);
+}
+
+TEST(Threads, DoNotChangeTheBits) {
+  for (const Trial& trial : large_trials()) {
+    const Plan plan(trial.problem);
+    SCOPED_TRACE(plan.kernel().name + (" " + describe(trial.problem)));
+    const Outcome alone = trial.run(plan);
+    for (const int threads : {2, 3, 7}) {
+      EXPECT_TRUE(trial.run(plan, Placement::at_end, threads).has_same_bits(alone)) << threads;
+    }
+#ifdef _OPENMP
+    std::atomic<int> agreeing = 0;
+#pragma omp parallel num_threads(3)
+    agreeing += trial.run(plan, Placement::at_end, 7).has_same_bits(alone) ? 1 : 0;
+    EXPECT_EQ(agreeing, 3);
+#endif
+  }
+}
+
+TEST(Threads, MayCreateAndExecuteAtOnce) {
+  std::vector<Trial> trials;
+  std::vector<Plan> plans;
+  std::vector<Outcome> outcomes;
+  for (int64_t round = 0; round < scaled_rounds(30); ++round) {
+    trials.push_back(small_trial(first_seed() + round));
+    outcomes.push_back(trials.back().run(plans.emplace_back(trials.back().problem)));
+  }
+  const auto work = [&] {
+    for (size_t index = 0; index < trials.size(); ++index) {
+      const Trial& trial = trials[index];
+      EXPECT_TRUE(trial.run(plans[index], Placement::at_end, 2).has_same_bits(outcomes[index]));
+      EXPECT_TRUE(trial.run(Plan(trial.problem)).has_same_bits(outcomes[index]));
+    }
+  };
+  std::vector<std::thread> threads(8);
+  for (std::thread& thread : threads) thread = std::thread(work);
+  for (std::thread& thread : threads) thread.join();
+}
+
+TEST(Fork, ChildWorksOnOneThreadAndParentKeepsItsOwn) {
+  Random random(first_seed());
+  const Axis axis = axis_of(56, 2, 2);
+  const Trial trial(
+      dense_problem(Reduction::mean, DataType::f32, Format::plain, 1, 64, {Axis{}, axis, axis}),
+      random);
+  const Plan plan(trial.problem);
+  const Outcome expected = trial.run(plan, Placement::at_end, 3);
+  const pid_t child = fork();
+  ASSERT_GE(child, 0);
+  if (child == 0) {
+    alarm(30);
+    const bool agrees =
+        trial.run(plan, Placement::at_end, 3).has_same_bits(expected) &&
+        trial.run(Plan(trial.problem), Placement::at_end, 0).has_same_bits(expected);
+    _exit(agrees && default_thread_count() == 1 ? 0 : 1);
+  }
+  int status = -1;
+  ASSERT_EQ(waitpid(child, &status, 0), child);
+  EXPECT_EQ(status, 0);
+  EXPECT_EQ(workers_of(100, INT64_MAX, 3).size(), has_threads ? 3 : 1);
+}
+
+// The whole of the vector unit's control and status.
+uint64_t float_state() {
+#ifdef __x86_64__
+  return _mm_getcsr();
+#else
+  uint64_t control = 0;
+  uint64_t status = 0;
+  asm volatile("mrs %0, fpcr\n mrs %1, fpsr" : "=r"(control), "=r"(status));
+  return control << 32 | status;
+#endif
+}
+
+void flush_subnormals() {
+#ifdef __x86_64__
+  _mm_setcsr(_mm_getcsr() | 0x8040);
+#else
+  asm volatile("msr fpcr, %0" ::"r"(float_state() >> 32 | 1 << 24));
+#endif
+}
+
+// Runs the action with directed rounding, flushing, and traps where the CPU has them.
+void in_hostile_environment(int rounding, const std::function<void()>& action) {
+  std::fesetenv(FE_DFL_ENV);
+  std::fesetround(rounding);
+  std::feraiseexcept(FE_DIVBYZERO);
+  feenableexcept(FE_INVALID | FE_OVERFLOW);
+  flush_subnormals();
+  const uint64_t before = float_state();
+  action();
+  const uint64_t after = float_state();
+  const int flags = std::fetestexcept(FE_ALL_EXCEPT);
+  std::fesetenv(FE_DFL_ENV);
+  EXPECT_EQ(after, before);
+  EXPECT_EQ(flags, FE_DIVBYZERO);
+}
+
+constexpr std::array roundings = {FE_UPWARD, FE_DOWNWARD, FE_TOWARDZERO, FE_TONEAREST};
+
+TEST(FloatEnvironment, NeitherChangesPoolingNorIsChanged) {
+  for (int64_t round = 0; round < scaled_rounds(150); ++round) {
+    const Trial trial = small_trial(first_seed() + round);
+    const IsaScope scope(round % 3 == 0 ? Isa::scalar : effective_isa());
+    const Outcome expected = trial.run(Plan(trial.problem));
+    const Outcome actual = trial.run(Placement::at_end, [&](const Buffers& buffers) {
+      in_hostile_environment(roundings[round / 2 % 4],
+                             [&] { Plan(trial.problem).execute(buffers, 2); });
+    });
+    ASSERT_TRUE(actual.has_same_bits(expected)) << describe(trial.problem);
+  }
+}
+
+TEST(FloatEnvironment, NeitherChangesReordersNorIsChanged) {
+  const std::array<int64_t, 3> sizes = {1, 2, 2};
+  const std::array<float, 4> source = {0.5, 1.5, NAN, 1e30};
+  for (const int rounding : roundings) {
+    std::array<int8_t, 4> result{};
+    in_hostile_environment(rounding, [&] {
+      ReorderPlan(
+          {DataType::f32, DataType::s8, row_major_layout(sizes), channels_last_layout(sizes)})
+          .execute({source.data(), result.data()});
+    });
+    EXPECT_EQ(result, (std::array<int8_t, 4>{0, 0, 2, 127}));
+  }
+}
+
+#ifdef _OPENMP
+TEST(FloatEnvironment, OfTheCallersWorkersIsSetAsideAndPutBack) {
+  std::atomic<int> nearest = 0;
+  std::atomic<int> restored = 0;
+  const auto rounds_up = [] {
+    const volatile float tiny = 0x1p-30F;
+    return 1 + tiny > 1;
+  };
+#pragma omp parallel num_threads(3)
+  std::fesetround(FE_UPWARD);
+  parallel_for(3, INT64_MAX, 3, [&](int64_t, int64_t) { nearest += rounds_up() ? 0 : 1; });
+#pragma omp parallel num_threads(3)
+  {
+    restored += rounds_up() ? 1 : 0;
+    std::fesetround(FE_TONEAREST);
+  }
+  EXPECT_EQ(nearest, 3);
+  EXPECT_EQ(restored, 3);
+}
+#endif
+
+}  // namespace
+}  // namespace pool::test
