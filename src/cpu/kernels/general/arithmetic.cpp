@@ -24,6 +24,13 @@ bool needs_real_values(const Problem& problem) {
   return is_float(problem.destination) || !problem.post_ops.empty();
 }
 
+// Whether the f32 quotient of a small sum of integers can go on to later stages as it is.
+bool takes_float_quotients(const Problem& problem) {
+  return problem.source.scale == 1 &&
+         (!problem.post_ops.empty() ||
+          (stores_plainly(problem) && !is_short_float(problem.destination)));
+}
+
 bool fits_float(double value) { return static_cast<float>(value) == value || value != value; }
 
 // To the destination's integers, from values in steps of `unit`.
@@ -102,10 +109,8 @@ bool choose_integer_sum(const Problem& problem, Method& method) {
   const double bound =
       static_cast<double>(taps) *
       (std::max(-type.lowest, type.highest) + std::abs(static_cast<double>(source.zero_point)));
-  const bool ends_in_float = !problem.post_ops.empty() ||
-                             (stores_plainly(problem) && !is_short_float(problem.destination));
   // Below 2^23, the quotient of floats lies on the same side of every tie as the true one.
-  if (bound < 0x1p23 && source.scale == 1 && ends_in_float) {
+  if (bound < 0x1p23 && takes_float_quotients(problem)) {
     method = Method::float_sum;
   } else {
     method = taps <= max_exact_sum_taps(source.type) ? Method::exact_sum : Method::long_sum;
@@ -156,10 +161,12 @@ void plan_store(const Problem& problem, bool is_rescaled_already, Arithmetic& ar
 bool plan_arithmetic(const Problem& problem, Arithmetic& arithmetic) {
   Method method{};
   if (!choose_method(problem, method)) return false;
-  arithmetic.reduce = reduce_function(problem, method);
+  arithmetic.loops = &loops_for(problem, method);
   arithmetic.reducing.power = problem.power;
   arithmetic.reducing.zero_point = problem.source.zero_point;
   arithmetic.reducing.rescale = rescale_from(problem, problem.source.scale);
+  arithmetic.reducing.only_rounds =
+      problem.source.zero_point == 0 && takes_float_quotients(problem);
   const bool rescales_itself = method == Method::exact_sum || method == Method::long_sum;
   if (method == Method::extremum) {
     plan_extremum(problem, arithmetic);

@@ -8,7 +8,7 @@ POOL_BEGIN_GENERAL_CODE
 
 // The stages, in order: reduce; rescale; fill empty windows; post-ops; requantize; store.
 struct Arithmetic {
-  ReduceFunction reduce;
+  const Loops* loops;
   Reducing reducing;
   bool reduces_to_integers;
   bool rescales;  // by reducing.rescale

@@ -3,6 +3,7 @@
 #include "cpu/kernels/general/arithmetic.hpp"
 #include "cpu/kernels/general/general.hpp"
 #include "cpu/kernels/general/post_ops.hpp"
+#include "cpu/kernels/general/walk.hpp"
 
 POOL_BEGIN_GENERAL_CODE
 namespace {
@@ -15,6 +16,7 @@ struct Settings {
   std::array<Cut, 4> cuts;
   bool destination_is_in_order;
   bool indices_are_in_order;
+  bool works_in_destination;  // the last stage gives its very bits, so no buffer is needed
 };
 
 // Stores a run of `tensor` with convert(to), which may rewrite `scratch` in place.
@@ -37,6 +39,7 @@ void finish_values(const Problem& problem, const Settings& settings, const Buffe
   if (problem.post_ops.empty() || arithmetic.requantizes) {
     clear_padded_lanes(settings.order, run, values);
   }
+  if (settings.works_in_destination) return;
   const DataType type = problem.destination.type;
   store_run(problem.destination, buffers.output, settings.destination_is_in_order, settings.order,
             run, values, [&](void* to) {
@@ -74,53 +77,62 @@ void add_channel_offsets(const Order& order, int64_t per_channel, Run run, const
             });
 }
 
+struct Scratch {
+  alignas(vector_bytes) Word results[max_tile_size];
+  alignas(vector_bytes) Word indices[max_tile_size];
+};
+
 void run_tile(const Problem& problem, const Settings& settings, const Buffers& buffers,
-              const ReduceJob& job) {
+              const Tile& tile, Walk& walk, Scratch& scratch) {
   const Arithmetic& arithmetic = settings.arithmetic;
   const Order& order = settings.order;
-  const Tile& tile = job.tile;
   const int64_t per_image = length(tile.rows) * length(tile.columns) * length(tile.lanes);
   const int64_t size = length(tile.images) * per_image;
-  arithmetic.reduce(arithmetic.reducing, job);
-  if (arithmetic.rescales) {
-    rescale_run(arithmetic.reducing.rescale, arithmetic.reduces_to_integers, job.results, size);
-  }
-  tile.fill_empty_windows(job.results, arithmetic.empty_result);
-  if (problem.has_indices()) {
-    tile.fill_empty_windows(job.indices, problem.index_kind == IndexKind::tap ? 0 : -1);
-  }
-
   const int64_t first_pixel = tile.rows.begin * order.width + tile.columns.begin;
   Run run{(tile.images.begin * order.pixels + first_pixel) * order.lanes + tile.lanes.begin,
           per_image == order.image_size() ? size : per_image};
+  Word* const results =
+      settings.works_in_destination
+          ? static_cast<Word*>(buffers.output) + problem.destination.layout.offset + run.first
+          : scratch.results;
+
+  walk.reduce(tile, results, scratch.indices);
+  if (arithmetic.rescales) {
+    rescale_run(arithmetic.reducing.rescale, arithmetic.reduces_to_integers, results, size);
+  }
+  tile.fill_empty_windows(results, arithmetic.empty_result);
+  if (problem.has_indices()) {
+    tile.fill_empty_windows(scratch.indices, problem.index_kind == IndexKind::tap ? 0 : -1);
+  }
   for (int64_t done = 0; done < size; done += run.count, run.first += order.image_size()) {
-    finish_values(problem, settings, buffers, run, job.results + done);
-    if (problem.has_indices()) finish_indices(problem, settings, buffers, run, job.indices + done);
+    finish_values(problem, settings, buffers, run, results + done);
+    if (problem.has_indices())
+      finish_indices(problem, settings, buffers, run, scratch.indices + done);
   }
 }
 
 void run(const Problem& problem, const Schedule& schedule, const Buffers& buffers, int64_t begin,
          int64_t end) {
   const auto& settings = schedule.settings<Settings>();
-  const Traversal& traversal = settings.arithmetic.reducing.traversal;
-  alignas(vector_bytes) Word results[max_tile_size + vector_lanes];
-  alignas(vector_bytes) Word indices[max_tile_size + vector_lanes];
+  const Reducing& reducing = settings.arithmetic.reducing;
+  Scratch scratch;
   Tile tile;
-  const ReduceJob job{tile,
-                      element_at(buffers.input, problem.source.type, problem.source.layout.offset),
-                      settings.cuts[0].total * traversal.image_bytes, results, indices};
+  Walk walk(*settings.arithmetic.loops, reducing,
+            element_at(buffers.input, problem.source.type, problem.source.layout.offset),
+            settings.cuts[0].total * reducing.traversal.image_bytes);
   for_each_tile(settings.cuts, begin, end, [&](const std::array<Range, 4>& ranges) {
     tile.images = ranges[0];
-    tile.set_rows(problem, traversal, ranges[1]);
-    tile.set_columns(problem, traversal, ranges[2], ranges[3]);
-    run_tile(problem, settings, buffers, job);
+    tile.set_rows(problem, reducing.traversal, ranges[1]);
+    tile.set_columns(problem, reducing.traversal, ranges[2], ranges[3]);
+    run_tile(problem, settings, buffers, tile, walk, scratch);
   });
 }
 
-std::array<Cut, 4> cut_into_tiles(const Problem& problem, const Order& order, bool is_rearranged) {
+std::array<Cut, 4> cut_into_tiles(const Problem& problem, const Traversal& traversal,
+                                  const Order& order, bool is_rearranged) {
   // Large windows get small tiles, so that threads have enough items to share.
   constexpr int64_t taps_per_tile = int64_t{1} << 17;
-  constexpr int64_t batch_of_vectors = 4 * vector_lanes;
+  constexpr int64_t batch_of_vectors = batch_size * vector_lanes;
   const int64_t images = problem.source.layout.sizes[0] * order.groups;
   const int64_t size = std::min(taps_per_tile / max_real_taps(problem), max_tile_size);
   // Rearranging is done 16 channels at a time, to fill the cache lines that it touches.
@@ -128,8 +140,12 @@ std::array<Cut, 4> cut_into_tiles(const Problem& problem, const Order& order, bo
       is_rearranged ? std::clamp<int64_t>(16 / order.lanes, 1, order.groups) : 1;
   const int64_t share = size / min_images;
 
-  const Cut lanes = cut(order.lanes, std::max(share, batch_of_vectors), batch_of_vectors);
+  const Cut lanes =
+      cut(order.lanes, std::clamp(share, batch_of_vectors, max_row_vectors * vector_lanes),
+          batch_of_vectors);
   int64_t column_limit = lanes.count > 1 ? 1 : std::max(share, batch_of_vectors) / order.lanes;
+  column_limit = std::min(column_limit, max_row_vectors / divide_up(lanes.size, vector_lanes) *
+                                            traversal.outputs_per_vector);
   if (order.width - length(shared_windows(problem.axes[2])) >= max_column_groups) {
     column_limit = std::min(column_limit, max_column_groups);
   }
@@ -163,8 +179,11 @@ bool prepare_general_forward(const Problem& problem, Schedule& schedule) {
   settings.destination_is_in_order = has_dense_lanes(problem.destination.layout, lanes);
   settings.indices_are_in_order =
       !problem.has_indices() || has_dense_lanes(problem.indices.layout, lanes);
-  settings.cuts = cut_into_tiles(
-      problem, settings.order, !settings.destination_is_in_order || !settings.indices_are_in_order);
+  const bool is_rearranged = !settings.destination_is_in_order || !settings.indices_are_in_order;
+  const DataType final_type = settings.arithmetic.stores_integers ? DataType::s32 : DataType::f32;
+  settings.works_in_destination = !is_rearranged && problem.destination.type == final_type;
+  settings.cuts = cut_into_tiles(problem, settings.arithmetic.reducing.traversal, settings.order,
+                                 is_rearranged);
   schedule.run = run;
   schedule.items = tile_count(settings.cuts);
   schedule.cost = estimate_cost(problem);

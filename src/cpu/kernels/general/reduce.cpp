@@ -1,6 +1,3 @@
-// Walks a tile in order: images, rows, column groups, pixels, lanes. Taps are loaded straight from
-// the source as whole vectors, whose spare lanes hold later elements of the tensor. Results are
-// stored as whole vectors too, and the next store overwrites the spare lanes.
 #include "cpu/kernels/general/reduce.hpp"
 
 #include "cpu/kernels/general/reducers.hpp"
@@ -8,278 +5,192 @@
 POOL_BEGIN_GENERAL_CODE
 namespace {
 
-// Vectors reduced side by side, to share the loops over taps and hide the latency of each sum.
-constexpr int batch_size = 4;
-
-// Windows with the same real taps.
-struct Box {
-  int64_t depth_count;
-  int64_t height_count;
-  int64_t width_count;
-  Totals totals;
-  uint32_t first_index;
-};
-
-// Steps through the vectors of a column group.
-struct Cursor {
-  int64_t byte;      // in the source, of the first tap
-  int64_t position;  // in the tile
-  int64_t lane;
-  uint32_t index;  // added to the box's
-};
-
-// What is the same for a whole tile.
-struct Walk {
-  std::array<AxisSteps, 3> steps;
-  const std::byte* source;
-  int64_t source_bytes;
-  Word* results;
-  Word* indices;
-  int64_t lanes;
-  int64_t pixel_bytes;  // the three steps from one vector's outputs to the next one's
-  int64_t pixel_size;
-  uint32_t pixel_index;
-  bool compacts;
-  bool names_tap_0_by_default;
-  Ints compaction;    // for each result, the lane in which it was computed
-  Ints lane_indices;  // what each result's output adds to its index
-};
-
-Walk start_walk(const Reducing& reducing, const ReduceJob& job) {
-  const Traversal& traversal = reducing.traversal;
-  const int outputs = traversal.outputs_per_vector;
-  const int64_t lanes = length(job.tile.lanes);
-  // Adding a half keeps the quotient clear of rounding.
-  const Floats middles = hn::Add(hn::Iota(floats, 0), splat(0.5F));
-  const Ints output =
-      hn::Min(hn::ConvertTo(ints, hn::Div(middles, splat(lanes))), hn::Set(ints, outputs - 1));
-  const int32_t gap = outputs > 1 ? traversal.lanes_per_output - lanes : 0;
-  return {.steps = traversal.steps,
-          .source = job.source,
-          .source_bytes = job.source_bytes,
-          .results = job.results,
-          .indices = job.indices,
-          .lanes = lanes,
-          .pixel_bytes = outputs * traversal.bytes_per_output,
-          .pixel_size = outputs * lanes,
-          .pixel_index = outputs * traversal.index_per_output,
-          .compacts = gap != 0,
-          .names_tap_0_by_default = reducing.names_tap_0_by_default,
-          .compaction = hn::Min(hn::Add(hn::Iota(ints, 0), hn::Mul(output, hn::Set(ints, gap))),
-                                hn::Set(ints, vector_lanes - 1)),
-          .lane_indices = hn::Mul(output, hn::Set(ints, traversal.index_per_output))};
-}
-
-template <class T>
-POOL_INLINE Cursor advanced(Cursor at, const Walk& walk) {
-  if (at.lane + vector_lanes < walk.lanes) {
-    return {at.byte + vector_lanes * int64_t{sizeof(T)}, at.position + vector_lanes,
-            at.lane + vector_lanes, at.index};
-  }
-  return {at.byte - at.lane * int64_t{sizeof(T)} + walk.pixel_bytes,
-          at.position - at.lane + walk.pixel_size, 0, at.index + walk.pixel_index};
-}
-
 template <class T>
 POOL_INLINE Stored<T> load(const std::byte* from) {
   return hn::LoadU(StoredTag<T, FloatTag>(), reinterpret_cast<const Lane<T>*>(from));
 }
 
-// Stops at the end of the source.
 template <class T>
-POOL_INLINE Stored<T> load_within(const Walk& walk, int64_t byte) {
-  const int64_t left = (walk.source_bytes - byte) / int64_t{sizeof(T)};
-  if (byte <= walk.source_bytes - vector_lanes * int64_t{sizeof(T)}) [[likely]] {
-    return load<T>(walk.source + byte);
-  }
-  return load_first(StoredTag<T, FloatTag>(), reinterpret_cast<const Lane<T>*>(walk.source + byte),
-                    left);
+[[gnu::noinline, gnu::cold]] Stored<T> load_last(const std::byte* from, int64_t bytes) {
+  return load_first(StoredTag<T, FloatTag>(), reinterpret_cast<const Lane<T>*>(from),
+                    bytes / sizeof(T));
 }
 
-// Calls visit(bytes from the first tap, index) in row-major order. No count is 0.
+// Stops at the end of the source.
+template <class T>
+POOL_INLINE Stored<T> load_within(const Workbench& bench, const std::byte* from) {
+  const int64_t left = bench.source + bench.source_bytes - from;
+  return left >= vector_lanes * int64_t{sizeof(T)} ? load<T>(from) : load_last<T>(from, left);
+}
+
+POOL_INLINE void store(const Workbench& bench, Ints lanes, Word* to, int64_t room) {
+  if (bench.compacts)
+    lanes = hn::TableLookupLanes(lanes, hn::IndicesFromVec(ints, bench.compaction));
+  if (room >= vector_lanes) return hn::StoreU(lanes, ints, to);
+  store_few(lanes, to, room);
+}
+
+// Calls visit(bytes from the first tap, index from the first tap's) in row-major order.
 template <class Visit>
-POOL_INLINE void for_each_tap(const Walk& walk, const Box& box, const Visit& visit) {
+POOL_INLINE void for_each_tap(const std::array<AxisSteps, 3>& steps, const Shape& shape,
+                              const Visit& visit) {
   const auto along = [&](int axis, int64_t count, int64_t byte, Ints index, const auto& inner)
                          POOL_INLINE_LAMBDA {
-                           const AxisSteps& steps = walk.steps[axis];
                            do {
+                             // Hidden from the optimiser, which would otherwise step a pointer for
+                             // each vector.
+                             asm("" : "+r"(byte));
                              inner(byte, index);
-                             byte += steps.bytes_per_tap;
-                             index = hn::Add(index, hn::Set(ints, steps.index_per_tap));
+                             byte += steps[axis].bytes_per_tap;
+                             index = hn::Add(index, hn::Set(ints, steps[axis].index_per_tap));
                            } while (--count != 0);
                          };
-  along(0, box.depth_count, 0, hn::Set(ints, box.first_index),
+  along(0, shape.depth_count, 0, hn::Zero(ints),
         [&](int64_t plane, Ints plane_index) POOL_INLINE_LAMBDA {
-          along(1, box.height_count, plane, plane_index,
+          along(1, shape.height_count, plane, plane_index,
                 [&](int64_t row, Ints row_index)
-                    POOL_INLINE_LAMBDA { along(2, box.width_count, row, row_index, visit); });
+                    POOL_INLINE_LAMBDA { along(2, shape.width_count, row, row_index, visit); });
         });
 }
 
-POOL_INLINE Ints compacted(const Walk& walk, Ints lanes) {
-  return walk.compacts ? hn::TableLookupLanes(lanes, hn::IndicesFromVec(ints, walk.compaction))
-                       : lanes;
-}
-
-// Several vectors at once must all lie within the source; a single one may reach past its end.
-template <int Count, class Reducer>
-POOL_INLINE void reduce_vectors(const Reducer& reducer, const Walk& walk, const Box& box,
-                                const Cursor* cursors) {
-  using T = typename Reducer::Element;
-  typename Reducer::State states[Count];
-#pragma GCC unroll 4
-  for (auto& state : states) {
-    state = reducer.start();
-    if constexpr (Reducer::is_indexed) {
-      state.index = hn::Set(ints, walk.names_tap_0_by_default ? 0 : box.first_index);
-    }
-  }
-  for_each_tap(walk, box, [&](int64_t byte, Ints index) POOL_INLINE_LAMBDA {
-#pragma GCC unroll 4
-    for (int vector = 0; vector < Count; ++vector) {
-      const auto stored = Count == 1 ? load_within<T>(walk, cursors[vector].byte + byte)
-                                     : load<T>(walk.source + cursors[vector].byte + byte);
-      reducer.add(states[vector], reducer.term(stored), index);
-    }
-  });
-#pragma GCC unroll 4
-  for (int vector = 0; vector < Count; ++vector) {
-    const Cursor& at = cursors[vector];
-    hn::StoreU(compacted(walk, reducer.finish(states[vector], box.totals)), ints,
-               walk.results + at.position);
-    if constexpr (Reducer::is_indexed) {
-      const Ints first = hn::Add(walk.lane_indices, hn::Set(ints, at.index));
-      hn::StoreU(hn::Add(compacted(walk, states[vector].index), first), ints,
-                 walk.indices + at.position);
-    }
-  }
-}
-
-// For one lane and no dilation along the width: the vectors run along a single window.
+// One vector on its way through the taps.
 template <class Reducer>
-POOL_INLINE void reduce_along_window(const Reducer& reducer, const Walk& walk, const Box& box,
-                                     const Cursor& at) {
+struct Pending {
+  const std::byte* first_tap;
+  typename Reducer::State state;
+
+  POOL_INLINE Pending(const Reducer& reducer, const Workbench& bench, const Place& place)
+      : first_tap(bench.source + place.byte), state(reducer.start()) {
+    if constexpr (Reducer::is_indexed) {
+      if (bench.reducing.names_tap_0_by_default) state.index = hn::Set(ints, -place.index);
+    }
+  }
+
+  POOL_INLINE void finish(const Reducer& reducer, const Workbench& bench, Totals totals,
+                          const Place& place) const {
+    const int64_t position = place.position;
+    const int64_t room = place.end - position;
+    store(bench, reducer.finish(state, totals), bench.results + position, room);
+    if constexpr (Reducer::is_indexed) {
+      const Ints first = hn::Add(bench.lane_indices, hn::Set(ints, place.index));
+      store(bench, hn::Add(state.index, first), bench.indices + position, room);
+    }
+  }
+};
+
+// The arguments are copied so that the stores cannot alias them.
+template <class Reducer>
+void reduce_in_batches(const Workbench& workbench, const Shape& window, const Place* places,
+                       int64_t count) {
+  static_assert(batch_size == 4);
+  const Workbench bench = workbench;
+  const Shape shape = window;
+  const auto steps = bench.reducing.traversal.steps;
+  const Reducer reducer(bench.reducing);
+  for (const Place* const end = places + count; places < end; places += batch_size) {
+    Pending<Reducer> a(reducer, bench, places[0]);
+    Pending<Reducer> b(reducer, bench, places[1]);
+    Pending<Reducer> c(reducer, bench, places[2]);
+    Pending<Reducer> d(reducer, bench, places[3]);
+    for_each_tap(steps, shape, [&](int64_t byte, Ints index) POOL_INLINE_LAMBDA {
+      using T = typename Reducer::Element;
+      reducer.add(a.state, reducer.term(load<T>(a.first_tap + byte)), index);
+      reducer.add(b.state, reducer.term(load<T>(b.first_tap + byte)), index);
+      reducer.add(c.state, reducer.term(load<T>(c.first_tap + byte)), index);
+      reducer.add(d.state, reducer.term(load<T>(d.first_tap + byte)), index);
+    });
+    a.finish(reducer, bench, shape.totals, places[0]);
+    b.finish(reducer, bench, shape.totals, places[1]);
+    c.finish(reducer, bench, shape.totals, places[2]);
+    d.finish(reducer, bench, shape.totals, places[3]);
+  }
+}
+
+template <class Reducer>
+void reduce_carefully(const Workbench& bench, const Shape& shape, const Place* places,
+                      int64_t count) {
+  const Reducer reducer(bench.reducing);
+  for (const Place* place = places; place < places + count; ++place) {
+    Pending<Reducer> vector(reducer, bench, *place);
+    for_each_tap(bench.reducing.traversal.steps, shape,
+                 [&](int64_t byte, Ints index) POOL_INLINE_LAMBDA {
+                   const auto stored =
+                       load_within<typename Reducer::Element>(bench, vector.first_tap + byte);
+                   reducer.add(vector.state, reducer.term(stored), index);
+                 });
+    vector.finish(reducer, bench, shape.totals, *place);
+  }
+}
+
+template <class Reducer>
+void reduce_along_windows(const Workbench& bench, const Shape& shape, const Place* places,
+                          int64_t count) {
   using T = typename Reducer::Element;
-  const hn::DFromV<typename Reducer::Term> tag;
   constexpr int64_t step = vector_lanes * sizeof(T);
-  const int64_t last = (box.width_count - 1) / vector_lanes;
-  const auto in_window = hn::FirstN(tag, box.width_count - last * vector_lanes);
-  Box rows = box;
-  rows.width_count = 1;
-  auto state = reducer.start();
-  for_each_tap(walk, rows, [&](int64_t row, Ints index) POOL_INLINE_LAMBDA {
-    const int64_t end = at.byte + row + last * step;
-    for (int64_t byte = at.byte + row; byte < end; byte += step) {
-      reducer.add(state, reducer.term(load<T>(walk.source + byte)), index);
-    }
-    const auto term = reducer.term(load_within<T>(walk, end));
-    reducer.add(state, hn::IfThenElse(in_window, term, reducer.neutral), index);
-  });
-  reducer.fold(state);
-  hn::StoreU(reducer.finish(state, box.totals), ints, walk.results + at.position);
-}
-
-// Joins rows of taps, and then planes, that follow one another in memory.
-POOL_INLINE Box with_joined_rows(Box box, const Walk& walk) {
-  const auto join = [&](int axis, int64_t& count) POOL_INLINE_LAMBDA {
-    if (box.width_count * walk.steps[2].bytes_per_tap != walk.steps[axis].bytes_per_tap) return;
-    box.width_count *= count;
-    count = 1;
-  };
-  join(1, box.height_count);
-  if (box.height_count == 1) join(0, box.depth_count);
-  return box;
-}
-
-// Folding costs about this many taps.
-constexpr int64_t min_taps_to_fold = 12;
-
-template <class Reducer>
-POOL_INLINE void reduce_group(const Reducer& reducer, const Walk& walk, const Row& row,
-                              const ColumnGroup& group, Cursor at) {
-  using T = typename Reducer::Element;
-  const Box box{
-      row.depth_count,
-      row.height_count,
-      group.width_count,
-      {row.depth_count * row.height_count * group.width_count, row.divisor * group.divisor},
-      row.first_index + group.first_index};
-  int64_t left = group.vectors;
-  if constexpr (!Reducer::is_indexed) {
-    if (walk.steps[2].bytes_per_tap == sizeof(T) && left == group.outputs && box.width_count >= 3 &&
-        box.totals.count >= min_taps_to_fold) {
-      const Box joined = with_joined_rows(box, walk);
-      for (; left > 0; --left, at = advanced<T>(at, walk)) {
-        reduce_along_window(reducer, walk, joined, at);
-      }
-      return;
-    }
+  const Reducer reducer(bench.reducing);
+  const int64_t last = (shape.width_count - 1) / vector_lanes;
+  const auto in_window =
+      hn::FirstN(hn::DFromV<typename Reducer::Term>(), shape.width_count - last * vector_lanes);
+  const Shape rows{shape.depth_count, shape.height_count, 1, shape.totals};
+  for (const Place* place = places; place < places + count; ++place) {
+    auto state = reducer.start();
+    for_each_tap(bench.reducing.traversal.steps, rows,
+                 [&](int64_t row, Ints index) POOL_INLINE_LAMBDA {
+                   const std::byte* from = bench.source + place->byte + row;
+                   for (const std::byte* const end = from + last * step; from < end; from += step) {
+                     reducer.add(state, reducer.term(load<T>(from)), index);
+                   }
+                   const auto term = reducer.term(load_within<T>(bench, from));
+                   reducer.add(state, hn::IfThenElse(in_window, term, reducer.neutral), index);
+                 });
+    reducer.fold(state);
+    store_few(reducer.finish(state, rows.totals), bench.results + place->position, 1);
   }
-  const int64_t last_safe_byte =
-      walk.source_bytes - row.reach - group.reach - vector_lanes * int64_t{sizeof(T)};
-  for (; left >= batch_size; left -= batch_size) {
-    Cursor cursors[batch_size] = {at};
-#pragma GCC unroll 4
-    for (int next = 1; next < batch_size; ++next)
-      cursors[next] = advanced<T>(cursors[next - 1], walk);
-    if (cursors[batch_size - 1].byte > last_safe_byte) break;
-    reduce_vectors<batch_size>(reducer, walk, box, cursors);
-    at = advanced<T>(cursors[batch_size - 1], walk);
-  }
-  for (; left > 0; --left, at = advanced<T>(at, walk)) reduce_vectors<1>(reducer, walk, box, &at);
 }
 
 template <class Reducer>
-void reduce_tile(const Reducing& reducing, const ReduceJob& job) {
-  const Reducer reducer(reducing);
-  const Walk walk = start_walk(reducing, job);
-  const Tile& tile = job.tile;
-  int64_t position = 0;
-  for (int64_t image = tile.images.begin; image < tile.images.end; ++image) {
-    const int64_t origin = image * reducing.traversal.image_bytes +
-                           tile.lanes.begin * int64_t{sizeof(typename Reducer::Element)};
-    for (const Row& row : std::span(tile.row_list, length(tile.rows))) {
-      for (const ColumnGroup& group : std::span(tile.group_list, tile.group_count)) {
-        if (!row.is_empty() && group.width_count != 0) {
-          reduce_group(reducer, walk, row, group,
-                       {origin + row.first_byte + group.first_byte, position, 0, 0});
-        }
-        position += group.outputs * walk.lanes;
-      }
-    }
+constexpr Loops::Loop loop_along_windows() {
+  if constexpr (Reducer::is_indexed) {
+    return nullptr;
+  } else {
+    return reduce_along_windows<Reducer>;
   }
 }
+
+template <class Reducer>
+constexpr Loops loops{reduce_in_batches<Reducer>, reduce_carefully<Reducer>,
+                      loop_along_windows<Reducer>()};
 
 template <class T, bool PropagatesNan>
-ReduceFunction extremum_function(const Problem& problem) {
-  return problem.has_indices() ? reduce_tile<Extremum<T, PropagatesNan, true>>
-                               : reduce_tile<Extremum<T, PropagatesNan, false>>;
+const Loops& extremum_loops(const Problem& problem) {
+  return problem.has_indices() ? loops<Extremum<T, PropagatesNan, true>>
+                               : loops<Extremum<T, PropagatesNan, false>>;
 }
 
 template <class T>
-ReduceFunction function_for(const Problem& problem, Method method) {
-  if (method == Method::square_sum) return reduce_tile<SquareSum<T>>;
-  if (method == Method::power_sum) return reduce_tile<PowerSum<T>>;
+const Loops& loops_of_type(const Problem& problem, Method method) {
+  if (method == Method::square_sum) return loops<SquareSum<T>>;
+  if (method == Method::power_sum) return loops<PowerSum<T>>;
   if constexpr (std::is_integral_v<T>) {
-    if (method == Method::extremum) return extremum_function<T, false>(problem);
+    if (method == Method::extremum) return extremum_loops<T, false>(problem);
     if constexpr (sizeof(T) < 4) {
-      if (method == Method::float_sum) return reduce_tile<SmallIntegerSum<T>>;
+      if (method == Method::float_sum) return loops<SmallIntegerSum<T>>;
     }
-    return method == Method::exact_sum ? reduce_tile<ExactSum<T>> : reduce_tile<LongSum<T>>;
+    return method == Method::exact_sum ? loops<ExactSum<T>> : loops<LongSum<T>>;
   } else {
-    if (method != Method::extremum) return reduce_tile<FloatSum<T>>;
-    return problem.nan_rule == NanRule::propagate ? extremum_function<T, true>(problem)
-                                                  : extremum_function<T, false>(problem);
+    if (method != Method::extremum) return loops<FloatSum<T>>;
+    return problem.nan_rule == NanRule::propagate ? extremum_loops<T, true>(problem)
+                                                  : extremum_loops<T, false>(problem);
   }
 }
 
 }  // namespace
 
-ReduceFunction reduce_function(const Problem& problem, Method method) {
-  ReduceFunction function = nullptr;
+const Loops& loops_for(const Problem& problem, Method method) {
+  const Loops* found = nullptr;
   visit_lane_type(problem.source.type,
-                  [&]<class T>(T) { function = function_for<T>(problem, method); });
-  return function;
+                  [&]<class T>(T) { found = &loops_of_type<T>(problem, method); });
+  return *found;
 }
 
 POOL_END_GENERAL_CODE

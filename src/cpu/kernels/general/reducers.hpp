@@ -20,12 +20,6 @@ POOL_INLINE Ints widen_integers(Stored<T> stored) {
   }
 }
 
-// What finishing needs to know about a window.
-struct Totals {
-  int64_t count;
-  double divisor;
-};
-
 template <class T, bool PropagatesNan, bool Indexed>
 struct Extremum {
   using Element = T;
@@ -183,7 +177,17 @@ struct ExactSum<int32_t> : SmallIntegerSum<int32_t> {
   POOL_INLINE void fold(State& state) const {
     state = {hn::SumOfLanes(ints, state.wrapped), hn::SumOfLanes(ints, state.upper_halves)};
   }
+  // Whether every true sum is within 2^23, where floats give the same result sooner.
+  POOL_INLINE static bool is_small(const State& state) {
+    const Ints high = hn::ShiftRight<15>(hn::Add(state.upper_halves, hn::Set(ints, 1 << 14)));
+    const Ints low = hn::ShiftRight<24>(hn::Add(state.wrapped, hn::Set(ints, 1 << 23)));
+    return hn::AllTrue(ints, hn::Eq(hn::Or(high, low), hn::Zero(ints)));
+  }
   POOL_INLINE Ints finish(const State& state, Totals totals) const {
+    if (reducing.only_rounds && is_small(state)) {
+      const Floats mean = quotient(hn::ConvertTo(floats, state.wrapped), totals);
+      return reducing.rescale.gives_integers() ? hn::NearestInt(mean) : as_ints(mean);
+    }
     const DoublePair high = to_doubles(state.upper_halves);
     const DoublePair low =
         to_doubles(hn::Sub(state.wrapped, hn::ShiftLeft<16>(state.upper_halves)));

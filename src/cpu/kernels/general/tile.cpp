@@ -23,9 +23,9 @@ Taps taps_of(const Problem& problem, const Traversal& traversal, int axis, const
 
 Traversal plan_traversal(const Problem& problem, int64_t lanes) {
   Traversal traversal{};
-  traversal.lanes = lanes;
+  traversal.element_bytes = traits(problem.source.type).bytes;
   traversal.numbers_taps = problem.index_kind == IndexKind::tap;
-  int64_t bytes = lanes * traits(problem.source.type).bytes;
+  int64_t bytes = lanes * traversal.element_bytes;
   for (int axis = 2; axis >= 0; --axis) {
     const Axis& geometry = problem.axes[axis];
     const int64_t dilation = within_input(geometry.dilation, geometry);
@@ -105,7 +105,8 @@ void Tile::fill_empty_windows(Word* results, Word value) const {
       for (const ColumnGroup* group = group_list; group < group_list + group_count; ++group) {
         const int64_t count = group->outputs * length(lanes);
         if (row->is_empty() || group->width_count == 0) {
-          for (int64_t at = 0; at < count; ++at) results[at] = value;
+          for (int64_t at = 0; at < count; ++at)
+            std::memcpy(static_cast<void*>(results + at), &value, sizeof(value));
         }
         results += count;
       }

@@ -7,6 +7,7 @@
 POOL_BEGIN_GENERAL_CODE
 
 inline constexpr int64_t max_tile_size = 2048;
+inline constexpr int64_t max_row_vectors = 256;
 inline constexpr int64_t max_tile_rows = 128;
 inline constexpr int64_t max_column_groups = 128;
 
@@ -22,7 +23,7 @@ struct AxisSteps {
 // pixels that follow it. With few lanes, these hold the same tap of later outputs.
 struct Traversal {
   std::array<AxisSteps, 3> steps;
-  int64_t lanes;
+  int64_t element_bytes;
   int64_t image_bytes;
   int64_t bytes_per_output;  // along a row
   uint32_t index_per_output;

@@ -41,6 +41,23 @@ POOL_INLINE Ints as_ints(V vector) {
 
 POOL_INLINE float* as_floats(Word* words) { return reinterpret_cast<float*>(words); }
 
+// As store_first, for fewer lanes than a vector has, and without a trip through the stack.
+template <class D = IntTag>
+POOL_INLINE void store_few(hn::Vec<D> vector, Word* to, int64_t count) {
+  if constexpr (HWY_MEM_OPS_MIGHT_FAULT == 0) {
+    store_first(vector, D(), to, count);
+  } else if constexpr (lanes_of<D> > 1) {
+    const hn::Half<D> half;
+    auto rest = hn::LowerHalf(half, vector);
+    if ((count & lanes_of<decltype(half)>) != 0) {
+      hn::StoreU(rest, half, to);
+      to += lanes_of<decltype(half)>;
+      rest = hn::UpperHalf(half, vector);
+    }
+    store_few<hn::Half<D>>(rest, to, count);
+  }
+}
+
 // A vector of floats or integers at double precision.
 struct DoublePair {
   Doubles lower;
