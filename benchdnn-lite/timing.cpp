@@ -10,15 +10,20 @@ constexpr int min_rounds = 3;
 constexpr int planned_rounds = 12;
 // An alternative that is this much slower than the best after min_rounds is dropped.
 constexpr double hopeless = 1.2;
+// Shorter calls are repeated whatever the budget: one interruption would spoil a single timing.
+constexpr double min_single_call_seconds = 0.02;
 
 class Runner {
  public:
   Runner(const Contestant& trials, double share, double budget)
-      : trials_(trials), share_(share), budget_(budget), best_(trials.size(), INFINITY) {}
+      : trials_(trials),
+        share_(share),
+        too_long_(std::max(budget, min_single_call_seconds)),
+        best_(trials.size(), INFINITY) {}
 
-  // Returns false once its time is spent. A call that takes the whole budget is not repeated.
+  // Returns false once its time is spent. A call that takes too long is not repeated.
   bool run_round(int round) {
-    if (trials_.empty() || (round > 0 && best() >= budget_)) return false;
+    if (trials_.empty() || (round > 0 && best() >= too_long_)) return false;
     if (round >= min_rounds && spent_ >= share_) return false;
     for (size_t index = 0; index < trials_.size(); ++index) {
       if (round >= min_rounds && best_[index] > hopeless * best()) continue;
@@ -33,7 +38,7 @@ class Runner {
   // The first call brings the caches back from the state that the others left them in.
   double sample(const Trial& trial) const {
     const double first = std::max(trial(1), 1e-8);
-    if (first >= budget_) return first;
+    if (first >= too_long_) return first;
     const double slice = share_ / planned_rounds / static_cast<double>(trials_.size());
     const double calls = std::max(std::floor(slice / first), 1.0);
     return trial(static_cast<int64_t>(calls)) / calls;
@@ -41,7 +46,7 @@ class Runner {
 
   const Contestant& trials_;
   double share_;
-  double budget_;
+  double too_long_;
   double spent_ = 0;
   std::vector<double> best_;
 };
