@@ -45,6 +45,7 @@ struct TensorData {
   int64_t index_of(const Dims& position) const {
     return layout.offset_of(position) - layout.offset;
   }
+  // If `bytes` is shorter than the tensor, it repeats.
   double at(const Dims& position) const;
   void set(const Dims& position, double value);
   // What to hand to the library, if `first` holds the first element.

@@ -21,6 +21,7 @@ struct Outcome {
 };
 
 struct Trial {
+  Trial() = default;
   Trial(const Problem& problem, Random& random);
 
   // Calls `execute` on guarded copies of the tensors, of which the inputs are read-only.
