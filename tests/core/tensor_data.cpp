@@ -57,7 +57,8 @@ void TensorData::zero_padding() {
 }
 
 double TensorData::at(const Dims& position) const {
-  return load_element(type, bytes.data(), index_of(position) % (std::ssize(bytes) / traits(type).bytes));
+  return load_element(type, bytes.data(),
+                      index_of(position) % (std::ssize(bytes) / traits(type).bytes));
 }
 
 void TensorData::set(const Dims& position, double value) {

@@ -52,9 +52,11 @@ bool pools_and_unpools() {
   pairs.desc.indices = POOL_INDICES_PLANE;
   Bytes pooled{};
   std::array<int64_t, 2> indices{};
-  CHECK(pool_compute(&pairs.desc, &pairs.input, source.data(), &pairs.output, pooled.data(), indices.data()));
+  CHECK(pool_compute(&pairs.desc, &pairs.input, source.data(), &pairs.output, pooled.data(),
+                     indices.data()));
   pairs.desc.operation = POOL_UNPOOL;
-  return through_plan(pairs.desc, pairs.output, pairs.input, pooled, indices.data()) == Bytes{0, 2, 0, 3};
+  return through_plan(pairs.desc, pairs.output, pairs.input, pooled, indices.data()) ==
+         Bytes{0, 2, 0, 3};
 }
 
 bool pools_as_armnn() {

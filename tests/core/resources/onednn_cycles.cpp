@@ -57,7 +57,7 @@ struct Shape {
 #else
     CALL(memory_desc_init_by_tag, &desc, 3, sizes, type, API(ncw));
   }
-  operator const API(memory_desc_t) *() const { return &desc; }
+  operator const API(memory_desc_t) * () const { return &desc; }
   API(memory_desc_t) desc;
 #endif
 };
@@ -89,17 +89,21 @@ struct Session {
   }
 
   // Over pairs of elements. It goes backward if there is a hint.
-  void describe(Operation& operation, API(alg_kind_t) algorithm, const Shape& source, const Shape& destination,
-                API(primitive_attr_t) attributes = nullptr, API(primitive_desc_t) hint = nullptr) const {
+  void describe(Operation& operation, API(alg_kind_t) algorithm, const Shape& source,
+                const Shape& destination, API(primitive_attr_t) attributes = nullptr,
+                API(primitive_desc_t) hint = nullptr) const {
 #if GENERATION == 3
     if (hint != nullptr) {
-      return CALL(pooling_backward_primitive_desc_create, &operation.handle, engine, algorithm, source, destination, two, two, zero, zero, zero, hint, attributes);
+      return CALL(pooling_backward_primitive_desc_create, &operation.handle, engine, algorithm,
+                  source, destination, two, two, zero, zero, zero, hint, attributes);
     }
-    CALL(pooling_forward_primitive_desc_create, &operation.handle, engine, API(forward_training), algorithm, source, destination, two, two, zero, zero, zero, attributes);
+    CALL(pooling_forward_primitive_desc_create, &operation.handle, engine, API(forward_training),
+         algorithm, source, destination, two, two, zero, zero, zero, attributes);
 #else
     API(pooling_desc_t) desc;
     if (hint == nullptr) {
-      CALL(pooling_forward_desc_init, &desc, API(forward_training), algorithm, source, destination, two, two, zero, zero);
+      CALL(pooling_forward_desc_init, &desc, API(forward_training), algorithm, source, destination,
+           two, two, zero, zero);
       return CALL(primitive_desc_create, &operation.handle, &desc, attributes, engine, nullptr);
     }
     CALL(pooling_backward_desc_init, &desc, algorithm, source, destination, two, two, zero, zero);
@@ -130,8 +134,12 @@ bool trains(const Session& session) {
   CALL(memory_get_data_handle, library_memory, &workspace);
   Row row = {1, 2, 4, 3};
   Row pooled{};
-  session.run(copy, {{CONSTANT(ARG_SRC), session.wide, &row}, {CONSTANT(ARG_DST), session.narrow, &pooled}, {CONSTANT(ARG_WORKSPACE), taps, workspace}});
-  session.run(backward, {{CONSTANT(ARG_DIFF_SRC), session.wide, &row}, {CONSTANT(ARG_DIFF_DST), session.narrow, &pooled}, {CONSTANT(ARG_WORKSPACE), taps, workspace}});
+  session.run(copy, {{CONSTANT(ARG_SRC), session.wide, &row},
+                     {CONSTANT(ARG_DST), session.narrow, &pooled},
+                     {CONSTANT(ARG_WORKSPACE), taps, workspace}});
+  session.run(backward, {{CONSTANT(ARG_DIFF_SRC), session.wide, &row},
+                         {CONSTANT(ARG_DIFF_DST), session.narrow, &pooled},
+                         {CONSTANT(ARG_WORKSPACE), taps, workspace}});
   return row == Row{0, 2, 4, 0};
 }
 
@@ -151,10 +159,13 @@ bool quantizes(const Session& session) {
   const Shape bytes(4, API(u8));
   const Shape one(1, API(f32));
   Operation reorder;
-  CALL(reorder_primitive_desc_create, &reorder.handle, session.wide, session.engine, bytes, session.engine, copy);
+  CALL(reorder_primitive_desc_create, &reorder.handle, session.wide, session.engine, bytes,
+       session.engine, copy);
   Row row = {1, 3, 5, 600};
   Bytes result{};
-  session.run(reorder, {{CONSTANT(ARG_FROM), session.wide, &row}, {CONSTANT(ARG_TO), bytes, &result}, {scale_role, one, &scale}});
+  session.run(reorder, {{CONSTANT(ARG_FROM), session.wide, &row},
+                        {CONSTANT(ARG_TO), bytes, &result},
+                        {scale_role, one, &scale}});
   return result == Bytes{0, 2, 2, 255};
 }
 
@@ -176,11 +187,14 @@ bool applies_post_ops([[maybe_unused]] const Session& session) {
   CALL(post_ops_append_binary, post_ops, dnnl_binary_add, session.narrow);
   CALL(primitive_attr_set_post_ops, attributes, post_ops);
   Operation operation;
-  session.describe(operation, dnnl_pooling_avg_exclude_padding, session.wide, session.narrow, attributes);
+  session.describe(operation, dnnl_pooling_avg_exclude_padding, session.wide, session.narrow,
+                   attributes);
   Row row = {1, 3, 2, 4};
   Row pooled{};
-  session.run(operation, {{DNNL_ARG_SRC, session.wide, &row}, {DNNL_ARG_DST, session.narrow, &pooled},
-                          {DNNL_ARG_ATTR_MULTIPLE_POST_OP(1) | DNNL_ARG_SRC_1, session.narrow, &row}});
+  session.run(operation,
+              {{DNNL_ARG_SRC, session.wide, &row},
+               {DNNL_ARG_DST, session.narrow, &pooled},
+               {DNNL_ARG_ATTR_MULTIPLE_POST_OP(1) | DNNL_ARG_SRC_1, session.narrow, &row}});
   return pooled == Row{5, 12};
 #endif
 }
@@ -210,7 +224,8 @@ bool short_cycle() {
   session.describe(operation, API(pooling_avg_include_padding), session.wide, session.narrow);
   Row row = {1, 3, 2, 4};
   Row pooled{};
-  session.run(operation, {{CONSTANT(ARG_SRC), session.wide, &row}, {CONSTANT(ARG_DST), session.narrow, &pooled}});
+  session.run(operation, {{CONSTANT(ARG_SRC), session.wide, &row},
+                          {CONSTANT(ARG_DST), session.narrow, &pooled}});
   return pooled == Row{2, 3};
 }
 

@@ -47,7 +47,9 @@ constexpr std::align_val_t usual{alignof(std::max_align_t)};
 // The libraries allocate through these alone.
 void* operator new(size_t bytes) { return allocate(bytes, usual); }
 void* operator new(size_t bytes, std::align_val_t alignment) { return allocate(bytes, alignment); }
-void* operator new(size_t bytes, const std::nothrow_t&) noexcept { return try_allocate(bytes, usual); }
+void* operator new(size_t bytes, const std::nothrow_t&) noexcept {
+  return try_allocate(bytes, usual);
+}
 void* operator new(size_t bytes, std::align_val_t alignment, const std::nothrow_t&) noexcept {
   return try_allocate(bytes, alignment);
 }

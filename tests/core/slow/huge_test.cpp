@@ -1,4 +1,5 @@
-// Tensors of more than 2^32 elements, run whole. Their pages repeat, but for those that are checked.
+// Tensors of more than 2^32 elements, run whole. Their pages repeat, but for those that are
+// checked.
 #include <gtest/gtest.h>
 
 #include <map>
@@ -17,7 +18,8 @@ namespace {
 constexpr int64_t huge = (int64_t{1} << 32) + (1 << 22);
 
 // Holds one period of a tensor.
-TensorData pattern_of(DataType type, const Layout& layout, const std::function<double(int64_t)>& value) {
+TensorData pattern_of(DataType type, const Layout& layout,
+                      const std::function<double(int64_t)>& value) {
   TensorData data;
   data.type = type;
   data.layout = layout;
@@ -37,7 +39,8 @@ TensorData random_pattern(DataType type, const Layout& layout, int64_t highest) 
 std::vector<Dims> probes_of(const Layout& layout) {
   constexpr int64_t run = 64;
   const int64_t count = layout.extent();
-  std::vector<int64_t> starts = {0, count - run, (int64_t{1} << 31) - run / 2, (int64_t{1} << 32) - run / 2};
+  std::vector<int64_t> starts = {0, count - run, (int64_t{1} << 31) - run / 2,
+                                 (int64_t{1} << 32) - run / 2};
   Random random(first_seed());
   while (starts.size() < 40) starts.push_back(random.between(0, count - run));
   const int64_t lanes = dense_lanes(layout);
@@ -57,10 +60,14 @@ std::vector<Dims> probes_of(const Layout& layout) {
 // Keeps what is written to the probes.
 struct Written : RepeatingMemory {
   Written(DataType type, const Layout& layout, const std::vector<Dims>& probes)
-      : RepeatingMemory(layout.extent() * traits(type).bytes, Bytes(period_bytes())), type(type), layout(layout) {
+      : RepeatingMemory(layout.extent() * traits(type).bytes, Bytes(period_bytes())),
+        type(type),
+        layout(layout) {
     for (const Dims& probe : probes) set_apart(layout.offset_of(probe) * traits(type).bytes);
   }
-  double at(const Dims& position) const { return load_element(type, data(), layout.offset_of(position)); }
+  double at(const Dims& position) const {
+    return load_element(type, data(), layout.offset_of(position));
+  }
 
   DataType type;
   Layout layout;
@@ -73,7 +80,8 @@ RepeatingMemory repeated(const TensorData& pattern) {
 // The reference would take many minutes over the whole, so it does the probes' items alone.
 void execute(const Plan& plan, const Buffers& buffers, const std::vector<Dims>& probes) {
   if (&plan.kernel() != &reference_kernel) return plan.execute(buffers);
-  const Layout items = row_major_layout(std::span(plan.problem().output().layout.padded_sizes).first(5));
+  const Layout items =
+      row_major_layout(std::span(plan.problem().output().layout.padded_sizes).first(5));
   for (const Dims& probe : probes) {
     const int64_t item = items.offset_of(probe);
     plan.schedule().run(plan.problem(), plan.schedule(), buffers, item, item + 1);
@@ -89,13 +97,16 @@ double check_pooling(const Plan& plan, const TensorData& input) {
   trial.input = input;
   const std::vector<Dims> probes = probes_of(problem.output().layout);
   const bool writes_indices = problem.has_indices() && problem.is_forward();
-  trial.indices = random_pattern(problem.indices.type, problem.is_forward() ? Layout{} : problem.indices.layout, 3);
+  trial.indices = random_pattern(problem.indices.type,
+                                 problem.is_forward() ? Layout{} : problem.indices.layout, 3);
   const RepeatingMemory source = repeated(input);
   const RepeatingMemory indices_read = repeated(trial.indices);
   const Written output(problem.output().type, problem.output().layout, probes);
   const Written indices(problem.indices.type, writes_indices ? problem.indices.layout : Layout{},
                         writes_indices ? probes : std::vector<Dims>{});
-  execute(plan, {source.data(), output.data(), writes_indices ? indices.data() : indices_read.data()}, probes);
+  execute(plan,
+          {source.data(), output.data(), writes_indices ? indices.data() : indices_read.data()},
+          probes);
   const auto wrong = std::ranges::find_if(probes, [&](const Dims& probe) {
     const Expectation expected = expectation_at(trial, probe);
     return !expected.value.contains(output.at(probe)) ||
@@ -116,14 +127,16 @@ constexpr int long_axes = 4;
 
 Sizes sizes_with_long(int axis, Format format) {
   const int64_t channels = format == Format::plain ? 1 : 64;
-  Sizes sizes = std::array<Sizes, long_axes>{{{1, channels, 32, 128}, {1, 1, 16, 64}, {1, channels, 1, 128}, {1, channels, 1, 1}}}[axis];
+  Sizes sizes = std::array<Sizes, long_axes>{
+      {{1, channels, 32, 128}, {1, 1, 16, 64}, {1, channels, 1, 128}, {1, channels, 1, 1}}}[axis];
   sizes[axis] = huge / (sizes[0] * sizes[1] * sizes[2] * sizes[3]);
   return sizes;
 }
 
 // The cheapest come first: small types, and outputs smaller than the input.
 std::vector<Problem> candidates(int long_axis) {
-  constexpr std::array<std::array<int64_t, 3>, 5> windows = {{{2, 2, 0}, {3, 2, 1}, {3, 1, 1}, {7, 1, 3}, {0, 1, 0}}};
+  constexpr std::array<std::array<int64_t, 3>, 5> windows = {
+      {{2, 2, 0}, {3, 2, 1}, {3, 1, 1}, {7, 1, 3}, {0, 1, 0}}};
   constexpr std::array reductions = {Reduction::max, Reduction::mean, Reduction::min};
   std::vector<Problem> problems;
   for_each_position(4, {2, reductions.size(), windows.size(), 2}, [&](const Dims& choice) {
@@ -135,8 +148,9 @@ std::vector<Problem> candidates(int long_axis) {
       return input == 1 ? Axis{} : axis_of(input, kernel == 0 ? input : kernel, stride, padding);
     };
     const bool is_backward = choice[0] == 1;
-    Problem problem = dense_problem(reductions[choice[1]], is_backward ? DataType::bf16 : DataType::u8, format,
-                                    sizes[0], sizes[1], {Axis{}, axis(sizes[2]), axis(sizes[3])});
+    Problem problem =
+        dense_problem(reductions[choice[1]], is_backward ? DataType::bf16 : DataType::u8, format,
+                      sizes[0], sizes[1], {Axis{}, axis(sizes[2]), axis(sizes[3])});
     if (problem.reduction == Reduction::min) problem.extremum_start = INFINITY;
     if (is_backward) problem.direction = Direction::backward;
     if (is_backward && problem.is_extremum()) add_indices(problem, IndexKind::tap);
@@ -173,9 +187,11 @@ TEST(HugeTensors, PoolOnTheReference) {
 
 TEST(HugeTensors, GiveAKnownMaximumAndItsIndex) {
   for (const IndexKind kind : {IndexKind::tap, IndexKind::plane}) {
-    Problem problem = dense_problem(Reduction::max, DataType::u8, Format::plain, 1, 1, {Axis{}, Axis{}, axis_of(4294967311, 7, 5)});
+    Problem problem = dense_problem(Reduction::max, DataType::u8, Format::plain, 1, 1,
+                                    {Axis{}, Axis{}, axis_of(4294967311, 7, 5)});
     add_indices(problem, kind);
-    const TensorData input = pattern_of(DataType::u8, problem.source.layout, [](int64_t index) { return index % 251; });
+    const TensorData input =
+        pattern_of(DataType::u8, problem.source.layout, [](int64_t index) { return index % 251; });
     EXPECT_EQ(check_pooling(Plan(problem), input), 133);
   }
 }
@@ -186,14 +202,16 @@ void check_reorder(const Layout& from, const Layout& to, const std::vector<Dims>
   const Written output(DataType::u8, to, probes);
   ReorderPlan({DataType::u8, DataType::u8, from, to}).execute({source.data(), output.data()});
   for (const Dims& probe : probes) {
-    ASSERT_EQ(output.at(probe), input.at(probe)) << describe(probe, 5) << " of " << describe(DataType::u8, to);
+    ASSERT_EQ(output.at(probe), input.at(probe))
+        << describe(probe, 5) << " of " << describe(DataType::u8, to);
   }
 }
 
 TEST(HugeTensors, AreReordered) {
   using enum Format;
   const std::array<int64_t, 5> sizes = {1, 32, 1, 1, huge / 32};
-  for (const auto& [from, to] : {std::pair{plain, plain}, {plain, channels_last}, {channels_last, blocked_16}}) {
+  for (const auto& [from, to] :
+       {std::pair{plain, plain}, {plain, channels_last}, {channels_last, blocked_16}}) {
     check_reorder(layout_of(from, sizes), layout_of(to, sizes), probes_of(layout_of(to, sizes)));
   }
   // The scalar code, on a few elements that lie far apart.

@@ -23,7 +23,8 @@ class RepeatingMemory {
   // Holds `pattern`, which is one period long, over and over. Unreadable pages lie on both sides.
   RepeatingMemory(int64_t bytes, std::span<const std::byte> pattern)
       : usable_(round_up(bytes, page_bytes())),
-        data_(map(nullptr, usable_ + 2 * page_bytes(), PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS) + page_bytes()) {
+        data_(map(nullptr, usable_ + 2 * page_bytes(), PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS) +
+              page_bytes()) {
     const int file = memfd_create("pattern", 0);
     if (write(file, pattern.data(), pattern.size()) != period_bytes()) fail("memfd");
     for (int64_t done = 0; done < usable_; done += period_bytes()) {
