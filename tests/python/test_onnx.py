@@ -147,9 +147,10 @@ def test_values(operator):
         attributes = {} if is_global else random_attributes(rng, x.shape[2:])
         if operator == "AveragePool":
             attributes["count_include_pad"] = between(rng, 0, 1)
-        if attributes.get("count_include_pad") and "pads" in attributes and x.ndim > 3:
+        if attributes.get("count_include_pad") and x.ndim > 3:
             # ONNX Runtime 1.24 can clip windows to the padding of the wrong axis.
-            attributes["pads"] = [min(attributes["pads"])] * len(attributes["pads"])
+            attributes.pop("auto_pad", None)
+            attributes["pads"] = [min(attributes["kernel_shape"]) - 1] * 2 * (x.ndim - 2)
         if "Lp" in operator:
             attributes["p"] = between(rng, 1, 4)
         node = helper.make_node(operator, ["x"], ["y"], **attributes)
