@@ -44,19 +44,23 @@ int default_thread_count() {
 void parallel_for(int64_t items, int64_t cost, int thread_limit, RangeFunction function,
                   const void* context) {
   if (items == 0) return;
-  int64_t threads = std::min({items, cost / cost_per_thread, int64_t{max_threads}});
-  if (threads > 1) {
-    threads = std::min<int64_t>(threads, thread_limit > 0 ? thread_limit : default_thread_count());
+  const int64_t useful = std::min({items, cost / cost_per_thread, int64_t{max_threads}});
+  if (useful <= 1 || must_stay_on_this_thread()) {
+    return run_range(function, context, 0, items);
   }
-  if (threads <= 1 || must_stay_on_this_thread()) return run_range(function, context, 0, items);
-#pragma omp parallel num_threads(threads)
+  // libgomp ends the threads that a smaller team leaves out, and the next large job would have to
+  // start them again. So the team keeps its usual size, and the members not needed do nothing.
+  const int64_t usual = default_thread_count();
+  const int64_t team = std::min(thread_limit > 0 ? thread_limit : usual, std::max(useful, usual));
+  if (team == 1) return run_range(function, context, 0, items);
+#pragma omp parallel num_threads(team)
   {
-    const int64_t team = omp_get_num_threads();
+    const int64_t workers = std::min<int64_t>(useful, omp_get_num_threads());
     const auto first_item = [&](int64_t member) {
-      return items / team * member + std::min(member, items % team);
+      return items / workers * member + std::min(member, items % workers);
     };
     const int64_t member = omp_get_thread_num();
-    run_range(function, context, first_item(member), first_item(member + 1));
+    if (member < workers) run_range(function, context, first_item(member), first_item(member + 1));
   }
 }
 

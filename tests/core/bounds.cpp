@@ -221,16 +221,16 @@ double broadcast_at(const TensorData& operand, Dims position) {
 Bounds after_post_op(const PostOp& post_op, const Bounds& x, double y, double condition,
                      const Precision& precision) {
   using enum Operation;
+  const double highest = traits(precision.type).highest;
   const Bounds result =
       mapped(x, [&](double value) { return evaluate(post_op, value, y, condition); },
-             {-0.0, 0.0, y, -precision.tiniest, precision.tiniest, -1, 1});
+             {-0.0, 0.0, y, -precision.tiniest, precision.tiniest, -1, 1, -highest, highest});
   if (takes_operand(post_op.operation)) return result;
   const double magnitude = std::min(std::max(std::abs(x.low), std::abs(x.high)), DBL_MAX);
   const double scale = std::abs(post_op.scale);
   const double product = std::abs(post_op.alpha) * magnitude;
   const double affine_error = 2 * precision.rounding * scale * (product + std::abs(post_op.beta));
   // A step may overflow before a later one would have brought it back.
-  const double highest = traits(precision.type).highest;
   const double largest = std::max(std::abs(result.low), std::abs(result.high));
   const bool is_finite = std::isfinite(x.low) && std::isfinite(x.high) && std::isfinite(largest);
   const double factor = scale * (post_op.operation == pow ? std::abs(post_op.alpha) : 1);

@@ -15,6 +15,9 @@
 #include "cpu/reorder/reorder.hpp"
 #include "cpu/threading.hpp"
 
+#ifdef _OPENMP
+#include <omp.h>
+#endif
 #ifdef __x86_64__
 #include <xmmintrin.h>
 #endif
@@ -69,6 +72,17 @@ TEST(Threads, ShareLargeJobsOnly) {
   EXPECT_EQ(workers_of(100, 1000, 7), std::set{gettid()});
   EXPECT_EQ(workers_of(0, INT64_MAX, 7).size(), 0);
 }
+
+#ifdef _OPENMP
+TEST(Threads, OutliveASmallerJob) {
+  const int usual = omp_get_max_threads();
+  omp_set_num_threads(7);
+  const std::set<pid_t> before = workers_of(100, INT64_MAX, 0);
+  EXPECT_EQ(workers_of(2, INT64_MAX, 0).size(), 2);
+  EXPECT_EQ(workers_of(100, INT64_MAX, 0), before);
+  omp_set_num_threads(usual);
+}
+#endif
 
 TEST(Threads, DoNotChangeTheBits) {
   for (const Trial& trial : large_trials()) {

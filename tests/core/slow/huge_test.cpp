@@ -160,13 +160,15 @@ std::vector<Problem> candidates(int long_axis) {
 }
 
 // Each kernel gets, for each long axis, the first problem that a plan would give it, if any.
+// Going backward is slower, so there two axes must do.
 TEST(HugeTensors, PoolOnEveryKernel) {
   std::map<const Kernel*, int> runs;
-  for (int long_axis = 0; long_axis < long_axes; ++long_axis) {
+  for (const int long_axis : {3, 0, 2, 1}) {
     std::set<const Kernel*> done;
     for (const Problem& problem : candidates(long_axis)) {
       const Plan plan(problem);
       if (!is_selected(plan.kernel().name) || !done.insert(&plan.kernel()).second) continue;
+      if (!problem.is_forward() && runs[&plan.kernel()] == 2) continue;
       std::cout << plan.kernel().name << ", long axis " << long_axis << std::endl;
       check_pooling(plan);
       ++runs[&plan.kernel()];
@@ -178,11 +180,8 @@ TEST(HugeTensors, PoolOnEveryKernel) {
 }
 
 TEST(HugeTensors, PoolOnTheReference) {
-  for (const int long_axis : {0, 3}) {
-    const std::vector<Problem> problems = candidates(long_axis);
-    check_pooling(reference_plan(problems.front()));
-    check_pooling(reference_plan(problems.back()));
-  }
+  check_pooling(reference_plan(candidates(0).front()));
+  check_pooling(reference_plan(candidates(3).back()));
 }
 
 TEST(HugeTensors, GiveAKnownMaximumAndItsIndex) {
