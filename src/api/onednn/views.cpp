@@ -43,7 +43,7 @@ class Reshaper {
   void run() {
     while (old_ >= 0 || new_ >= 0) {
       const bool old_is_unit = old_ >= 0 && from_.sizes[old_] == 1;
-      if (old_is_unit && from_.padded_sizes[old_] == 1) {
+      if (old_is_unit && from_.padded_sizes[old_] == 1 && from_.block_size(old_) == 1) {
         --old_;
       } else if (!old_is_unit && new_ >= 0 && to_.sizes[new_] == 1) {
         to_.strides[new_--] = stride_of_added_axis();
