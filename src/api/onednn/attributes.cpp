@@ -92,7 +92,10 @@ void replace(std::vector<Quantization<Value>>& entries, Quantization<Value> entr
   entries.reserve(entries.size() + 1);  // so that a failure leaves the old entry
   std::erase_if(entries, [&](const auto& old) { return old.argument == entry.argument; });
   const bool is_neutral = entry.mask == 0 && entry.values.size() == 1 && entry.values[0] == neutral;
-  if (!is_neutral) entries.push_back(std::move(entry));
+  if (is_neutral) return;
+  const auto place =
+      std::ranges::upper_bound(entries, entry.argument, {}, &Quantization<Value>::argument);
+  entries.insert(place, std::move(entry));
 }
 
 }  // namespace

@@ -71,7 +71,7 @@ struct Dropout {
 struct Attributes {
   Modes modes;
   PostOps post_ops;
-  // At most one entry for each argument, and none that changes nothing.
+  // In the order of their arguments, at most one for each, and none that changes nothing.
   std::vector<Scales> scales;
   std::vector<ZeroPoints> zero_points;
   std::vector<int> stochastically_rounded;  // arguments

@@ -117,9 +117,11 @@ std::string format_attributes(const Generation& generation, const Attributes& at
   constexpr std::array fpmath_names = {"strict", "bf16", "f16", "any", "tf32"};
   if (modes.scratchpad == Modes::user_scratchpad) text = "attr-scratchpad:user";
   if (modes.fpmath != 0) {
-    const bool has_prefix = generation.major == 2 && modes.fpmath < 3;
+    const char* const older_label =
+        modes.fpmath < 3 ? "attr-fpmath_mode:fpmath_mode_" : "attr-fpmath_mode:";
     join(text, ' ',
-         print("attr-fpmath:%s%s", has_prefix ? "fpmath_mode_" : "", fpmath_names[modes.fpmath]));
+         print("%s%s",
+               generation.major == 2 ? older_label : "attr-fpmath:", fpmath_names[modes.fpmath]));
   }
   if (modes.accumulation != 0)
     join(text, ' ', modes.accumulation == 1 ? "attr-acc-mode:relaxed" : "attr-acc-mode:any");
@@ -131,11 +133,12 @@ std::string format_attributes(const Generation& generation, const Attributes& at
   return text + (generation.major == 2 && !text.empty() ? " ," : ",");
 }
 
-// A 1D problem is shown as 2D with a height of 1.
+// 1.0 shows a 1D problem as 2D with a height of 1.
 std::string format_geometry(const Generation& generation, const PoolingDesc& desc) {
   const MemoryDesc& source = desc.given_source();
   std::string text = print("mb%" PRId64 "ic%" PRId64, source.sizes[0], source.sizes[1]);
-  for (int axis = source.rank == 5 ? 0 : 1; axis < 3; ++axis) {
+  const int shown_axes = std::max(source.rank - 2, generation.major == 1 ? 2 : 1);
+  for (int axis = 3 - shown_axes; axis < 3; ++axis) {
     const int place = axis + source.rank - 5;
     const auto add = [&](char letter, const int64_t* values, int64_t absent) {
       text += print("%c%c%" PRId64, letter, "dhw"[axis], place < 0 ? absent : values[place]);
