@@ -168,6 +168,30 @@ POOL_INLINE void for_each_patch(const View& view, const Order& order, Run run, c
   });
 }
 
+void clear_lanes_from(int32_t real_lanes, int32_t lanes, const ImageRun& part, Word* values) {
+  int32_t first_lanes[vector_lanes];
+  int32_t next = part.first % lanes;
+  for (int32_t& lane : first_lanes) {
+    lane = next;
+    next = next + 1 == lanes ? 0 : next + 1;
+  }
+  const Ints period = hn::Set(ints, lanes);
+  const Ints step = hn::Set(ints, vector_lanes % lanes - lanes);
+  const int64_t count = part.count;
+  Ints lane = hn::LoadU(ints, first_lanes);
+  for (int64_t done = 0; done < count; done += vector_lanes) {
+    const auto is_real = hn::Lt(lane, hn::Set(ints, real_lanes));
+    Word* const at = values + done;
+    if (count - done < vector_lanes) {
+      return store_few(hn::IfThenElseZero(is_real, load_first(ints, at, count - done)), at,
+                       count - done);
+    }
+    hn::StoreU(hn::IfThenElseZero(is_real, hn::LoadU(ints, at)), ints, at);
+    lane = hn::Add(lane, step);
+    lane = hn::Add(lane, hn::And(period, hn::BroadcastSignBit(lane)));
+  }
+}
+
 }  // namespace
 
 Order order_of(const Layout& layout, int64_t lanes) {
@@ -181,13 +205,7 @@ void clear_padded_lanes(const Order& order, Run run, Word* values) {
   for_each_image(order, run, [&](const ImageRun& part) {
     const int64_t real_lanes = order.channels - part.channel;
     if (real_lanes >= order.lanes) return;
-    for (int64_t pixel = -(part.first % order.lanes); pixel < part.count; pixel += order.lanes) {
-      const int64_t end = std::min(pixel + order.lanes, part.count);
-      for (int64_t at = std::max<int64_t>(pixel + real_lanes, 0); at < end; at += vector_lanes) {
-        store_first(hn::Zero(ints), ints, values + part.position + at,
-                    std::min<int64_t>(end - at, vector_lanes));
-      }
-    }
+    clear_lanes_from(real_lanes, order.lanes, part, values + part.position);
   });
 }
 

@@ -3,33 +3,18 @@
 // gradients of each output row that reaches the box are staged in the same form, and added to each
 // of their taps within it.
 #include "cpu/kernels/general/addressing.hpp"
-#include "cpu/kernels/general/common.hpp"
+#include "cpu/kernels/general/box.hpp"
 #include "cpu/kernels/general/convert.hpp"
 #include "cpu/kernels/general/general.hpp"
 
 POOL_BEGIN_GENERAL_CODE
 namespace {
 
-constexpr int64_t max_box_size = 8192;
-constexpr int64_t max_stage_size = 1024;
-constexpr int64_t max_staged_pixels = 64;
-constexpr int64_t max_box_lanes = 128;
-// Boxes with no more lanes than this use short vectors.
-using ShortTag = hn::CappedTag<float, 4>;
-
 struct Settings {
   std::array<Cut, 5> cuts;  // batch, channels, depth, height, width
   std::array<int64_t, 3> index_weights;
   int64_t pitch;  // lanes in a pixel of the buffers
-};
-
-// The taps of one output that fall within the box, along one axis.
-struct Reach {
-  int64_t output;
-  int32_t first;  // within the box
-  int32_t count;
-  uint32_t first_index;
-  float divisor;
+  Spread spread;
 };
 
 // The outputs that reach a range of positions along one axis, in ascending order.
@@ -45,6 +30,14 @@ class Readers {
 
   bool next(Reach& reach) {
     const Axis& axis = problem_.axes[axis_];
+    if (followers_ > 0) {
+      --followers_;
+      last_.output = outputs_.begin++;
+      last_.first += static_cast<int32_t>(axis.stride);
+      if (!numbers_taps()) last_.first_index += static_cast<uint32_t>(axis.stride * weight_);
+      reach = last_;
+      return true;
+    }
     while (outputs_.begin < outputs_.end) {
       const Window window = axis.window(outputs_.begin);
       const int64_t skipped = taps_before(window, positions_.begin);
@@ -53,18 +46,28 @@ class Readers {
         skip_misses();
         continue;
       }
-      const int64_t first = window.first + skipped * axis.dilation;
-      const bool numbers_taps = problem_.index_kind == IndexKind::tap;
-      reach = {outputs_.begin++, static_cast<int32_t>(first - positions_.begin),
-               static_cast<int32_t>(count),
-               static_cast<uint32_t>((numbers_taps ? window.first_tap + skipped : first) * weight_),
-               static_cast<float>(problem_.divisor_factor(axis_, window))};
+      take(window, skipped, count);
+      reach = last_;
       return true;
     }
     return false;
   }
 
  private:
+  bool numbers_taps() const { return problem_.index_kind == IndexKind::tap; }
+
+  void take(const Window& window, int64_t skipped, int64_t count) {
+    const Axis& axis = problem_.axes[axis_];
+    const int64_t first = window.first + skipped * axis.dilation;
+    last_ = {outputs_.begin++, static_cast<int32_t>(first - positions_.begin),
+             static_cast<int32_t>(count),
+             static_cast<uint32_t>((numbers_taps() ? window.first_tap + skipped : first) * weight_),
+             static_cast<float>(problem_.divisor_factor(axis_, window))};
+    if (axis.adaptive || count != axis.kernel) return;
+    const int64_t room = positions_.end - 1 - (first + (count - 1) * axis.dilation);
+    followers_ = std::min(room / axis.stride, length(outputs_));
+  }
+
   int64_t taps_before(const Window& window, int64_t position) const {
     const int64_t dilation = problem_.axes[axis_].dilation;
     const int64_t distance = std::max<int64_t>(position - window.first, 0);
@@ -85,35 +88,8 @@ class Readers {
   int64_t weight_;
   Range positions_;
   Range outputs_;
-};
-
-// What one tap along an axis adds to a place in the box, and to an index.
-struct TapStep {
-  int64_t place;
-  uint32_t index;
-};
-
-struct Box {
-  Range batch;
-  Range channels;
-  std::array<Range, 3> positions;
-  int64_t pitch;
-  std::array<int64_t, 3> places;  // between positions
-  std::array<TapStep, 3> steps;
-  // For each lane, the index of its plane's first element.
-  alignas(vector_bytes) int64_t index_offsets[max_box_lanes];
-  alignas(vector_bytes) float sums[max_box_size];
-};
-
-// Neighbouring outputs of one row.
-struct Stage {
-  Reach deep;
-  Reach high;
-  Reach columns[max_staged_pixels];
-  int64_t column_count;
-  alignas(vector_bytes) float gradients[max_stage_size];
-  alignas(vector_bytes) int32_t indices[max_stage_size];
-  alignas(vector_bytes) int64_t stored[max_stage_size];
+  Reach last_{};
+  int64_t followers_ = 0;  // outputs after the last whose whole windows are within the range too
 };
 
 struct Views {
@@ -150,7 +126,7 @@ void read_stage(const View& view, const void* tensor, const Box& box, const Stag
 void narrow_indices(const Box& box, Stage& stage) {
   const hn::CappedTag<uint64_t, std::min(4, vector_lanes / 2)> wide;
   const hn::Rebind<uint32_t, decltype(wide)> narrow;
-  const auto* stored = reinterpret_cast<const uint64_t*>(stage.stored);
+  const auto* stored = reinterpret_cast<const uint64_t*>(stage.scratch);
   const auto* offsets = reinterpret_cast<const uint64_t*>(box.index_offsets);
   auto* indices = reinterpret_cast<uint32_t*>(stage.indices);
   for (int64_t pixel = 0; pixel < stage.column_count * box.pitch; pixel += box.pitch) {
@@ -170,79 +146,16 @@ void fill_stage(const Problem& problem, const Views& views, const Buffers& buffe
   if (problem.destination.type == DataType::f32) {
     read_stage(views.destination, buffers.input, box, stage, stage.gradients);
   } else {
-    read_stage(views.destination, buffers.input, box, stage, stage.stored);
-    widen_to_floats(problem.destination.type, stage.stored, stage.gradients, size);
+    read_stage(views.destination, buffers.input, box, stage, stage.scratch);
+    widen_to_floats(problem.destination.type, stage.scratch, stage.gradients, size);
   }
   if (!problem.has_indices()) return;
   const DataType type = problem.indices.type;
   if (type == DataType::s32)
     return read_stage(views.indices, buffers.indices, box, stage, stage.indices);
-  read_stage(views.indices, buffers.indices, box, stage, stage.stored);
+  read_stage(views.indices, buffers.indices, box, stage, stage.scratch);
   if (type == DataType::s64) return narrow_indices(box, stage);
-  widen_bytes(reinterpret_cast<const uint8_t*>(stage.stored), stage.indices, size);
-}
-
-// Calls visit(place in the box, index) for the taps of a staged output.
-template <class Visit>
-POOL_INLINE void for_each_tap(const std::array<TapStep, 3>& steps, const Reach& deep,
-                              const Reach& high, const Reach& wide, TapStep first,
-                              const Visit& visit) {
-  const auto along = [](int32_t count, TapStep at, TapStep step, const auto& inner)
-                         POOL_INLINE_LAMBDA {
-                           do {
-                             inner(at);
-                             at = {at.place + step.place, at.index + step.index};
-                           } while (--count != 0);
-                         };
-  along(deep.count, first, steps[0], [&](TapStep plane) POOL_INLINE_LAMBDA {
-    along(high.count, plane, steps[1],
-          [&](TapStep row) POOL_INLINE_LAMBDA { along(wide.count, row, steps[2], visit); });
-  });
-}
-
-// Adds `Count` vectors of lanes at a time.
-template <class D, int Count, bool Indexed>
-void spread(const Stage& stage, Box& box) {
-  const D d;
-  const hn::RebindToSigned<D> integers;
-  const auto steps = box.steps;
-  const int64_t pitch = box.pitch;
-  const Reach deep = stage.deep;
-  const Reach high = stage.high;
-  const int64_t row_place = deep.first * box.places[0] + high.first * box.places[1];
-  for (int64_t column = 0; column < stage.column_count; ++column) {
-    const Reach wide = stage.columns[column];
-    const auto divisor = hn::Set(d, deep.divisor * high.divisor * wide.divisor);
-    for (int64_t lane = 0; lane < pitch; lane += Count * lanes_of<D>) {
-      hn::Vec<D> shares[Count];
-      hn::Vec<decltype(integers)> winners[Count];
-#pragma GCC unroll 2
-      for (int vector = 0; vector < Count; ++vector) {
-        const int64_t at = column * pitch + lane + vector * lanes_of<D>;
-        shares[vector] = hn::Load(d, stage.gradients + at);
-        if (!Indexed) shares[vector] = hn::Div(shares[vector], divisor);
-        winners[vector] = hn::Load(integers, stage.indices + at);
-      }
-      const TapStep first{row_place + wide.first * pitch + lane,
-                          deep.first_index + high.first_index + wide.first_index};
-      for_each_tap(steps, deep, high, wide, first, [&](TapStep tap) POOL_INLINE_LAMBDA {
-#pragma GCC unroll 2
-        for (int vector = 0; vector < Count; ++vector) {
-          float* const sum = box.sums + tap.place + vector * lanes_of<D>;
-          const auto won = hn::RebindMask(d, hn::Eq(winners[vector], hn::Set(integers, tap.index)));
-          const auto share = Indexed ? hn::IfThenElseZero(won, shares[vector]) : shares[vector];
-          hn::Store(hn::Add(hn::Load(d, sum), share), d, sum);
-        }
-      });
-    }
-  }
-}
-
-template <bool Indexed>
-void spread(const Stage& stage, Box& box) {
-  if (box.pitch % (2 * vector_lanes) == 0) return spread<FloatTag, 2, Indexed>(stage, box);
-  if (box.pitch % vector_lanes == 0) return spread<FloatTag, 1, Indexed>(stage, box);
-  spread<ShortTag, 1, Indexed>(stage, box);
+  widen_bytes(reinterpret_cast<const uint8_t*>(stage.scratch), stage.indices, size);
 }
 
 void sum_box(const Problem& problem, const Settings& settings, const Views& views,
@@ -262,7 +175,7 @@ void sum_box(const Problem& problem, const Settings& settings, const Views& view
     for (Readers planes = all_planes; planes.next(stage.deep);) {
       for (Readers rows = all_rows; rows.next(stage.high);) {
         fill_stage(problem, views, buffers, box, stage);
-        problem.has_indices() ? spread<true>(stage, box) : spread<false>(stage, box);
+        settings.spread(problem, stage, box);
       }
     }
   }
@@ -339,10 +252,10 @@ void cut_into_boxes(const Problem& problem, Settings& settings) {
   const int64_t lanes = batch.size * channels.size;
   settings.pitch = round_up(lanes, lanes <= lanes_of<ShortTag> ? lanes_of<ShortTag> : vector_lanes);
 
-  // Several rows share the output rows that they stage.
-  constexpr int64_t min_rows = 4;
+  settings.spread = choose_spread(problem, lanes, settings.pitch);
+
   const int64_t pixels = max_box_size / settings.pitch;
-  const Cut width = cut(sizes[4], pixels / std::min(sizes[3], min_rows));
+  const Cut width = cut(sizes[4], max_row_size / settings.pitch);
   const Cut height = cut(sizes[3], pixels / width.size);
   const bool has_whole_planes = width.count == 1 && height.count == 1;
   const Cut depth = cut(sizes[2], has_whole_planes ? pixels / (width.size * height.size) : 1);

@@ -5,7 +5,7 @@ namespace {
 
 bool suits_lanes(const Tensor& tensor) {
   return tensor.type != DataType::f64 && tensor.layout.element_count() != 0 &&
-         dense_lanes(tensor.layout) != 0;
+         dense_lanes(tensor.layout) != 0 && tensor.layout.block_size(1) <= INT32_MAX;
 }
 
 int64_t plane_size(const Problem& problem) {

@@ -1,28 +1,9 @@
 #include "cpu/kernels/general/math.hpp"
 
-#include <hwy/contrib/math/math-inl.h>
-
 #include <cmath>
 
 POOL_BEGIN_GENERAL_CODE
 namespace {
-
-// Above this, exp overflows f32.
-constexpr float highest_exponent = 89;
-
-template <class V>
-POOL_INLINE V keeping_nan(V x, V result) {
-  return hn::IfThenElse(hn::Eq(x, x), result, x);
-}
-
-template <class D>
-POOL_INLINE hn::Vec<D> logarithm(D d, hn::Vec<D> x) {
-  const auto edge =
-      hn::IfThenElse(hn::Lt(x, hn::Zero(d)), hn::Set(d, not_a_number),
-                     hn::IfThenElse(hn::Eq(x, hn::Zero(d)), hn::Set(d, -infinity), x));
-  const auto is_regular = hn::And(hn::Gt(x, hn::Zero(d)), hn::Lt(x, hn::Set(d, infinity)));
-  return hn::IfThenElse(is_regular, hn::Log(d, x), edge);
-}
 
 POOL_INLINE Doubles whole_power(Doubles x, int exponent) {
   Doubles result = hn::Set(doubles, 1);
@@ -57,51 +38,6 @@ POOL_INLINE Doubles power(Doubles x, double exponent) {
 }
 
 }  // namespace
-
-Floats exp(Floats x) {
-  return keeping_nan(x, hn::Exp(floats, hn::Min(x, splat(highest_exponent))));
-}
-
-Floats expm1(Floats x) {
-  return keeping_nan(x, hn::Expm1(floats, hn::Min(x, splat(highest_exponent))));
-}
-
-Floats log(Floats x) { return logarithm(floats, x); }
-
-Floats tanh(Floats x) { return keeping_nan(x, hn::Tanh(floats, x)); }
-
-Floats softplus(Floats x) {
-  const Floats tail = hn::Log1p(floats, hn::Exp(floats, hn::Neg(hn::Abs(x))));
-  return keeping_nan(x, hn::Add(hn::Max(x, splat(0)), tail));
-}
-
-Floats logistic(Floats x) {
-  const Floats decay = hn::Exp(floats, hn::Neg(hn::Abs(x)));
-  const Floats numerator = hn::IfThenElse(hn::Lt(x, splat(0)), decay, splat(1));
-  return keeping_nan(x, hn::Div(numerator, hn::Add(decay, splat(1))));
-}
-
-Floats normal_cdf(Floats x) {
-  // With t = 1 / (1 + z / 2), a least-squares fit of erfc(z) * exp(z^2) / t in powers of t - 1/2.
-  // Its relative error is below 7e-8 for z from 0 to 11, where erfc leaves f32.
-  constexpr float coefficients[] = {-0.0602450073F, 0.0491122827F, 0.0954828188F,
-                                    -0.103161372F,  -0.171870425F, 0.145750448F,
-                                    0.558939099F,   0.68716085F,   0.510791361F};
-  const Floats distance = hn::Min(hn::Abs(x), splat(15));
-  const Floats t = hn::Div(splat(1), hn::MulAdd(distance, splat(0.353553391F), splat(1)));
-  Floats fit = splat(0);
-#pragma GCC unroll 9
-  for (const float coefficient : coefficients) {
-    fit = hn::MulAdd(fit, hn::Sub(t, splat(0.5F)), splat(coefficient));
-  }
-  // exp would magnify the rounding error of the square, so that error is put back.
-  const Floats half = hn::Mul(distance, splat(-0.5F));
-  const Floats exponent = hn::Mul(half, distance);
-  const Floats rough = hn::Exp(floats, exponent);
-  const Floats bell = hn::MulAdd(rough, hn::MulSub(half, distance, exponent), rough);
-  const Floats tail = hn::Mul(hn::Mul(hn::Mul(t, splat(0.5F)), fit), bell);
-  return keeping_nan(x, hn::IfThenElse(hn::Lt(x, splat(0)), tail, hn::Sub(splat(1), tail)));
-}
 
 Floats pow(Floats x, double exponent, double factor) {
   const DoublePair pair = to_doubles(x);

@@ -35,19 +35,19 @@ POOL_INLINE Floats hard_sigmoid(Floats x, Floats a, Floats b) {
   return clip(hn::MulAdd(a, x, b), splat(0), splat(1));
 }
 
-Floats gelu_tanh(Floats x) {
+POOL_INLINE Floats gelu_tanh(Floats x) {
   const Floats cubic = hn::MulAdd(hn::Mul(x, x), splat(0.0713548163F), splat(1.59576912F));
   return hn::Mul(x, logistic(hn::Mul(x, cubic)));
 }
 
-Floats soft_relu(Floats x, Floats a) {
+POOL_INLINE Floats soft_relu(Floats x, Floats a) {
   // Far above zero the result is x, even where a * x overflows.
   const Floats scaled = hn::Mul(a, x);
   return hn::IfThenElse(hn::Gt(scaled, splat(32)), x, hn::Div(softplus(scaled), a));
 }
 
 // tanh(softplus(x)) is n / (n + 2), where n = exp(x) * (exp(x) + 2); from 20 on it rounds to 1.
-Floats mish(Floats x) {
+POOL_INLINE Floats mish(Floats x) {
   const Floats growth = exp(hn::Min(x, splat(20)));
   const Floats n = hn::Mul(growth, hn::Add(growth, splat(2)));
   return hn::Mul(x, hn::Div(n, hn::Add(n, splat(2))));
@@ -56,9 +56,23 @@ Floats mish(Floats x) {
 POOL_INLINE Floats one_if(hn::Mask<FloatTag> holds) { return hn::IfThenElseZero(holds, splat(1)); }
 
 template <class Function>
-[[gnu::noinline]] void map(float* values, int64_t count, const Function& function) {
-  transform(values, count,
-            [function](Floats x, const auto& /*load*/) POOL_INLINE_LAMBDA { return function(x); });
+[[gnu::noinline, gnu::flatten]] void map_vectors(float* values, int64_t count, Function function) {
+#pragma GCC unroll 2
+  for (float* const end = values + count; values < end; values += vector_lanes) {
+    hn::StoreU(function(hn::LoadU(floats, values)), floats, values);
+  }
+}
+
+// The last lanes go through a buffer, so that the function is compiled only once.
+template <class Function>
+POOL_INLINE void map(float* values, int64_t count, const Function& function) {
+  const int64_t rest = count & (vector_lanes - 1);
+  map_vectors(values, count - rest, function);
+  if (rest == 0) return;
+  float last[vector_lanes];
+  hn::StoreU(load_first(floats, values + count - rest, rest), floats, last);
+  map_vectors(last, vector_lanes, function);
+  store_first(hn::LoadU(floats, last), floats, values + count - rest, rest);
 }
 
 template <class Function>
@@ -87,24 +101,24 @@ void apply_unscaled(const PostOp& post_op, float* values, int64_t count) {
   using enum Operation;
   switch (post_op.operation) {
     case relu: return apply([=](Floats x) { return if_positive(x, hn::Mul(a, x)); });
-    case tanh: return apply(&general::tanh);
+    case tanh: return apply([](Floats x) { return general::tanh(x); });
     case elu: return apply([=](Floats x) { return if_positive(x, hn::Mul(a, expm1(x))); });
     case square: return apply([](Floats x) { return hn::Mul(x, x); });
     case abs: return apply([](Floats x) { return hn::Abs(x); });
     case sqrt: return apply([](Floats x) { return hn::Sqrt(x); });
     case linear: return apply([=](Floats x) { return hn::MulAdd(a, x, b); });
     case soft_relu: return apply([=](Floats x) { return general::soft_relu(x, a); });
-    case logistic: return apply(&general::logistic);
-    case exp: return apply(&general::exp);
-    case gelu_tanh: return apply(&general::gelu_tanh);
+    case logistic: return apply([](Floats x) { return general::logistic(x); });
+    case exp: return apply([](Floats x) { return general::exp(x); });
+    case gelu_tanh: return apply([](Floats x) { return general::gelu_tanh(x); });
     case gelu_erf: return apply([](Floats x) { return hn::Mul(x, normal_cdf(x)); });
     case swish:
       return apply([=](Floats x) { return hn::Mul(x, general::logistic(hn::Mul(a, x))); });
-    case log: return apply(&general::log);
+    case log: return apply([](Floats x) { return general::log(x); });
     case clip: return apply([=](Floats x) { return general::clip(x, a, b); });
     case pow: return apply([&](Floats x) { return general::pow(x, post_op.beta, post_op.alpha); });
     case round: return apply([](Floats x) { return hn::Round(x); });
-    case mish: return apply(&general::mish);
+    case mish: return apply([](Floats x) { return general::mish(x); });
     case hard_sigmoid: return apply([=](Floats x) { return general::hard_sigmoid(x, a, b); });
     case hard_swish:
       return apply([=](Floats x) { return hn::Mul(x, general::hard_sigmoid(x, a, b)); });

@@ -24,10 +24,10 @@ POOL_INLINE Stored<T> load_within(const Workbench& bench, const std::byte* from)
 }
 
 POOL_INLINE void store(const Workbench& bench, Ints lanes, Word* to, int64_t room) {
-  if (bench.compacts)
-    lanes = hn::TableLookupLanes(lanes, hn::IndicesFromVec(ints, bench.compaction));
-  if (room >= vector_lanes) return hn::StoreU(lanes, ints, to);
-  store_few(lanes, to, room);
+  lanes = hn::TableLookupLanes(lanes, hn::IndicesFromVec(ints, bench.compaction));
+  if (room < vector_lanes) [[unlikely]]
+    return store_few(lanes, to, room);
+  hn::StoreU(lanes, ints, to);
 }
 
 // Calls visit(bytes from the first tap, index from the first tap's) in row-major order.

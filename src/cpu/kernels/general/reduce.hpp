@@ -63,7 +63,6 @@ struct Workbench {
   int64_t source_bytes;
   Word* results;
   Word* indices;
-  bool compacts;
   Ints compaction;    // for each result, the lane in which it was computed
   Ints lane_indices;  // what each lane's output adds to its index
 };

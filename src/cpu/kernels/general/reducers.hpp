@@ -84,9 +84,11 @@ struct Summing {
   static constexpr bool is_indexed = false;
 
   Term neutral;
+  int32_t zero_point;  // a copy, which stores cannot alias
   const Reducing& reducing;
 
-  explicit Summing(const Reducing& settings) : neutral(hn::Zero(Tag())), reducing(settings) {}
+  explicit Summing(const Reducing& settings)
+      : neutral(hn::Zero(Tag())), zero_point(settings.zero_point), reducing(settings) {}
 
   POOL_INLINE State start() const { return neutral; }
   POOL_INLINE void add(State& sum, Term value, Ints /*index*/) const { sum = hn::Add(sum, value); }
@@ -94,7 +96,7 @@ struct Summing {
 
   POOL_INLINE Floats centered(Stored<T> stored) const {
     const Floats value = widen<T>(floats, stored);
-    return std::is_integral_v<T> ? hn::Sub(value, splat(reducing.zero_point)) : value;
+    return std::is_integral_v<T> ? hn::Sub(value, splat(zero_point)) : value;
   }
 };
 
@@ -116,7 +118,7 @@ struct SmallIntegerSum : Summing<T, IntTag> {
   using Summing<T, IntTag>::Summing;
   POOL_INLINE Ints term(Stored<T> stored) const { return widen_integers<T>(stored); }
   POOL_INLINE Ints finish(Ints sum, Totals totals) const {
-    const Ints offset = hn::Set(ints, totals.count * this->reducing.zero_point);
+    const Ints offset = hn::Set(ints, totals.count * this->zero_point);
     return as_ints(quotient(hn::ConvertTo(floats, hn::Sub(sum, offset)), totals));
   }
 };
@@ -184,13 +186,16 @@ struct ExactSum<int32_t> : SmallIntegerSum<int32_t> {
     return hn::AllTrue(ints, hn::Eq(hn::Or(high, low), hn::Zero(ints)));
   }
   POOL_INLINE Ints finish(const State& state, Totals totals) const {
-    if (reducing.only_rounds && is_small(state)) {
+    if (reducing.only_rounds && is_small(state)) [[likely]] {
       const Floats mean = quotient(hn::ConvertTo(floats, state.wrapped), totals);
       return reducing.rescale.gives_integers() ? hn::NearestInt(mean) : as_ints(mean);
     }
-    const DoublePair high = to_doubles(state.upper_halves);
-    const DoublePair low =
-        to_doubles(hn::Sub(state.wrapped, hn::ShiftLeft<16>(state.upper_halves)));
+    return finish_large(reducing, state.wrapped, state.upper_halves, totals);
+  }
+  [[gnu::noinline]] static Ints finish_large(const Reducing& reducing, Ints wrapped,
+                                             Ints upper_halves, Totals totals) {
+    const DoublePair high = to_doubles(upper_halves);
+    const DoublePair low = to_doubles(hn::Sub(wrapped, hn::ShiftLeft<16>(upper_halves)));
     const Doubles weight = hn::Set(doubles, 0x1p16);
     return finish_exactly(
         reducing,

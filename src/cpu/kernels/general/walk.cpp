@@ -42,8 +42,7 @@ Ints lane_quotients(int64_t divisor) {
 
 Walk::Walk(const Loops& loops, const Reducing& reducing, const std::byte* source,
            int64_t source_bytes)
-    : bench_{reducing, source, source_bytes,   nullptr,
-             nullptr,  false,  hn::Zero(ints), hn::Zero(ints)},
+    : bench_{reducing, source, source_bytes, nullptr, nullptr, hn::Iota(ints, 0), hn::Zero(ints)},
       loops_(loops),
       traversal_(reducing.traversal) {}
 
@@ -55,7 +54,6 @@ void Walk::set_lanes(int64_t lanes) {
   const int32_t gap = traversal_.lanes_per_output - lanes;
   const Ints sources =
       hn::Add(hn::Iota(ints, 0), hn::Mul(lane_quotients(lanes), hn::Set(ints, gap)));
-  bench_.compacts = gap != 0;
   bench_.compaction = hn::Min(sources, hn::Set(ints, vector_lanes - 1));
   bench_.lane_indices = hn::Mul(lane_quotients(traversal_.lanes_per_output),
                                 hn::Set(ints, traversal_.index_per_output));
