@@ -27,7 +27,8 @@ Layout with_sizes(std::span<const int64_t> sizes) {
 
 // Saturates, because an axis of size 0 can follow huge ones.
 int64_t product(const Dims& factors, int count) {
-  return std::accumulate(factors.begin(), factors.begin() + count, int64_t{1}, saturating_multiply);
+  return std::accumulate(factors.begin(), factors.begin() + count, int64_t{1},
+                         [](int64_t a, int64_t b) { return saturating_multiply(a, b); });
 }
 
 }  // namespace
