@@ -5,6 +5,8 @@ Prints a Markdown table. It needs the installed package and tests/python/require
 
 import argparse
 import functools
+import itertools
+import math
 import re
 import statistics
 import timeit
@@ -108,23 +110,29 @@ def best_times(calls: list[Call], rounds: int, seconds: float) -> list[float]:
     return [min(column) for column in zip(*times, strict=True)]
 
 
+def pytorch_calls(layer: Layer, arrays: list[Any]) -> list[Call]:
+    if any(2 * pad > taps for pad, taps in zip(layer.padding, layer.kernel, strict=True)):
+        return []  # PyTorch refuses such padding
+    suffix = f"{len(layer.space)}d"
+    return [
+        functional_call(layer, torch.nn.functional, suffix, torch.from_numpy(x)) for x in arrays
+    ]
+
+
 def measure(
     layer: Layer, batch: int, rounds: int, seconds: float
 ) -> tuple[list[float], list[float]]:
-    """Return libpool's times in both layouts, and its speed-up for each of COLUMNS."""
+    """Return libpool's times in both layouts, and its speed-up for those COLUMNS that can run."""
     plain = np.random.default_rng(0).random((batch, layer.channels, *layer.space), np.float32)
-    channels_last = np.moveaxis(np.moveaxis(plain, 1, -1).copy(), -1, 1)
-    calls = [functional_call(layer, libpool, "", x) for x in (plain, channels_last)]
-    for x in (plain, channels_last):
-        calls.append(
-            functional_call(layer, torch.nn.functional, f"{x.ndim - 2}d", torch.from_numpy(x))
-        )
-    calls.extend(onnxruntime_calls(layer, plain))
+    arrays = [plain, np.moveaxis(np.moveaxis(plain, 1, -1).copy(), -1, 1)]
+    calls = [functional_call(layer, libpool, "", x) for x in arrays]
+    calls += [*onnxruntime_calls(layer, plain), *pytorch_calls(layer, arrays)]
     expected = calls[0]()
     for call in calls[1:]:
         np.testing.assert_allclose(np.asarray(call()).reshape(expected.shape), expected, rtol=1e-4)
-    ours, ours_last, pytorch, pytorch_last, *runtime = best_times(calls, rounds, seconds)
-    return [ours, ours_last], [min(runtime) / ours, pytorch / ours, pytorch_last / ours_last]
+    times = best_times(calls, rounds, seconds)
+    ours, runtime, pytorch = times[:2], min(times[2:4]), times[4:]
+    return ours, [runtime / ours[0], *(time / ours[layout] for layout, time in enumerate(pytorch))]
 
 
 def print_row(*cells: object) -> None:
@@ -163,15 +171,14 @@ def main() -> None:
     )
     print_row("Layer", "Batch", "libpool nchw, us", "libpool channels-last, us", *COLUMNS)
     print_row("---", *["---:"] * 6)
-    rows = []
-    for batch in arguments.batch:
-        for layer in layers:
-            times, ratios = measure(layer, batch, arguments.rounds, arguments.seconds)
-            print_row(
-                layer.name, batch, *(f"{t * 1e6:.0f}" for t in times), *(f"{r:.1f}" for r in ratios)
-            )
-            rows.append(ratios)
-    means = (statistics.geometric_mean(column) for column in zip(*rows, strict=True))
+    columns: list[list[float]] = [[] for _ in COLUMNS]
+    for batch, layer in itertools.product(arguments.batch, layers):
+        times, ratios = measure(layer, batch, arguments.rounds, arguments.seconds)
+        cells = [f"{time * 1e6:.0f}" for time in times] + [f"{ratio:.1f}" for ratio in ratios]
+        print_row(layer.name, batch, *cells, *["refused"] * (len(COLUMNS) - len(ratios)))
+        for column, ratio in zip(columns, ratios, strict=False):
+            column.append(ratio)
+    means = (statistics.geometric_mean(column or [math.nan]) for column in columns)
     print_row("**Geometric mean**", "", "", "", *(f"**{mean:.1f}**" for mean in means))
     print_tiny_calls(arguments.rounds, arguments.seconds)
 
