@@ -11,6 +11,11 @@ pool_add_abi_test(mkldnn1 1)
 pool_add_abi_test(dnnl2 2)
 pool_add_abi_test(dnnl3 3 dnnl3_test.cpp)
 
+pool_add_test(abi_resources_tests resources_test.cpp)
+target_link_libraries(abi_resources_tests PRIVATE pool::dnnl3)
+target_compile_options(abi_resources_tests PRIVATE -O0)
+target_compile_definitions(abi_resources_tests PRIVATE GENERATION=3)
+
 add_executable(abi_two_generations two_generations.c)
 target_link_libraries(abi_two_generations PRIVATE pool::dnnl2 pool::mkldnn1)
 set_target_properties(abi_two_generations PROPERTIES C_STANDARD 99 C_EXTENSIONS OFF)

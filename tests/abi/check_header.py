@@ -47,7 +47,9 @@ def expressions(code, macros):
 def prototypes(code):
     """Each function's declaration, without the names of its parameters."""
     for start, parameters in re.findall(rf"([\w *]+\b{PREFIX}\w+)\(([^()]*)\);", code):
-        types = [re.sub(r"(?<=[ *])\w+$", "", item.strip()).strip() for item in parameters.split(",")]
+        types = [
+            re.sub(r"(?<=[ *])\w+$", "", item.strip()).strip() for item in parameters.split(",")
+        ]
         yield f"{start.replace('extern', '').strip()}({', '.join(types)});"
 
 
@@ -93,7 +95,9 @@ def main():
         if options.update:
             options.lock.write_text("\n".join(ours) + "\n")
         expected = options.lock.read_text().splitlines()
-    difference = difflib.unified_diff(sorted(expected), sorted(ours), "expected", "ours", n=0, lineterm="")
+    difference = difflib.unified_diff(
+        sorted(expected), sorted(ours), "expected", "ours", n=0, lineterm=""
+    )
     sys.exit("\n".join(difference) or None)
 
 
