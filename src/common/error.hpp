@@ -19,6 +19,7 @@ struct Error {
 // Describes the exception being handled. Call it only inside a catch block.
 Error current_error() noexcept;
 
+#ifdef __cpp_exceptions  // the kernels are compiled without them
 // Runs `body` and returns its failure, if any, so that no exception crosses the C boundary.
 template <class Body, class OnError>
 Status guarded(Body&& body, OnError&& on_error) noexcept {
@@ -31,6 +32,7 @@ Status guarded(Body&& body, OnError&& on_error) noexcept {
     return error.status;
   }
 }
+#endif
 
 }  // namespace pool
 
