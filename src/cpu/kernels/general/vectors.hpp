@@ -88,7 +88,7 @@ POOL_INLINE std::byte* element_at(void* base, DataType type, int64_t index) {
 // As visit_type, for the types that fit a lane. Does nothing for the others.
 template <class Visitor>
 POOL_INLINE void visit_lane_type(DataType type, const Visitor& visitor) {
-  visit_type(type, [&]<class T>(T zero) POOL_INLINE_LAMBDA {
+  visit_type(type, [&]<class T>(T zero) {
     if constexpr (sizeof(T) <= sizeof(Word)) visitor(zero);
   });
 }
