@@ -11,7 +11,7 @@
 namespace pool::onednn::mkldnn1::c {
 
 using MemoryDesc = mkldnn_memory_desc_t;
-inline constexpr int newest_pooling_kind = mkldnn_pooling;
+inline constexpr std::array<int, 1> pooling_kinds = {mkldnn_pooling};
 // In the order of PostOpEntry::Kind.
 inline constexpr std::array post_op_kinds = {mkldnn_eltwise, mkldnn_undefined_primitive,
                                              mkldnn_sum};

@@ -1,6 +1,7 @@
 // 1.0 and 2.x: descriptors that the caller holds by value, iterators, and constant scales.
 #include "api/onednn/exports/before3.hpp"
 
+#include <algorithm>
 #include <tuple>
 
 #include "api/onednn/views.hpp"
@@ -25,7 +26,7 @@ PrimitiveDesc create_from(const void* op_desc, const c::Attributes* attr, c::Eng
   const int kind = *static_cast<const int*>(op_desc);
   POOL_REQUIRE(kind > reorder_kind && generation.primitive_kinds.contains(kind),
                "op_desc has the bad primitive kind %d", kind);
-  POOL_SUPPORT(kind == API(pooling) || kind == c::newest_pooling_kind, "%s is not offered",
+  POOL_SUPPORT(std::ranges::count(c::pooling_kinds, kind) != 0, "%s is not offered",
                generation.primitive_kinds[kind]);
   // Without dilation the caller's struct ends before that member.
   const auto& desc = *static_cast<const PoolingDesc*>(op_desc);
