@@ -23,9 +23,6 @@ void run_range(RangeFunction function, const void* context, int64_t begin, int64
 
 namespace {
 
-// Waking and joining a thread costs about what moving this many bytes does.
-constexpr int64_t cost_per_thread = int64_t{96} << 10;
-
 // A child inherits libgomp's record of its parent's workers but not the workers, and would wait
 // for them forever.
 bool is_fork_child = false;

@@ -7,6 +7,9 @@ namespace pool {
 
 inline constexpr int max_threads = 1024;
 
+// Waking and joining a thread costs about what moving this many bytes does.
+inline constexpr int64_t cost_per_thread = int64_t{96} << 10;
+
 // What a call with no thread count of its own may use: OpenMP's setting, or 1 without OpenMP,
 // inside a parallel region and in the child of a fork.
 int default_thread_count();

@@ -1,0 +1,21 @@
+# Programs written for oneDNN, linked to libpool alone.
+function(pool_add_client name source)
+  add_executable(${name} ${source})
+  target_link_libraries(${name} PRIVATE ${ARGN})
+  target_compile_options(${name} PRIVATE -O0)
+  add_test(NAME ${name} COMMAND ${name})
+endfunction()
+
+pool_add_client(client_our_dnnl2 client.c pool::dnnl2)
+pool_add_client(client_our_dnnl3 client.c pool::dnnl3)
+pool_add_client(client_our_mkldnn1 client.c pool::mkldnn1)
+target_compile_definitions(client_our_mkldnn1 PRIVATE CLIENT_MKLDNN)
+
+if(TARGET real_headers2)
+  pool_add_client(client_upstream_c2 client.c pool::pool real_headers2)
+  pool_add_client(client_upstream_cpp2 client.cpp pool::pool real_headers2)
+endif()
+if(TARGET real_headers3)
+  pool_add_client(client_upstream_c3 client.c pool::pool3 real_headers3)
+  pool_add_client(client_upstream_cpp3 client.cpp pool::pool3 real_headers3)
+endif()

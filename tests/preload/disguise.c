@@ -1,0 +1,42 @@
+/* oneDNN 2.x, passed off as a build that is not at hand. */
+#include <stddef.h>
+
+/* The layout of dnnl_version_t. */
+struct Version {
+  int major, minor, patch;
+  const char* hash;
+  unsigned cpu_runtime, gpu_runtime;
+};
+
+static struct Version version = {2, 0, 0, "disguised", 0, 0};
+static int engine_kind;
+
+#pragma GCC visibility push(default)
+
+/* Returns a stream that the preload has not met, up to eight times. */
+void* disguise_as(int major, unsigned cpu_runtime, int kind) {
+  static void* streams[8];
+  static size_t count;
+  version.major = major;
+  version.cpu_runtime = cpu_runtime;
+  engine_kind = kind;
+  void** stream = &streams[count++ % 8];
+  *stream = stream;
+  return stream;
+}
+
+const struct Version* dnnl_version(void) { return &version; }
+
+int dnnl_engine_get_kind(void* engine, int* kind) {
+  (void)engine;
+  *kind = engine_kind;
+  return 0;
+}
+
+/* Answers with a status that shows who was called. */
+int dnnl_primitive_execute(void* primitive, void* stream, int count, void* arguments) {
+  (void)primitive, (void)stream, (void)count, (void)arguments;
+  return 77;
+}
+
+#pragma GCC visibility pop
