@@ -58,6 +58,8 @@ def evaluate(options, header, numbers, declarations, *flags):
     prints = [f'printf("{number} = %lld\\n", (long long)({number}));' for number in numbers]
     source = [
         f'#include "{header}"',
+        # The original's debug header declares only its own calls.
+        f'#include "{header.with_name(header.name.replace("_debug", ""))}"',
         "#include <stdio.h>",
         "#define member_size(type, member) sizeof(((type*)0)->member)",
         "#define bits(number) ((union { float value; unsigned bits; }){number}.bits)",
