@@ -42,6 +42,7 @@ if(BUILD_SHARED_LIBS)
   pool_check_exports(pool dnnl2 mkldnn1 native)
   pool_check_exports(pool3 dnnl3 native)
   pool_check_exports(pool_native native)
+  pool_check_exports(pool_preload preload)
 endif()
 
 function(pool_check_header name header)
