@@ -217,6 +217,8 @@ TEST(FloatEnvironment, OfTheCallersWorkersIsSetAsideAndPutBack) {
     const volatile float tiny = 0x1p-30F;
     return 1 + tiny > 1;
   };
+  // libomp hands the caller's mode to its workers; with libgomp each keeps its own.
+  std::fesetround(FE_UPWARD);
 #pragma omp parallel num_threads(3)
   std::fesetround(FE_UPWARD);
   parallel_for(3, INT64_MAX, 3, [&](int64_t, int64_t) { nearest += rounds_up() ? 0 : 1; });
@@ -225,6 +227,7 @@ TEST(FloatEnvironment, OfTheCallersWorkersIsSetAsideAndPutBack) {
     restored += rounds_up() ? 1 : 0;
     std::fesetround(FE_TONEAREST);
   }
+  std::fesetround(FE_TONEAREST);
   EXPECT_EQ(nearest, 3);
   EXPECT_EQ(restored, 3);
 }

@@ -44,19 +44,24 @@ constexpr std::align_val_t usual{alignof(std::max_align_t)};
 
 }  // namespace
 
-// The libraries allocate through these alone.
-void* operator new(size_t bytes) { return allocate(bytes, usual); }
-void* operator new(size_t bytes, std::align_val_t alignment) { return allocate(bytes, alignment); }
-void* operator new(size_t bytes, const std::nothrow_t&) noexcept {
+// The libraries allocate through these alone. Weak, because TSan links in its own.
+[[gnu::weak]] void* operator new(size_t bytes) { return allocate(bytes, usual); }
+[[gnu::weak]] void* operator new(size_t bytes, std::align_val_t alignment) {
+  return allocate(bytes, alignment);
+}
+[[gnu::weak]] void* operator new(size_t bytes, const std::nothrow_t&) noexcept {
   return try_allocate(bytes, usual);
 }
-void* operator new(size_t bytes, std::align_val_t alignment, const std::nothrow_t&) noexcept {
+[[gnu::weak]] void* operator new(size_t bytes, std::align_val_t alignment,
+                                 const std::nothrow_t&) noexcept {
   return try_allocate(bytes, alignment);
 }
-void operator delete(void* memory) noexcept { release(memory); }
-void operator delete(void* memory, size_t) noexcept { release(memory); }
-void operator delete(void* memory, std::align_val_t) noexcept { release(memory); }
-void operator delete(void* memory, size_t, std::align_val_t) noexcept { release(memory); }
+[[gnu::weak]] void operator delete(void* memory) noexcept { release(memory); }
+[[gnu::weak]] void operator delete(void* memory, size_t) noexcept { release(memory); }
+[[gnu::weak]] void operator delete(void* memory, std::align_val_t) noexcept { release(memory); }
+[[gnu::weak]] void operator delete(void* memory, size_t, std::align_val_t) noexcept {
+  release(memory);
+}
 
 namespace pool::test {
 namespace {
