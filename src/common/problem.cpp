@@ -103,18 +103,6 @@ void validate_backward(const Problem& problem) {
 
 bool Problem::is_quantized() const { return is_scaled(source) || is_scaled(destination); }
 
-int64_t Problem::divisor_factor(int axis, const Window& window) const {
-  if (reduction != Reduction::mean && reduction != Reduction::root_mean_square) return 1;
-  switch (divisor) {
-    case Divisor::whole_kernel: return axes[axis].adaptive ? window.count : axes[axis].kernel;
-    // Negative padding can clip a window that has real elements to nothing.
-    case Divisor::padded_window: return std::max(window.padded_count, window.count);
-    case Divisor::real_elements: return window.count;
-    case Divisor::fixed: break;
-  }
-  return axis == 2 ? fixed_divisor : 1;
-}
-
 void validate(const Problem& problem) {
   validate_tensor(problem.source, "the source");
   validate_tensor(problem.destination, "the destination");

@@ -1,6 +1,7 @@
 // One pooling operation, fully described. Every front end translates into this.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <limits>
@@ -80,7 +81,17 @@ struct Problem {
 
   // The divisor of a window is the product of this over the three axes. It is 1 for reductions
   // that do not divide.
-  int64_t divisor_factor(int axis, const Window& window) const;
+  [[gnu::always_inline]] int64_t divisor_factor(int axis, const Window& window) const {
+    if (reduction != Reduction::mean && reduction != Reduction::root_mean_square) return 1;
+    switch (divisor) {
+      case Divisor::whole_kernel: return axes[axis].adaptive ? window.count : axes[axis].kernel;
+      // Negative padding can clip a window that has real elements to nothing.
+      case Divisor::padded_window: return std::max(window.padded_count, window.count);
+      case Divisor::real_elements: return window.count;
+      case Divisor::fixed: break;
+    }
+    return axis == 2 ? fixed_divisor : 1;
+  }
 };
 
 // Refuses whatever could not be executed safely. It does not check the output size against a

@@ -1,0 +1,254 @@
+// Backward pooling where a pixel fills at least a vector: lanes are channels, and each gradient is
+// gathered in registers straight from the output's. An item is a source row, or a segment of one.
+//
+// Along an axis, a period is `stride` source positions, and period q starts where window q does.
+// Away from the borders, positions in the same phase of their periods are read by the same taps.
+#include "cpu/kernels/tuned/gradients.hpp"
+#include "cpu/kernels/tuned/kernels.hpp"
+#include "cpu/kernels/tuned/units.hpp"
+
+POOL_BEGIN_VECTOR_CODE
+namespace {
+
+// Consecutive source rows. Row r is read by readers[r % phases], moved down r / phases rows.
+struct SourceRun {
+  SourceRun(const Problem& problem, const Buffers& buffers, int64_t lanes)
+      : problem(problem), buffers(buffers), lanes(lanes) {}
+
+  const Problem& problem;
+  const Buffers& buffers;
+  int64_t lanes;
+  int64_t output = 0;  // elements from the start of the tensor
+  int64_t rows = 0;
+  int phases = 0;
+  Readers readers[most_phases];
+};
+
+struct DirectBackwardSettings {
+  Images images;
+  Range plain_rows;     // source rows that are read as all others in their phase are
+  Range plain_periods;  // likewise, along the width
+  int64_t segments;
+  int64_t segment_periods;
+  int64_t most_rows;
+  void (*gather_area)(const SourceRun&, const Area&, const Readers& rows, const Readers& columns);
+  void (*gather_periods)(const SourceRun&, const Range& periods);  // may be null
+};
+
+template <class Gradient>
+class Shares {
+  using T = typename Gradient::Element;
+  using Tag = typename Gradient::Tag;
+  using Vector = typename Gradient::Vector;
+
+ public:
+  POOL_INLINE explicit Shares(const SourceRun& run)
+      : gradients_(input_of<T>(run.problem, run.buffers)),
+        winners_(taps_of(run.problem, run.buffers)),
+        sums_(output_of<T>(run.problem, run.buffers)) {}
+
+  // Adds the share of the output at `at` that belongs to a tap.
+  POOL_INLINE Vector add(Vector sum, int64_t at, int tap, float weight) const {
+    const Vector gradient = load_widened(Tag(), gradients_ + at);
+    if constexpr (Gradient::is_maximum) {
+      return Gradient::add_where(sum, gradient, Gradient::load_taps(winners_ + at), tap);
+    } else {
+      return hn::MulAdd(gradient, hn::Set(Tag(), weight), sum);
+    }
+  }
+
+  POOL_INLINE void store(Vector sum, int64_t at) const { store_narrowed(sum, Tag(), sums_ + at); }
+
+ private:
+  const T* const gradients_;
+  const uint8_t* const winners_;
+  T* const sums_;
+};
+
+template <class Gradient>
+void gather_area(const SourceRun& run, const Area& area, const Readers& rows,
+                 const Readers& columns) {
+  const Shares<Gradient> shares(run);
+  const int row_count = rows.count;
+  const int column_count = columns.count;
+  const auto gather = [&](int64_t from, int64_t to, const UnitOffsets& offsets) POOL_INLINE_LAMBDA {
+    typename Gradient::Vector sums[units];
+    unrolled<units>([&](int unit)
+                        POOL_INLINE_LAMBDA { sums[unit] = hn::Zero(typename Gradient::Tag()); });
+    for (int row = 0; row < row_count; ++row) {
+      for (int column = 0; column < column_count; ++column) {
+        const int64_t at = from + rows.offsets[row] + columns.offsets[column];
+        const int tap = rows.taps[row] + columns.taps[column];
+        const float weight = rows.weights[row] * columns.weights[column];
+        unrolled<units>([&](int unit) POOL_INLINE_LAMBDA {
+          sums[unit] = shares.add(sums[unit], at + offsets.input[unit], tap, weight);
+        });
+      }
+    }
+    unrolled<units>(
+        [&](int unit) POOL_INLINE_LAMBDA { shares.store(sums[unit], to + offsets.output[unit]); });
+  };
+  sweep<Gradient::lanes>(area, run.lanes, gather);
+}
+
+// For a dense width of fixed kernel and stride: four periods at once, loading each output once for
+// all of its taps.
+template <class Gradient, int Kernel, int Stride>
+void gather_periods(const SourceRun& run, const Range& periods) {
+  constexpr int count = units * Stride;
+  constexpr int earlier = (Kernel - 1) / Stride;
+  const Shares<Gradient> shares(run);
+  const Axis x = run.problem.axes[2];
+  const int64_t lanes = run.lanes;
+  const auto gather = [&](const Readers& rows, int64_t from, int64_t to) POOL_INLINE_LAMBDA {
+    typename Gradient::Vector sums[count];
+    unrolled<count>([&](int pixel)
+                        POOL_INLINE_LAMBDA { sums[pixel] = hn::Zero(typename Gradient::Tag()); });
+    for (int row = 0; row < rows.count; ++row) {
+      const float weight = rows.weights[row] * (1.0F / Kernel);
+      int64_t at = from + rows.offsets[row] - earlier * lanes;
+      unrolled<units + earlier>([&](int output) POOL_INLINE_LAMBDA {
+        unrolled<Kernel>([&](int k) POOL_INLINE_LAMBDA {
+          const int pixel = (output - earlier) * Stride + k;
+          if (pixel >= 0 && pixel < count)
+            sums[pixel] = shares.add(sums[pixel], at, rows.taps[row] + k, weight);
+        });
+        at += lanes;
+      });
+    }
+    unrolled<count>([&](int pixel) POOL_INLINE_LAMBDA {
+      shares.store(sums[pixel], to);
+      to += lanes;
+    });
+  };
+  const Range range = periods;
+  int64_t input = 0;
+  int64_t output = run.output - x.pad_before * lanes;
+  int phase = 0;
+  for (int64_t rows = run.rows; rows > 0; --rows, output += x.input * lanes) {
+    cover(range.begin, range.end, units, [&](int64_t period) POOL_INLINE_LAMBDA {
+      cover(0, lanes, Gradient::lanes, [&](int64_t lane) POOL_INLINE_LAMBDA {
+        gather(run.readers[phase], input + period * lanes + lane,
+               output + period * Stride * lanes + lane);
+      });
+    });
+    if (++phase == run.phases) {
+      phase = 0;
+      input += x.output * lanes;
+    }
+  }
+}
+
+// Gathers `count` pixels of each row, a period apart, that are read as the first is.
+void gather_pixels(const DirectBackwardSettings& settings, const SourceRun& run, int64_t pixel,
+                   int64_t count) {
+  const Axis& x = run.problem.axes[2];
+  const int64_t lanes = run.lanes;
+  Readers columns;
+  columns.find_columns(run.problem, pixel, lanes);
+  for (int phase = 0; phase < run.phases; ++phase) {
+    const Extent lines = {periods_in(run.rows - phase + run.phases - 1, run.phases),
+                          x.output * lanes, run.phases * x.input * lanes};
+    const Area area = {
+        0, run.output + (phase * x.input + pixel) * lanes, lines, {count, lanes, x.stride * lanes}};
+    settings.gather_area(run, area, run.readers[phase], columns);
+  }
+}
+
+// Returns the pixels that it wrote.
+Range gather_segment(const DirectBackwardSettings& settings, const SourceRun& run,
+                     int64_t segment) {
+  const Axis& x = run.problem.axes[2];
+  const Range periods = {segment * settings.segment_periods,
+                         (segment + 1) * settings.segment_periods};
+  const Range plain = intersection(settings.plain_periods, periods);
+  const Range plain_pixels = positions_of(x, plain);
+  if (settings.gather_periods != nullptr && plain.end - plain.begin >= units) {
+    settings.gather_periods(run, plain);
+  } else if (plain.end > plain.begin) {
+    for (int64_t phase = 0; phase < x.stride; ++phase) {
+      gather_pixels(settings, run, plain_pixels.begin + phase, plain.end - plain.begin);
+    }
+  }
+  const Range pixels = positions_of(x, periods);
+  for_each_outside(plain_pixels, pixels,
+                   [&](int64_t pixel) { gather_pixels(settings, run, pixel, 1); });
+  return pixels;
+}
+
+void run(const Problem& problem, const Schedule& schedule, const Buffers& buffers, int64_t begin,
+         int64_t end) {
+  const auto& settings = schedule.settings<DirectBackwardSettings>();
+  const Images& images = settings.images;
+  const auto& [z, y, x] = problem.axes;
+  const int64_t output_row = x.output * images.lanes;
+  Odometer<4> position(begin, {images.count, z.input, y.input, settings.segments});
+  const auto& [image, slice, row, segment] = position.digits;
+  SourceRun rows(problem, buffers, images.lanes);
+  for (int64_t item = begin; item < end; item += rows.rows) {
+    const int64_t first = (slice * y.input + row) * x.input * images.lanes;
+    rows.output = image * images.source_size + first;
+    rows.rows = contains(settings.plain_rows, row)
+                    ? std::min({settings.plain_rows.end - row, end - item, settings.most_rows})
+                    : 1;
+    rows.phases = std::min(rows.rows, y.stride);
+    for (int phase = 0; phase < rows.phases; ++phase) {
+      rows.readers[phase].find_rows(problem, slice, row + phase, image * images.destination_size,
+                                    y.output * output_row, output_row);
+    }
+    const Range pixels = gather_segment(settings, rows, segment);
+    if (images.needs_finishing) {
+      finish_output(problem, images, buffers, image, first + pixels.begin * images.lanes,
+                    rows.rows * (pixels.end - pixels.begin) * images.lanes);
+    }
+    settings.segments > 1 ? position.advance() : position.advance(2, rows.rows);
+  }
+}
+
+// The periods that hold only real positions, whose readers all exist and divide alike.
+Range plain_periods(const Problem& problem, const Images& images, int number) {
+  const Axis& axis = problem.axes[number];
+  const bool divides_alike = problem.is_extremum() || problem.divisor == Divisor::whole_kernel;
+  const Range outputs = divides_alike ? Range{0, axis.output} : images.interior[number];
+  return intersection(
+      {outputs.begin + (axis.span() - 1) / axis.stride, outputs.end},
+      {divide_up(axis.pad_before, axis.stride), (axis.input + axis.pad_before) / axis.stride});
+}
+
+}  // namespace
+
+bool prepare_direct_backward(const Problem& problem, Schedule& schedule) {
+  auto& settings = schedule.make_settings<DirectBackwardSettings>();
+  Images& images = settings.images;
+  if (problem.is_forward() || !describe(problem, images, schedule) || !Readers::can_hold(problem)) {
+    return false;
+  }
+  const auto& [z, y, x] = problem.axes;
+  const int64_t rows = images.count * z.input * y.input;
+  const int64_t periods = divide_up(x.input + x.pad_before, x.stride);
+  settings.plain_rows = positions_of(y, plain_periods(problem, images, 1));
+  settings.plain_periods = plain_periods(problem, images, 2);
+  settings.segment_periods = segment_length(rows, periods, x.stride * images.lanes);
+  settings.segments = divide_up(periods, settings.segment_periods);
+  settings.most_rows = settings.segments > 1 ? 1 : rows_at_once(images, x.input * images.lanes);
+  if (y.stride > most_phases)
+    settings.most_rows = std::min<int64_t>(settings.most_rows, most_phases);
+  schedule.items = rows * settings.segments;
+  schedule.run = run;
+  const auto is = [&x = x](int kernel, int stride) {
+    return x.kernel == kernel && x.stride == stride && x.dilation == 1;
+  };
+  return with_gradient(problem, [&]<class Full>(Type<Full>) {
+    return with_width<Full>(images.lanes, [&]<class Gradient>(Type<Gradient>) {
+      settings.gather_area = gather_area<Gradient>;
+      if constexpr (Gradient::lanes >= std::min(8, Full::lanes)) {
+        if (is(2, 2)) settings.gather_periods = gather_periods<Gradient, 2, 2>;
+        if (is(3, 2)) settings.gather_periods = gather_periods<Gradient, 3, 2>;
+        if (is(3, 1)) settings.gather_periods = gather_periods<Gradient, 3, 1>;
+      }
+      return true;
+    });
+  });
+}
+
+POOL_END_VECTOR_CODE

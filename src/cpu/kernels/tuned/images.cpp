@@ -1,0 +1,140 @@
+#include "cpu/kernels/tuned/images.hpp"
+
+#include "common/arithmetic.hpp"
+
+POOL_BEGIN_VECTOR_CODE
+namespace {
+
+// Keeps products of kernel sizes, strides and lanes far from overflow.
+constexpr int64_t largest_step = int64_t{1} << 20;
+constexpr int64_t most_taps = int64_t{1} << 30;
+
+bool has_plain_windows(const Axis& axis) {
+  return !axis.adaptive && axis.output > 0 && axis.input > 0 && axis.stride <= largest_step &&
+         axis.span() <= largest_step && axis.dilation <= axis.input &&
+         axis.pad_before < axis.span() &&
+         (axis.output - 1) * axis.stride - axis.pad_before < axis.input;
+}
+
+bool has_plain_reduction(const Problem& problem) {
+  const DataTypeTraits type = traits(problem.source.type);
+  if (problem.reduction == Reduction::mean) {
+    return problem.divisor != Divisor::fixed && (type.is_float || problem.ties == Ties::to_even);
+  }
+  if (problem.reduction != Reduction::max) return false;
+  if (problem.has_indices() &&
+      (problem.index_kind != IndexKind::tap || problem.indices.type != DataType::u8)) {
+    return false;
+  }
+  return !problem.is_forward() || problem.extremum_start == type.lowest ||
+         problem.extremum_start < -DBL_MAX;
+}
+
+int64_t pixels_of(const Tensor& tensor) {
+  return tensor.layout.sizes[2] * tensor.layout.sizes[3] * tensor.layout.sizes[4];
+}
+
+// Zeroes all but the first `kept` bytes of each of `count` pixels.
+void zero_pixel_tails(uint8_t* pixels, int64_t count, int64_t pixel_bytes, int64_t kept) {
+  const FullTag<uint8_t> d;
+  constexpr int period = 64;
+  int64_t done = 0;
+  if (period % pixel_bytes == 0) {
+    static constexpr uint8_t numbers[period] = {
+        0,  1,  2,  3,  4,  5,  6,  7,  8,  9,  10, 11, 12, 13, 14, 15, 16, 17, 18, 19, 20, 21,
+        22, 23, 24, 25, 26, 27, 28, 29, 30, 31, 32, 33, 34, 35, 36, 37, 38, 39, 40, 41, 42, 43,
+        44, 45, 46, 47, 48, 49, 50, 51, 52, 53, 54, 55, 56, 57, 58, 59, 60, 61, 62, 63};
+    const auto last_byte = hn::Set(d, pixel_bytes - 1);
+    const auto limit = hn::Set(d, kept);
+    for (; done + period <= count * pixel_bytes; done += period) {
+      unrolled<period / vector_bytes>([&](int part) POOL_INLINE_LAMBDA {
+        const auto place = hn::And(hn::LoadU(d, numbers + part * vector_bytes), last_byte);
+        uint8_t* at = pixels + done + part * vector_bytes;
+        hn::StoreU(hn::IfThenElseZero(hn::Lt(place, limit), hn::LoadU(d, at)), d, at);
+      });
+    }
+  }
+  for (; done < count * pixel_bytes; done += pixel_bytes) {
+    std::memset(pixels + done + kept, 0, pixel_bytes - kept);
+  }
+}
+
+}  // namespace
+
+bool describe(const Problem& problem, Images& images, Schedule& schedule) {
+  const Tensor& source = problem.source;
+  const Tensor& destination = problem.destination;
+  if (source.type != destination.type || problem.is_quantized() || !has_plain_reduction(problem)) {
+    return false;
+  }
+  images.taps = 1;
+  for (int axis = 0; axis < 3; ++axis) {
+    if (!has_plain_windows(problem.axes[axis])) return false;
+    images.taps *= problem.axes[axis].kernel;
+    images.interior[axis] = problem.axes[axis].interior();
+  }
+  const int64_t lanes = dense_lanes(source.layout);
+  if (images.taps > most_taps || lanes > largest_step ||
+      !has_dense_lanes(destination.layout, lanes) ||
+      (problem.has_indices() && !has_dense_lanes(problem.indices.layout, lanes))) {
+    return false;
+  }
+  if (!problem.post_ops.empty()) {
+    if (destination.type != DataType::f32 || !can_apply_post_ops(problem)) return false;
+    images.post_ops = plan_post_ops(problem, lanes);
+  }
+  const int64_t channels = source.layout.sizes[1];
+  images.lanes = lanes;
+  images.groups = divide_up(channels, lanes);
+  images.count = source.layout.sizes[0] * images.groups;
+  images.last_group_lanes = channels - (images.groups - 1) * lanes;
+  images.source_size = pixels_of(source) * lanes;
+  images.destination_size = pixels_of(destination) * lanes;
+  images.needs_finishing = images.last_group_lanes != lanes || !problem.post_ops.empty();
+  schedule.cost = saturating_multiply(images.count * (images.source_size + images.destination_size),
+                                      traits(source.type).bytes);
+  return true;
+}
+
+bool is_global(const Problem& problem) {
+  for (const Axis& axis : problem.axes) {
+    if (axis.output != 1 || axis.dilation != 1 || axis.kernel - axis.pad_before < axis.input) {
+      return false;
+    }
+  }
+  return true;
+}
+
+int64_t segment_length(int64_t rows, int64_t steps, int64_t step_elements) {
+  constexpr int64_t enough_rows = 64;
+  constexpr int64_t segment_elements = 16384;
+  constexpr int64_t shortest = 32;
+  if (rows >= enough_rows) return steps;
+  return std::max(divide_up(steps, divide_up(steps * step_elements, segment_elements)), shortest);
+}
+
+int64_t rows_at_once(const Images& images, int64_t row_elements) {
+  return divide_up(images.needs_finishing ? 8192 : 32768, row_elements);
+}
+
+void finish_output(const Problem& problem, const Images& images, const Buffers& buffers,
+                   int64_t image, int64_t first, int64_t count) {
+  const int64_t lanes = images.lanes;
+  const int64_t kept = images.last_group_lanes;
+  if (kept != lanes && (image + 1) % images.groups == 0) {
+    const int64_t bytes = traits(problem.source.type).bytes;
+    const int64_t at =
+        image * (problem.is_forward() ? images.destination_size : images.source_size) + first;
+    auto* output = static_cast<uint8_t*>(buffers.output) + problem.output().layout.offset * bytes;
+    zero_pixel_tails(output + at * bytes, count / lanes, lanes * bytes, kept * bytes);
+    if (problem.is_forward() && problem.has_indices()) {
+      zero_pixel_tails(taps_of(problem, buffers) + at, count / lanes, lanes, kept);
+    }
+  }
+  if (!problem.post_ops.empty()) {
+    apply_post_ops(problem, images.post_ops, buffers.operands, image, first, count,
+                   output_of<float>(problem, buffers) + image * images.destination_size + first);
+  }
+}
+
+POOL_END_VECTOR_CODE
