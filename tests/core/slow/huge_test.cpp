@@ -137,12 +137,12 @@ Sizes sizes_with_long(int axis, Format format) {
 std::vector<Problem> candidates(int long_axis) {
   constexpr std::array<std::array<int64_t, 3>, 5> windows = {
       {{2, 2, 0}, {3, 2, 1}, {3, 1, 1}, {7, 1, 3}, {0, 1, 0}}};
-  constexpr std::array reductions = {Reduction::max, Reduction::mean, Reduction::min};
+  constexpr std::array reductions = {Reduction::max, Reduction::mean, Reduction::sum};
   std::vector<Problem> problems;
   for_each_position(4, {2, reductions.size(), windows.size(), 2}, [&](const Dims& choice) {
     const auto [kernel, stride, padding] = windows[choice[2]];
     if (kernel == 0 && long_axis >= 2) return;
-    const auto format = static_cast<Format>((choice[3] + long_axis + 1) % 2);
+    const auto format = static_cast<Format>(long_axis == 1 ? choice[3] : 1 - choice[3]);
     const Sizes sizes = sizes_with_long(long_axis, format);
     const auto axis = [&, kernel = kernel, stride = stride, padding = padding](int64_t input) {
       return input == 1 ? Axis{} : axis_of(input, kernel == 0 ? input : kernel, stride, padding);
@@ -151,7 +151,6 @@ std::vector<Problem> candidates(int long_axis) {
     Problem problem =
         dense_problem(reductions[choice[1]], is_backward ? DataType::bf16 : DataType::u8, format,
                       sizes[0], sizes[1], {Axis{}, axis(sizes[2]), axis(sizes[3])});
-    if (problem.reduction == Reduction::min) problem.extremum_start = INFINITY;
     if (is_backward) problem.direction = Direction::backward;
     if (is_backward && problem.is_extremum()) add_indices(problem, IndexKind::tap);
     problems.push_back(problem);
