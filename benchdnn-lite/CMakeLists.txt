@@ -47,6 +47,8 @@ set_source_files_properties(main.cpp PROPERTIES COMPILE_DEFINITIONS
   "DEFAULT_LIBRARY=\"libpool3.so.${PROJECT_VERSION_MAJOR}\";INPUTS_DIRECTORY=\"${to_inputs}\"")
 set_target_properties(benchdnn-lite PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin
                       BUILD_RPATH $<TARGET_FILE_DIR:pool3> INSTALL_RPATH $ORIGIN/${to_libraries})
+# Unlike RUNPATH, RPATH also holds where a sanitizer stands between the program and dlopen.
+target_link_options(benchdnn-lite PRIVATE LINKER:--disable-new-dtags)
 add_dependencies(benchdnn-lite pool3)
 cmake_path(SET inputs_link NORMALIZE ${PROJECT_BINARY_DIR}/bin/${to_inputs})
 cmake_path(GET inputs_link PARENT_PATH inputs_parent)

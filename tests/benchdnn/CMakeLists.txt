@@ -33,3 +33,8 @@ add_test(NAME benchdnn_program
          COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/program_test.py
                  $<TARGET_FILE:benchdnn-lite> $<TARGET_FILE:pool> $<TARGET_FILE:benchdnn_faulty>
                  ${oracles})
+# A sanitizer's run time loads libstdc++ before the program can choose oneDNN's own.
+if(POOL_ONEDNN3_PREFIX AND CMAKE_CXX_FLAGS MATCHES "-fsanitize")
+  set_tests_properties(benchdnn_program PROPERTIES
+                       ENVIRONMENT LD_LIBRARY_PATH=${POOL_ONEDNN3_PREFIX}/lib)
+endif()
