@@ -5,6 +5,7 @@ set(POOL_ISAS "all" CACHE STRING "Instruction sets to compile: all, none, or a l
 option(POOL_OPENMP "Thread with OpenMP" ON)
 option(POOL_BUILD_TOOLS "Build benchdnn-lite and the examples" ${PROJECT_IS_TOP_LEVEL})
 option(POOL_INSTALL "Generate the rules for cmake --install" ${PROJECT_IS_TOP_LEVEL})
+option(POOL_FUZZ "Instrument everything for the libFuzzer targets; needs Clang" OFF)
 include(GNUInstallDirs)
 
 if(PROJECT_IS_TOP_LEVEL)
@@ -28,6 +29,10 @@ set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_CXX_VISIBILITY_PRESET hidden)
 set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
 add_compile_options(-Wall -Wextra)
+if(POOL_FUZZ)
+  add_compile_options(-O1 -g1 -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all)
+  add_link_options(-fsanitize=address,undefined)
+endif()
 
 add_subdirectory(src)
 if(POOL_BUILD_TOOLS)

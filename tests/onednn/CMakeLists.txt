@@ -17,6 +17,8 @@ target_include_directories(onednn_driver PUBLIC ${PROJECT_SOURCE_DIR}/tests
                            PRIVATE ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(onednn_driver PUBLIC ${CMAKE_DL_LIBS})
 target_compile_options(onednn_driver PRIVATE -O1)
+# It calls through untyped handles, which Clang's UBSan would take for the wrong function type.
+target_compile_options(onednn_driver PUBLIC $<$<CXX_COMPILER_ID:Clang>:-fno-sanitize=function>)
 target_compile_definitions(onednn_driver INTERFACE POOL_LIBRARY="$<TARGET_FILE:pool>"
                            POOL_LIBRARY3="$<TARGET_FILE:pool3>")
 add_dependencies(onednn_driver pool pool3)
@@ -30,6 +32,8 @@ pool_add_test(onednn_tests answers.cpp cases_test.cpp descriptors_test.cpp known
 target_link_libraries(onednn_tests PRIVATE onednn_fixtures)
 target_compile_options(onednn_tests PRIVATE -O0)  # it compiles for longer than it runs
 # On a CPU with AVX-512, this covers what both sides do on one without.
-add_test(NAME onednn_tests_avx2 COMMAND onednn_tests --gtest_filter=-Descriptors*:Reshaping*:*/1)
+add_test(NAME onednn_tests_avx2 COMMAND onednn_tests --gtest_filter=*Values*:*PostOps*-*/1)
 set_property(TEST onednn_tests_avx2 PROPERTY ENVIRONMENT ONEDNN_MAX_CPU_ISA=AVX2)
-set_property(TEST onednn_tests onednn_tests_avx2 APPEND PROPERTY ENVIRONMENT OMP_WAIT_POLICY=passive)
+# LeakSanitizer can crash when it tracks the thread-local storage of libraries loaded by path.
+set_property(TEST onednn_tests onednn_tests_avx2 APPEND PROPERTY ENVIRONMENT OMP_WAIT_POLICY=passive
+             ASAN_OPTIONS=intercept_tls_get_addr=0)

@@ -17,7 +17,10 @@ const Library& our_library(int generation) {
 }
 
 const Library& real_library(int generation) {
-  return load(real_paths.at(generation - 1), generation);
+  const Library& library = load(real_paths.at(generation - 1), generation);
+  // A hit in its cache can answer with the layouts that an earlier problem's hint gave.
+  if (generation > 1) library.call("set_primitive_cache_capacity", 0);
+  return library;
 }
 
 std::vector<int> compared_generations(int oldest) {
