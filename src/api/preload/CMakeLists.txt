@@ -1,6 +1,8 @@
 find_package(Threads REQUIRED)
 
-add_library(pool_preload MODULE execute.cpp real_library.cpp request.cpp threading.cpp)
+add_library(pool_preload SHARED execute.cpp real_library.cpp request.cpp threading.cpp)
+set_target_properties(pool_preload PROPERTIES VERSION ${PROJECT_VERSION}
+                      SOVERSION ${PROJECT_VERSION_MAJOR})
 target_include_directories(pool_preload PRIVATE ${PROJECT_SOURCE_DIR}/src)
 
 # Whatever a preloaded library needs is loaded first, into every process, and takes the place of
