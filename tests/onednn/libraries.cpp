@@ -18,7 +18,7 @@ const Library& our_library(int generation) {
 
 const Library& real_library(int generation) {
   const Library& library = load(real_paths.at(generation - 1), generation);
-  // A hit in its cache can answer with the layouts that an earlier problem's hint gave.
+  // A hit in its cache answers with an earlier problem's descriptors, equal but not identical.
   if (generation > 1) library.call("set_primitive_cache_capacity", 0);
   return library;
 }

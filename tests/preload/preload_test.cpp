@@ -94,6 +94,7 @@ POOL_FOR_GENERATIONS(Preload, compared_generations(2));
 TEST(ManyThreads, MixPoolingAndReordersOfEveryLoadedGeneration) {
   std::atomic<int> wrong = 0;
   std::vector<std::jthread> threads;
+  threads.reserve(8);
   for (int thread = 0; thread < 8; ++thread) {
     threads.emplace_back([&] {
       std::vector<Library> libraries;

@@ -22,6 +22,7 @@ bool is_fork_child = false;
 struct Job {
   const preload::OpenMp* runtime;
   int64_t items;
+  int64_t useful_threads;
   RangeFunction function;
   const void* context;
 
@@ -47,15 +48,17 @@ int default_thread_count() {
 void parallel_for(int64_t items, int64_t cost, int /*thread_limit*/, RangeFunction function,
                   const void* context) {
   if (items == 0) return;
-  Job job{current_runtime, items, function, context};
-  int64_t threads = std::min(items, cost / cost_per_thread);
-  if (threads > 1) threads = std::min<int64_t>(threads, default_thread_count());
-  if (threads <= 1) return job.run_share(0, 1);
+  Job job{current_runtime, items, std::min(items, cost / cost_per_thread), function, context};
+  const int team = job.useful_threads > 1 ? default_thread_count() : 1;
+  if (team == 1) return job.run_share(0, 1);
+  // The team keeps its usual size: libgomp ends the threads that a smaller one leaves out.
   const auto run_member = [](void* shared) {
     const Job& job = *static_cast<const Job*>(shared);
-    job.run_share(job.runtime->get_thread_num(), job.runtime->get_num_threads());
+    const int64_t workers = std::min<int64_t>(job.useful_threads, job.runtime->get_num_threads());
+    const int member = job.runtime->get_thread_num();
+    if (member < workers) job.run_share(member, workers);
   };
-  job.runtime->parallel(run_member, &job, threads, 0);
+  job.runtime->parallel(run_member, &job, team, 0);
 }
 
 }  // namespace pool
