@@ -100,7 +100,6 @@ void reduce(const AreaJob& job) {
   const Axis& x = job.problem.axes[2];
   if (job.columns == 2) return reduce_area<Reduction, 2>(job);
   if (job.columns != 3) return reduce_area<Reduction, 0>(job);
-  // Which of the two runs must not depend on the rows at hand: their sums differ in order.
   const bool slides = x.stride == 1 && x.dilation == 1 && job.area.pixels.count >= units;
   slides ? slide_over_area<Reduction>(job) : reduce_area<Reduction, 3>(job);
 }

@@ -1,5 +1,5 @@
 // Backward pooling where a pixel fills at least a vector: lanes are channels, and each gradient is
-// gathered in registers straight from the output's. An item is a source row, or a segment of one.
+// gathered in registers straight from the output's. An item is a band of source rows.
 //
 // Along an axis, a period is `stride` source positions, and period q starts where window q does.
 // Away from the borders, positions in the same phase of their periods are read by the same taps.
@@ -28,9 +28,7 @@ struct DirectBackwardSettings {
   Images images;
   Range plain_rows;     // source rows that are read as all others in their phase are
   Range plain_periods;  // likewise, along the width
-  int64_t segments;
-  int64_t segment_periods;
-  int64_t most_rows;
+  Bands bands;
   void (*gather_area)(const SourceRun&, const Area&, const Readers& rows, const Readers& columns);
   void (*gather_periods)(const SourceRun&, const Range& periods);  // may be null
 };
@@ -159,8 +157,8 @@ void gather_pixels(const DirectBackwardSettings& settings, const SourceRun& run,
 Range gather_segment(const DirectBackwardSettings& settings, const SourceRun& run,
                      int64_t segment) {
   const Axis& x = run.problem.axes[2];
-  const Range periods = {segment * settings.segment_periods,
-                         (segment + 1) * settings.segment_periods};
+  const Range periods = {segment * settings.bands.segment_length,
+                         (segment + 1) * settings.bands.segment_length};
   const Range plain = intersection(settings.plain_periods, periods);
   const Range plain_pixels = positions_of(x, plain);
   if (settings.gather_periods != nullptr && plain.end - plain.begin >= units) {
@@ -182,26 +180,31 @@ void run(const Problem& problem, const Schedule& schedule, const Buffers& buffer
   const Images& images = settings.images;
   const auto& [z, y, x] = problem.axes;
   const int64_t output_row = x.output * images.lanes;
-  Odometer<4> position(begin, {images.count, z.input, y.input, settings.segments});
-  const auto& [image, slice, row, segment] = position.digits;
+  const Bands& bands = settings.bands;
+  const int64_t row_size = x.input * images.lanes;
+  Odometer<4> position(begin, {images.count, z.input, bands.count, bands.segments});
+  const auto& [image, slice, band, segment] = position.digits;
   SourceRun rows(problem, buffers, images.lanes);
-  for (int64_t item = begin; item < end; item += rows.rows) {
-    const int64_t first = (slice * y.input + row) * x.input * images.lanes;
-    rows.output = image * images.source_size + first;
-    rows.rows = contains(settings.plain_rows, row)
-                    ? std::min({settings.plain_rows.end - row, end - item, settings.most_rows})
-                    : 1;
-    rows.phases = std::min(rows.rows, y.stride);
-    for (int phase = 0; phase < rows.phases; ++phase) {
-      rows.readers[phase].find_rows(problem, slice, row + phase, image * images.destination_size,
-                                    y.output * output_row, output_row);
+  for (int64_t item = begin; item < end; ++item, position.advance()) {
+    const int64_t band_end = std::min((band + 1) * bands.rows, y.input);
+    for (int64_t row = band * bands.rows; row < band_end; row += rows.rows) {
+      const int64_t first = (slice * y.input + row) * row_size;
+      rows.output = image * images.source_size + first;
+      rows.rows = contains(settings.plain_rows, row)
+                      ? std::min(settings.plain_rows.end, band_end) - row
+                      : 1;
+      if (y.stride > most_phases) rows.rows = std::min<int64_t>(rows.rows, most_phases);
+      rows.phases = std::min(rows.rows, y.stride);
+      for (int phase = 0; phase < rows.phases; ++phase) {
+        rows.readers[phase].find_rows(problem, slice, row + phase, image * images.destination_size,
+                                      y.output * output_row, output_row);
+      }
+      const Range pixels = gather_segment(settings, rows, segment);
+      if (images.needs_finishing) {
+        finish_output(problem, images, buffers, image, first + pixels.begin * images.lanes,
+                      rows.rows * (pixels.end - pixels.begin) * images.lanes);
+      }
     }
-    const Range pixels = gather_segment(settings, rows, segment);
-    if (images.needs_finishing) {
-      finish_output(problem, images, buffers, image, first + pixels.begin * images.lanes,
-                    rows.rows * (pixels.end - pixels.begin) * images.lanes);
-    }
-    settings.segments > 1 ? position.advance() : position.advance(2, rows.rows);
   }
 }
 
@@ -224,16 +227,11 @@ bool prepare_direct_backward(const Problem& problem, Schedule& schedule) {
     return false;
   }
   const auto& [z, y, x] = problem.axes;
-  const int64_t rows = images.count * z.input * y.input;
   const int64_t periods = divide_up(x.input + x.pad_before, x.stride);
   settings.plain_rows = positions_of(y, plain_periods(problem, images, 1));
   settings.plain_periods = plain_periods(problem, images, 2);
-  settings.segment_periods = segment_length(rows, periods, x.stride * images.lanes);
-  settings.segments = divide_up(periods, settings.segment_periods);
-  settings.most_rows = settings.segments > 1 ? 1 : rows_at_once(images, x.input * images.lanes);
-  if (y.stride > most_phases)
-    settings.most_rows = std::min<int64_t>(settings.most_rows, most_phases);
-  schedule.items = rows * settings.segments;
+  settings.bands = cut_into_bands(images, z.input, y.input, periods, x.stride * images.lanes);
+  schedule.items = images.count * z.input * settings.bands.count * settings.bands.segments;
   schedule.run = run;
   const auto is = [&x = x](int kernel, int stride) {
     return x.kernel == kernel && x.stride == stride && x.dilation == 1;

@@ -105,16 +105,23 @@ bool is_global(const Problem& problem) {
   return true;
 }
 
-int64_t segment_length(int64_t rows, int64_t steps, int64_t step_elements) {
-  constexpr int64_t enough_rows = 64;
-  constexpr int64_t segment_elements = 16384;
-  constexpr int64_t shortest = 32;
-  if (rows >= enough_rows) return steps;
-  return std::max(divide_up(steps, divide_up(steps * step_elements, segment_elements)), shortest);
-}
-
-int64_t rows_at_once(const Images& images, int64_t row_elements) {
-  return divide_up(images.needs_finishing ? 8192 : 32768, row_elements);
+Bands cut_into_bands(const Images& images, int64_t slices, int64_t rows, int64_t steps,
+                     int64_t step_elements) {
+  constexpr int64_t enough_items = 32;
+  constexpr int64_t fewest_elements = 8192;
+  constexpr int64_t fewest_steps = 32;
+  const int64_t row_elements = steps * step_elements;
+  const int64_t all_rows = images.count * slices * rows;
+  const int64_t most_elements = images.needs_finishing ? 16384 : 65536;
+  const int64_t elements = std::clamp(saturating_multiply(all_rows, row_elements) / enough_items,
+                                      fewest_elements, most_elements);
+  Bands bands = {divide_up(rows, divide_up(rows, divide_up(elements, row_elements))), 0, steps, 1};
+  bands.count = divide_up(rows, bands.rows);
+  if (all_rows < enough_items && row_elements > 2 * elements) {
+    bands.segment_length = std::max(divide_up(steps, row_elements / elements), fewest_steps);
+    bands.segments = divide_up(steps, bands.segment_length);
+  }
+  return bands;
 }
 
 void finish_output(const Problem& problem, const Images& images, const Buffers& buffers,

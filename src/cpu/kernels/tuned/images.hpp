@@ -36,11 +36,18 @@ bool is_global(const Problem& problem);
 void finish_output(const Problem& problem, const Images& images, const Buffers& buffers,
                    int64_t image, int64_t first, int64_t count);
 
-// Into what lengths to cut rows of `steps` steps, so that even a few rows can occupy many threads.
-int64_t segment_length(int64_t rows, int64_t steps, int64_t step_elements);
+// A slice's rows in groups that stay cached for their borders and finishing. Where there are too
+// few rows to occupy many threads, each is a band and is cut into segments.
+struct Bands {
+  int64_t rows;
+  int64_t count;
+  int64_t segment_length;  // in steps
+  int64_t segments;
+};
 
-// How many rows to take at once, so that they are still cached for their borders and finishing.
-int64_t rows_at_once(const Images& images, int64_t row_elements);
+// For slices of `rows` rows with `steps` steps each, where a step touches `step_elements`.
+Bands cut_into_bands(const Images& images, int64_t slices, int64_t rows, int64_t steps,
+                     int64_t step_elements);
 
 template <class T>
 POOL_INLINE const T* input_of(const Problem& problem, const Buffers& buffers) {

@@ -1,7 +1,5 @@
 #include "cpu/kernels/tuned/row_runs.hpp"
 
-#include "common/arithmetic.hpp"
-
 POOL_BEGIN_VECTOR_CODE
 namespace {
 
@@ -9,35 +7,37 @@ void run(const Problem& problem, const Schedule& schedule, const Buffers& buffer
          int64_t end) {
   const auto& settings = schedule.settings<RowRunSettings>();
   const Images& images = settings.images;
+  const Bands& bands = settings.bands;
   const auto& [z, y, x] = problem.axes;
   const int64_t row_size = x.output * images.lanes;
-  const bool is_segmented = settings.segments > 1;
-  Odometer<4> position(begin, {images.count, z.output, y.output, settings.segments});
-  const auto& [image, slice, row, segment] = position.digits;
+  const Range interior = images.interior[1];
+  const Odometer<3> stop(end, {images.count * z.output, bands.count, bands.segments});
+  const int64_t range_end = (stop.digits[0] * y.output + stop.digits[1] * bands.rows) * row_size;
+  Odometer<4> position(begin, {images.count, z.output, bands.count, bands.segments});
+  const auto& [image, slice, band, segment] = position.digits;
   RowRun rows;
-  int64_t found_slice = -1;
-  int64_t found_row = -1;
-  for (int64_t item = begin; item < end; item += rows.rows) {
-    if (slice != found_slice || row != found_row) {
-      rows.window.find(problem, images.lanes, window_of(z, slice), window_of(y, row));
-      found_slice = slice;
-      found_row = row;
+  int64_t found = -1;  // the row whose window is at hand
+  for (int64_t item = begin; item < end; ++item, position.advance()) {
+    const int64_t band_end = std::min((band + 1) * bands.rows, y.output);
+    const int64_t column = segment * bands.segment_length;
+    rows.columns = {column, std::min(column + bands.segment_length, x.output)};
+    for (int64_t row = band * bands.rows; row < band_end; row += rows.rows) {
+      if (found != slice * y.output + row) {
+        found = slice * y.output + row;
+        rows.window.find(problem, images.lanes, window_of(z, slice), window_of(y, row));
+      }
+      rows.source = image * images.source_size + rows.window.first;
+      rows.destination = image * images.destination_size + found * row_size;
+      rows.rows = contains(interior, row) ? std::min(interior.end, band_end) - row : 1;
+      rows.limit =
+          bands.segments > 1 ? rows.destination + rows.columns.end * images.lanes : range_end;
+      settings.pool_rows(problem, settings, buffers, rows);
     }
-    const int64_t first = (slice * y.output + row) * row_size;
-    rows.source = image * images.source_size + rows.window.first;
-    rows.destination = image * images.destination_size + first;
-    rows.rows = contains(images.interior[1], row)
-                    ? std::min({images.interior[1].end - row, end - item, settings.most_rows})
-                    : 1;
-    const int64_t column = segment * settings.segment_width;
-    rows.columns = {column, std::min(column + settings.segment_width, x.output)};
-    rows.limit = is_segmented ? rows.destination + rows.columns.end * images.lanes : end * row_size;
-    settings.pool_rows(problem, settings, buffers, rows);
     if (images.needs_finishing) {
-      finish_output(problem, images, buffers, image, first + column * images.lanes,
-                    rows.rows * (rows.columns.end - column) * images.lanes);
+      finish_output(problem, images, buffers, image,
+                    (slice * y.output + band * bands.rows) * row_size + column * images.lanes,
+                    (band_end - band * bands.rows) * (rows.columns.end - column) * images.lanes);
     }
-    is_segmented ? position.advance() : position.advance(2, rows.rows);
   }
 }
 
@@ -49,12 +49,10 @@ RowRunSettings* schedule_row_runs(const Problem& problem, Schedule& schedule) {
   if (!describe(problem, images, schedule) || !WindowRows::can_hold(problem)) return nullptr;
   const auto& [z, y, x] = problem.axes;
   settings.reduction = reduction_settings(problem);
-  settings.segment_width =
-      segment_length(images.count * z.output * y.output, x.output, images.lanes);
-  settings.segments = divide_up(x.output, settings.segment_width);
-  settings.most_rows =
-      settings.segments > 1 ? 1 : rows_at_once(images, y.stride * x.input * images.lanes);
-  schedule.items = images.count * z.output * y.output * settings.segments;
+  settings.bands =
+      cut_into_bands(images, z.output, y.output, x.output,
+                     images.source_size / z.input / y.output / x.output + images.lanes);
+  schedule.items = images.count * z.output * settings.bands.count * settings.bands.segments;
   schedule.run = run;
   return &settings;
 }

@@ -1,6 +1,5 @@
-// The driver of the forward kernels that read the source directly. An item is an output row, or a
-// segment of a long one; neighbouring rows whose windows are clipped alike go to the kernel at
-// once.
+// The driver of the forward kernels that read the source directly. An item is a band of output
+// rows; those whose windows are clipped alike go to the kernel at once.
 #pragma once
 
 #include "cpu/kernels/tuned/choose.hpp"
@@ -21,9 +20,7 @@ struct RowRunSettings {
   Images images;
   ReductionSettings reduction;
   void (*pool_rows)(const Problem&, const RowRunSettings&, const Buffers&, const RowRun&);
-  int64_t segments;
-  int64_t segment_width;
-  int64_t most_rows;
+  Bands bands;
 };
 
 // Fills all of the schedule and its settings but `pool_rows`; null if the problem does not suit.
