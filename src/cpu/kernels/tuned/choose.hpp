@@ -21,19 +21,19 @@ POOL_INLINE ReductionSettings reduction_settings(const Problem& problem) {
           static_cast<int16_t>(problem.nan_rule == NanRule::skip ? nans : -nans)};
 }
 
-// Returns visit(Type<the reduction on full vectors>), or false if there is none. Bytes are summed
-// by `ByteSum`, which is Mean or ByteMean; the caller checks that the window suits it.
-template <template <class, int> class ByteSum, class Visit>
+// Returns visit(Type<the reduction on full vectors>), or false if there is none. Means are
+// taken by `AnyMean`; the caller checks that the window suits it.
+template <template <class, int> class AnyMean, class Visit>
 POOL_INLINE bool with_reduction(const Problem& problem, const Visit& visit) {
   constexpr int full = vector_bytes;
   const bool propagates = problem.nan_rule == NanRule::propagate;
   if (!problem.is_forward()) return false;
   return visit_type(problem.source.type, [&]<class T>(T) POOL_INLINE_LAMBDA -> bool {
     if constexpr (sizeof(T) == 1) {
-      if (problem.reduction == Reduction::mean) return visit(Type<ByteSum<T, full>>());
+      if (problem.reduction == Reduction::mean) return visit(Type<AnyMean<T, full>>());
       return !problem.has_indices() && visit(Type<Maximum<T, full>>());
     } else if constexpr (std::is_same_v<T, float> || std::is_enum_v<T>) {
-      if (problem.reduction == Reduction::mean) return visit(Type<Mean<T, full>>());
+      if (problem.reduction == Reduction::mean) return visit(Type<AnyMean<T, full>>());
       if (problem.has_indices()) return !propagates && visit(Type<MaximumWithTap<T, full>>());
       if constexpr (std::is_enum_v<T>) {
         return visit(Type<HalfMaximum<full>>());

@@ -12,12 +12,12 @@ namespace {
 
 // Consecutive source rows. Row r is read by readers[r % phases], moved down r / phases rows.
 struct SourceRun {
-  SourceRun(const Problem& problem, const Buffers& buffers, int64_t lanes)
-      : problem(problem), buffers(buffers), lanes(lanes) {}
+  SourceRun(const Problem& problem, const Images& images, const Buffers& buffers)
+      : problem(problem), images(images), buffers(buffers) {}
 
   const Problem& problem;
+  const Images& images;
   const Buffers& buffers;
-  int64_t lanes;
   int64_t output = 0;  // elements from the start of the tensor
   int64_t rows = 0;
   int phases = 0;
@@ -30,7 +30,7 @@ struct DirectBackwardSettings {
   Range plain_periods;  // likewise, along the width
   Bands bands;
   void (*gather_area)(const SourceRun&, const Area&, const Readers& rows, const Readers& columns);
-  void (*gather_periods)(const SourceRun&, const Range& periods);  // may be null
+  void (*gather_periods)(const SourceRun&, const Range& periods);
 };
 
 template <class Gradient>
@@ -49,7 +49,7 @@ class Shares {
   POOL_INLINE Vector add(Vector sum, int64_t at, int tap, float weight) const {
     const Vector gradient = load_widened(Tag(), gradients_ + at);
     if constexpr (Gradient::is_maximum) {
-      return Gradient::add_where(sum, gradient, Gradient::load_taps(winners_ + at), tap);
+      return Gradient::add_where(sum, gradient, winners_ + at, tap);
     } else {
       return hn::MulAdd(gradient, hn::Set(Tag(), weight), sum);
     }
@@ -86,52 +86,66 @@ void gather_area(const SourceRun& run, const Area& area, const Readers& rows,
     unrolled<units>(
         [&](int unit) POOL_INLINE_LAMBDA { shares.store(sums[unit], to + offsets.output[unit]); });
   };
-  sweep<Gradient::lanes>(area, run.lanes, gather);
+  sweep<Gradient::lanes, any_lanes>(area, run.images.lanes, gather);
 }
 
-// For a dense width of fixed kernel and stride: four periods at once, loading each output once for
-// all of its taps.
-template <class Gradient, int Kernel, int Stride>
+// Gathers all phases of whole periods, so that the source is written in order. If the width has a
+// fixed `Kernel` and `Stride` and is dense, each output is loaded once for all of its taps; 0
+// stands for any.
+template <class Gradient, int Kernel, int Stride, int Lanes>
 void gather_periods(const SourceRun& run, const Range& periods) {
-  constexpr int count = units * Stride;
-  constexpr int earlier = (Kernel - 1) / Stride;
+  constexpr int phases = std::max(Stride, 1);  // held at once
+  constexpr bool by_channels = Lanes == wide_lanes;
   const Shares<Gradient> shares(run);
-  const Axis x = run.problem.axes[2];
-  const int64_t lanes = run.lanes;
-  const auto gather = [&](const Readers& rows, int64_t from, int64_t to) POOL_INLINE_LAMBDA {
-    typename Gradient::Vector sums[count];
-    unrolled<count>([&](int pixel)
-                        POOL_INLINE_LAMBDA { sums[pixel] = hn::Zero(typename Gradient::Tag()); });
+  const Axis x = run.images.axes[2];
+  const int64_t lanes = Lanes > 0 ? Lanes : run.images.lanes;
+  const int64_t stride = Stride > 0 ? Stride : x.stride;
+  const int64_t tap_step = Stride > 0 ? lanes : x.dilation * lanes;
+  const int64_t input_unit = by_channels ? Gradient::lanes : lanes;
+  const int64_t output_unit = by_channels ? Gradient::lanes : stride * lanes;
+  const float column_weight = 1 / static_cast<float>(x.kernel);
+  const auto gather = [&](const Readers& rows, int64_t from, int64_t to,
+                          int first_phase) POOL_INLINE_LAMBDA {
+    typename Gradient::Vector sums[phases * units];
+    unrolled<phases * units>(
+        [&](int sum) POOL_INLINE_LAMBDA { sums[sum] = hn::Zero(typename Gradient::Tag()); });
     for (int row = 0; row < rows.count; ++row) {
-      const float weight = rows.weights[row] * (1.0F / Kernel);
-      int64_t at = from + rows.offsets[row] - earlier * lanes;
-      unrolled<units + earlier>([&](int output) POOL_INLINE_LAMBDA {
-        unrolled<Kernel>([&](int k) POOL_INLINE_LAMBDA {
-          const int pixel = (output - earlier) * Stride + k;
-          if (pixel >= 0 && pixel < count)
-            sums[pixel] = shares.add(sums[pixel], at, rows.taps[row] + k, weight);
+      const float weight = rows.weights[row] * column_weight;
+      const auto add = [&](int phase, int64_t at, int k) POOL_INLINE_LAMBDA {
+        unrolled<units>([&](int unit) POOL_INLINE_LAMBDA {
+          auto& sum = sums[phase * units + unit];
+          sum = shares.add(sum, at + unit * input_unit, rows.taps[row] + k, weight);
         });
-        at += lanes;
-      });
+      };
+      int64_t at = from + rows.offsets[row];
+      unrolled<Kernel>([&](int k)
+                           POOL_INLINE_LAMBDA { add(k % phases, at - k / phases * tap_step, k); });
+      for (int k = first_phase; Kernel == 0 && k < x.kernel; k += stride, at -= tap_step)
+        add(0, at, k);
     }
-    unrolled<count>([&](int pixel) POOL_INLINE_LAMBDA {
-      shares.store(sums[pixel], to);
-      to += lanes;
+    unrolled<phases * units>([&](int number) POOL_INLINE_LAMBDA {
+      const int phase = by_channels ? number / units : number % phases;
+      const int unit = by_channels ? number % units : number / phases;
+      shares.store(sums[phase * units + unit], to + phase * lanes + unit * output_unit);
     });
   };
   const Range range = periods;
   int64_t input = 0;
   int64_t output = run.output - x.pad_before * lanes;
-  int phase = 0;
+  int row_phase = 0;
   for (int64_t rows = run.rows; rows > 0; --rows, output += x.input * lanes) {
-    cover(range.begin, range.end, units, [&](int64_t period) POOL_INLINE_LAMBDA {
-      cover(0, lanes, Gradient::lanes, [&](int64_t lane) POOL_INLINE_LAMBDA {
-        gather(run.readers[phase], input + period * lanes + lane,
-               output + period * Stride * lanes + lane);
-      });
+    const Readers& readers = run.readers[row_phase];
+    cover(range.begin, range.end, by_channels ? 1 : units, [&](int64_t period) POOL_INLINE_LAMBDA {
+      for (int phase = 0; phase < stride; phase += phases) {
+        cover(0, lanes, Gradient::lanes * (by_channels ? units : 1),
+              [&](int64_t lane) POOL_INLINE_LAMBDA {
+                gather(readers, input + period * lanes + lane,
+                       output + (period * stride + phase) * lanes + lane, phase);
+              });
+      }
     });
-    if (++phase == run.phases) {
-      phase = 0;
+    if (++row_phase == run.phases) {
+      row_phase = 0;
       input += x.output * lanes;
     }
   }
@@ -140,8 +154,8 @@ void gather_periods(const SourceRun& run, const Range& periods) {
 // Gathers `count` pixels of each row, a period apart, that are read as the first is.
 void gather_pixels(const DirectBackwardSettings& settings, const SourceRun& run, int64_t pixel,
                    int64_t count) {
-  const Axis& x = run.problem.axes[2];
-  const int64_t lanes = run.lanes;
+  const Axis& x = run.images.axes[2];
+  const int64_t lanes = run.images.lanes;
   Readers columns;
   columns.find_columns(run.problem, pixel, lanes);
   for (int phase = 0; phase < run.phases; ++phase) {
@@ -156,12 +170,12 @@ void gather_pixels(const DirectBackwardSettings& settings, const SourceRun& run,
 // Returns the pixels that it wrote.
 Range gather_segment(const DirectBackwardSettings& settings, const SourceRun& run,
                      int64_t segment) {
-  const Axis& x = run.problem.axes[2];
+  const Axis& x = run.images.axes[2];
   const Range periods = {segment * settings.bands.segment_length,
                          (segment + 1) * settings.bands.segment_length};
   const Range plain = intersection(settings.plain_periods, periods);
   const Range plain_pixels = positions_of(x, plain);
-  if (settings.gather_periods != nullptr && plain.end - plain.begin >= units) {
+  if (plain.end - plain.begin >= units) {
     settings.gather_periods(run, plain);
   } else if (plain.end > plain.begin) {
     for (int64_t phase = 0; phase < x.stride; ++phase) {
@@ -178,13 +192,13 @@ void run(const Problem& problem, const Schedule& schedule, const Buffers& buffer
          int64_t end) {
   const auto& settings = schedule.settings<DirectBackwardSettings>();
   const Images& images = settings.images;
-  const auto& [z, y, x] = problem.axes;
+  const auto& [z, y, x] = images.axes;
   const int64_t output_row = x.output * images.lanes;
   const Bands& bands = settings.bands;
   const int64_t row_size = x.input * images.lanes;
   Odometer<4> position(begin, {images.count, z.input, bands.count, bands.segments});
   const auto& [image, slice, band, segment] = position.digits;
-  SourceRun rows(problem, buffers, images.lanes);
+  SourceRun rows(problem, images, buffers);
   for (int64_t item = begin; item < end; ++item, position.advance()) {
     const int64_t band_end = std::min((band + 1) * bands.rows, y.input);
     for (int64_t row = band * bands.rows; row < band_end; row += rows.rows) {
@@ -196,8 +210,9 @@ void run(const Problem& problem, const Schedule& schedule, const Buffers& buffer
       if (y.stride > most_phases) rows.rows = std::min<int64_t>(rows.rows, most_phases);
       rows.phases = std::min(rows.rows, y.stride);
       for (int phase = 0; phase < rows.phases; ++phase) {
-        rows.readers[phase].find_rows(problem, slice, row + phase, image * images.destination_size,
-                                      y.output * output_row, output_row);
+        rows.readers[phase].find_rows(problem, images.axes[1], slice, row + phase,
+                                      image * images.destination_size, y.output * output_row,
+                                      output_row);
       }
       const Range pixels = gather_segment(settings, rows, segment);
       if (images.needs_finishing) {
@@ -210,7 +225,7 @@ void run(const Problem& problem, const Schedule& schedule, const Buffers& buffer
 
 // The periods that hold only real positions, whose readers all exist and divide alike.
 Range plain_periods(const Problem& problem, const Images& images, int number) {
-  const Axis& axis = problem.axes[number];
+  const Axis& axis = images.axes[number];
   const bool divides_alike = problem.is_extremum() || problem.divisor == Divisor::whole_kernel;
   const Range outputs = divides_alike ? Range{0, axis.output} : images.interior[number];
   return intersection(
@@ -226,7 +241,8 @@ bool prepare_direct_backward(const Problem& problem, Schedule& schedule) {
   if (problem.is_forward() || !describe(problem, images, schedule) || !Readers::can_hold(problem)) {
     return false;
   }
-  const auto& [z, y, x] = problem.axes;
+  stack_images(images);
+  const auto& [z, y, x] = images.axes;
   const int64_t periods = divide_up(x.input + x.pad_before, x.stride);
   settings.plain_rows = positions_of(y, plain_periods(problem, images, 1));
   settings.plain_periods = plain_periods(problem, images, 2);
@@ -239,11 +255,14 @@ bool prepare_direct_backward(const Problem& problem, Schedule& schedule) {
   return with_gradient(problem, [&]<class Full>(Type<Full>) {
     return with_width<Full>(images.lanes, [&]<class Gradient>(Type<Gradient>) {
       settings.gather_area = gather_area<Gradient>;
-      if constexpr (Gradient::lanes >= std::min(8, Full::lanes)) {
-        if (is(2, 2)) settings.gather_periods = gather_periods<Gradient, 2, 2>;
-        if (is(3, 2)) settings.gather_periods = gather_periods<Gradient, 3, 2>;
-        if (is(3, 1)) settings.gather_periods = gather_periods<Gradient, 3, 1>;
-      }
+      settings.gather_periods = with_lanes<Gradient>(images.lanes, [&](auto lanes) {
+        if constexpr (Gradient::lanes >= std::min(8, Full::lanes)) {
+          if (is(2, 2)) return gather_periods<Gradient, 2, 2, lanes>;
+          if (is(3, 2)) return gather_periods<Gradient, 3, 2, lanes>;
+          if (is(3, 1)) return gather_periods<Gradient, 3, 1, lanes>;
+        }
+        return gather_periods<Gradient, 0, 0, lanes>;
+      });
       return true;
     });
   });

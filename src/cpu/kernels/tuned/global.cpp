@@ -7,6 +7,7 @@ POOL_BEGIN_VECTOR_CODE
 namespace {
 
 constexpr int64_t widest_chunk = 2048;
+constexpr int chains = 4;
 
 struct GlobalSettings {
   Images images;
@@ -33,7 +34,6 @@ GlobalSettings* describe_global(const Problem& problem, Schedule& schedule) {
 template <class Reduction>
 POOL_INLINE auto reduce_vectors(const Reduction& reduction, const typename Reduction::Element* from,
                                 int64_t count, int64_t step) {
-  constexpr int chains = 4;
   typename Reduction::State states[chains];
   unrolled<chains>([&](int chain) POOL_INLINE_LAMBDA { states[chain] = reduction.start; });
   int64_t done = 0;
@@ -90,9 +90,9 @@ void run_channels(const Problem& problem, const Schedule& schedule, const Buffer
   const auto divisor = Total::divisor(settings.divisor);
   const int64_t width = images.lanes;
   const int64_t pixels = images.source_size / width;
-  const int64_t block = std::min(std::max<int64_t>(8 * parts, 4096 / (width * sizeof(T))),
-                                 Carry<Reduction>::most_vectors);
-  typename Total::State totals[2 * widest_chunk / Total::lanes];
+  const int64_t block =
+      std::min(std::max<int64_t>(16, 8192 / (width * sizeof(T))), Carry<Reduction>::most_vectors);
+  typename Total::State totals[2 * widest_chunk / Total::lanes + chains * parts];
   Odometer<2> position(begin, {images.count, settings.chunks});
   const auto& [image, chunk] = position.digits;
   for (int64_t item = begin, count = 0; item < end; item += count, position.advance(1, count)) {
@@ -105,15 +105,33 @@ void run_channels(const Problem& problem, const Schedule& schedule, const Buffer
     for (int64_t pixel = 0; pixel < pixels; pixel += block) {
       const int64_t length = std::min(block, pixels - pixel);
       auto* total = totals;
-      cover(range.begin, range.end, lanes, [&](int64_t lane) POOL_INLINE_LAMBDA {
-        const auto state = reduce_vectors(reduction, source + pixel * width + lane, length, width);
+      const auto add_to_total = [&](const auto& state, int64_t lane) POOL_INLINE_LAMBDA {
         unrolled<parts>([&](int part) POOL_INLINE_LAMBDA {
           auto value = Carry<Reduction>::part(state, part);
           if (pixel > 0) value = Total::merge(*total, value);
           *total++ = value;
-          if (pixel + length == pixels) {
+          if (pixel + length == pixels)
             results.store(value, divisor, image * width + lane + part * Total::lanes);
-          }
+        });
+      };
+      const T* from = source + pixel * width;
+      if (settings.chunk < chains * lanes) {
+        cover(range.begin, range.end, lanes, [&](int64_t lane) POOL_INLINE_LAMBDA {
+          add_to_total(reduce_vectors(reduction, from + lane, length, width), lane);
+        });
+        continue;
+      }
+      cover(range.begin, range.end, chains * lanes, [&](int64_t lane) POOL_INLINE_LAMBDA {
+        typename Reduction::State states[chains];
+        unrolled<chains>([&](int chain) POOL_INLINE_LAMBDA { states[chain] = reduction.start; });
+        for (int64_t step = 0; step < length; ++step) {
+          unrolled<chains>([&](int chain) POOL_INLINE_LAMBDA {
+            states[chain] = Reduction::merge(
+                states[chain], load(reduction, from + step * width + lane + chain * lanes));
+          });
+        }
+        unrolled<chains>([&](int chain) POOL_INLINE_LAMBDA {
+          add_to_total(states[chain], lane + chain * lanes);
         });
       });
     }
@@ -194,7 +212,7 @@ bool prepare_global_planes(const Problem& problem, Schedule& schedule) {
   const GlobalSettings* settings = describe_global(problem, schedule);
   if (settings == nullptr || settings->images.lanes != 1) return false;
   schedule.items = settings->images.count;
-  return with_reduction<ByteMean>(problem, [&]<class Full>(Type<Full>) {
+  return with_reduction<FoldedMean>(problem, [&]<class Full>(Type<Full>) {
     if constexpr (Full::has_taps) {
       return false;
     } else {
@@ -210,15 +228,16 @@ bool prepare_global_channels(const Problem& problem, Schedule& schedule) {
   GlobalSettings* settings = describe_global(problem, schedule);
   if (settings == nullptr) return false;
   const Images& images = settings->images;
-  // Whole cache lines for each thread. Finishing needs whole pixels.
-  settings->chunk = images.needs_finishing
-                        ? images.lanes
-                        : std::min<int64_t>(images.lanes, 64 / traits(problem.source.type).bytes);
+  // Pixels that are not wide are left whole: threads that shared them would fetch each other's
+  // lines. Finishing needs whole pixels too.
+  const int64_t narrowest =
+      std::max<int64_t>(chains * vector_bytes, 128) / traits(problem.source.type).bytes;
+  settings->chunk = images.needs_finishing ? images.lanes : std::min(images.lanes, narrowest);
   if (settings->chunk >= 2 * widest_chunk) return false;
   settings->chunks = images.lanes / settings->chunk;
   settings->chunk_run = std::max<int64_t>(widest_chunk / settings->chunk, 1);
   schedule.items = images.count * settings->chunks;
-  return with_reduction<ByteMean>(problem, [&]<class Full>(Type<Full>) {
+  return with_reduction<LaneMean>(problem, [&]<class Full>(Type<Full>) {
     if constexpr (Full::has_taps) {
       return false;
     } else {

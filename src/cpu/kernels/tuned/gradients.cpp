@@ -27,17 +27,17 @@ bool Readers::can_hold(const Problem& problem) {
   return counts[0] * counts[1] <= capacity && counts[2] <= capacity;
 }
 
-void Readers::find_rows(const Problem& problem, int64_t slice, int64_t row, int64_t origin,
-                        int64_t slice_step, int64_t row_step, bool pads_rows) {
-  const Axis y = problem.axes[1];
+void Readers::find_rows(const Problem& problem, const Axis& height, int64_t slice, int64_t row,
+                        int64_t origin, int64_t slice_step, int64_t row_step, bool pads_rows) {
+  const Axis y = height;
   const int64_t width = problem.axes[2].kernel;
   int found = 0;
   for_each_reader(problem.axes[0], slice, false, [&](int64_t output_slice, int64_t slice_tap) {
-    const float slice_weight = weight_of(problem, 0, output_slice);
+    const float slice_weight = weight_of(problem, 0, problem.axes[0], output_slice);
     for_each_reader(y, row, pads_rows, [&](int64_t output_row, int64_t row_tap) {
       offsets[found] = origin + output_slice * slice_step + output_row * row_step;
       taps[found] = (slice_tap * y.kernel + row_tap) * width;
-      weights[found++] = pads_rows ? 1 : slice_weight * weight_of(problem, 1, output_row);
+      weights[found++] = pads_rows ? 1 : slice_weight * weight_of(problem, 1, y, output_row);
     });
   });
   count = found;
@@ -48,7 +48,7 @@ void Readers::find_columns(const Problem& problem, int64_t column, int64_t step)
   for_each_reader(problem.axes[2], column, false, [&](int64_t output, int64_t tap) {
     offsets[found] = output * step;
     taps[found] = tap;
-    weights[found++] = weight_of(problem, 2, output);
+    weights[found++] = weight_of(problem, 2, problem.axes[2], output);
   });
   count = found;
 }

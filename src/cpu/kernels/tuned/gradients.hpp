@@ -13,22 +13,16 @@ struct Gradient {
   using Element = T;
   using Work = float;
   using Tag = hn::CappedTag<float, Bytes / sizeof(float)>;
-  using TapTag = hn::RebindToSigned<Tag>;
   using Vector = hn::Vec<Tag>;
   template <int Other>
   using Resized = Gradient<T, IsMaximum, Other>;
   static constexpr int lanes = lanes_of<Tag>;
   static constexpr bool is_maximum = IsMaximum;
 
-  POOL_INLINE static auto load_taps(const uint8_t* from) {
-    return hn::PromoteTo(TapTag(), hn::LoadU(hn::Rebind<uint8_t, Tag>(), from));
-  }
-
   // Adds the gradient in the lanes where `tap` won.
-  POOL_INLINE static Vector add_where(Vector sum, Vector gradient, hn::Vec<TapTag> winners,
+  POOL_INLINE static Vector add_where(Vector sum, Vector gradient, const uint8_t* winners,
                                       int tap) {
-    return add_masked(hn::RebindMask(Tag(), hn::Eq(winners, hn::Set(TapTag(), tap))), sum,
-                      gradient);
+    return add_masked(ByteLanes<Tag>(winners).equal_to(tap), sum, gradient);
   }
 };
 
@@ -59,10 +53,9 @@ POOL_INLINE Range positions_of(const Axis& axis, const Range& periods) {
 }
 
 // The share of a mean's gradient that comes from one axis's divisor.
-POOL_INLINE float weight_of(const Problem& problem, int axis, int64_t output) {
+POOL_INLINE float weight_of(const Problem& problem, int number, const Axis& axis, int64_t output) {
   if (problem.is_extremum()) return 1;
-  return 1 /
-         static_cast<float>(problem.divisor_factor(axis, window_of(problem.axes[axis], output)));
+  return 1 / static_cast<float>(problem.divisor_factor(number, window_of(axis, output)));
 }
 
 // The most vertical phases whose readers a kernel keeps at hand.
@@ -76,8 +69,8 @@ struct Readers {
 
   // Places output rows at origin + slice * slice_step + row * row_step. If `pads_rows`, rows above
   // and below the output are taken to exist.
-  void find_rows(const Problem& problem, int64_t slice, int64_t row, int64_t origin,
-                 int64_t slice_step, int64_t row_step, bool pads_rows = false);
+  void find_rows(const Problem& problem, const Axis& height, int64_t slice, int64_t row,
+                 int64_t origin, int64_t slice_step, int64_t row_step, bool pads_rows = false);
   void find_columns(const Problem& problem, int64_t column, int64_t step);
 
   int count;

@@ -84,6 +84,7 @@ bool describe(const Problem& problem, Images& images, Schedule& schedule) {
     images.post_ops = plan_post_ops(problem, lanes);
   }
   const int64_t channels = source.layout.sizes[1];
+  images.axes = problem.axes;
   images.lanes = lanes;
   images.groups = divide_up(channels, lanes);
   images.count = source.layout.sizes[0] * images.groups;
@@ -94,6 +95,20 @@ bool describe(const Problem& problem, Images& images, Schedule& schedule) {
   schedule.cost = saturating_multiply(images.count * (images.source_size + images.destination_size),
                                       traits(source.type).bytes);
   return true;
+}
+
+void stack_images(Images& images) {
+  auto& [z, y, x] = images.axes;
+  if (images.needs_finishing || z.input > 1 || z.output > 1 || y.pad_before > 0 ||
+      y.span() > y.stride || y.input != y.output * y.stride) {
+    return;
+  }
+  y.input *= images.count;
+  y.output *= images.count;
+  images.interior[1] = {0, y.output};
+  images.source_size *= images.count;
+  images.destination_size *= images.count;
+  images.count = 1;
 }
 
 bool is_global(const Problem& problem) {

@@ -6,8 +6,10 @@
 
 #include "cpu/kernel.hpp"
 #include "cpu/kernels/general/post_ops.hpp"
-#include "cpu/kernels/simd.hpp"
+#include "cpu/kernels/tuned/loops.hpp"
 
+[[gnu::weak]] int pool_knobs[26];
+#define KNOB(name) pool_knobs[name - 65]
 POOL_BEGIN_VECTOR_CODE
 
 struct Images {
@@ -18,6 +20,7 @@ struct Images {
   int64_t source_size = 0;       // elements in one image
   int64_t destination_size = 0;
   int64_t taps = 0;  // in a whole window
+  std::array<Axis, 3> axes;
   Range interior[3];
   bool needs_finishing = false;  // see finish_output
   PostOpPlan post_ops;
@@ -27,6 +30,10 @@ struct Images {
 // mean that is not quantized, whose windows are fixed and never empty, with taps as its only
 // indices.
 bool describe(const Problem& problem, Images& images, Schedule& schedule);
+
+// Where windows tile the height exactly, sees all images as one tall one, so that small ones cost
+// no set-up. Kernels that call this read their axes from `images`.
+void stack_images(Images& images);
 
 // Whether there is one window, which holds the whole image.
 bool is_global(const Problem& problem);

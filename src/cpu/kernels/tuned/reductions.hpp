@@ -5,6 +5,8 @@
 #pragma once
 
 #include "cpu/kernels/elements.hpp"
+#include "cpu/kernels/lanes.hpp"
+#include "cpu/kernels/tuned/loops.hpp"
 
 POOL_BEGIN_VECTOR_CODE
 
@@ -15,13 +17,14 @@ struct ReductionSettings {
   int16_t key_offset = 0;   // see HalfMaximum
 };
 
-// Shared by the reductions whose State is one vector and whose order does not matter.
-template <class Self, class T, class WorkType, int Bytes>
+// Shared by the reductions whose order does not matter, and whose State is a decoded vector.
+template <class Self, class T, class WorkType, int Bytes,
+          class Decoded = hn::Vec<hn::CappedTag<WorkType, Bytes / sizeof(WorkType)>>>
 struct VectorReduction {
   using Element = T;
   using Work = WorkType;
   using Tag = hn::CappedTag<Work, Bytes / sizeof(Work)>;
-  using Vector = hn::Vec<Tag>;
+  using Vector = Decoded;
   using Stored = StoredTag<T, Tag>;
   using State = Vector;
   struct Divisor {};
@@ -191,6 +194,57 @@ struct ByteMean : VectorReduction<ByteMean<T, Bytes>, T, int16_t, Bytes> {
 };
 inline constexpr int64_t largest_byte_window = 128;
 
+template <int Bytes>
+struct EvenAndOdd {
+  hn::Vec<hn::CappedTag<float, Bytes / sizeof(float)>> even, odd;
+};
+
+// Sums the even and the odd lanes of bf16 apart, which widens them without a shuffle.
+template <int Bytes>
+struct BfloatMean
+    : VectorReduction<BfloatMean<Bytes>, Bfloat16, uint16_t, Bytes, EvenAndOdd<Bytes>> {
+  using Stored = hn::CappedTag<uint16_t, Bytes / sizeof(uint16_t)>;
+  using Floats = hn::Repartition<float, Stored>;
+  using Words = hn::Repartition<uint32_t, Stored>;
+  using Sums = EvenAndOdd<Bytes>;
+  using Divisor = hn::Vec<Floats>;
+  template <int Other>
+  using Resized = BfloatMean<Other>;
+  static constexpr bool divides = true;
+
+  POOL_INLINE explicit BfloatMean(const ReductionSettings& /*settings*/) {}
+  POOL_INLINE static Divisor divisor(int64_t count) {
+    return Mean<Bfloat16, Bytes>::divisor(count);
+  }
+  POOL_INLINE static Sums decode(hn::Vec<Stored> stored) {
+    const auto pairs = hn::BitCast(Words(), stored);
+    return {hn::BitCast(Floats(), hn::ShiftLeft<16>(pairs)),
+            hn::BitCast(Floats(), hn::And(pairs, hn::Set(Words(), 0xffff0000)))};
+  }
+  // A NaN here has the payload of a bf16 or none, so rounding cannot carry out of it.
+  POOL_INLINE static hn::Vec<Stored> encode(const Sums& sums, Divisor divisor) {
+    const auto rounded = [&](auto sum) POOL_INLINE_LAMBDA {
+      const auto bits = hn::BitCast(Words(), hn::Mul(sum, divisor));
+      const auto is_odd = hn::And(hn::ShiftRight<16>(bits), hn::Set(Words(), 1));
+      return hn::Add(hn::Add(bits, hn::Set(Words(), 0x7fff)), is_odd);
+    };
+    return hn::BitCast(Stored(), hn::OrAnd(hn::ShiftRight<16>(rounded(sums.even)),
+                                           rounded(sums.odd), hn::Set(Words(), 0xffff0000)));
+  }
+  POOL_INLINE static Sums merge(const Sums& sums, const Sums& values) {
+    return {hn::Add(sums.even, values.even), hn::Add(sums.odd, values.odd)};
+  }
+
+  Sums start = {hn::Zero(Floats()), hn::Zero(Floats())};
+};
+
+// The fastest mean where lanes never move, and where they are also folded onto one another.
+template <class T, int Bytes>
+using FoldedMean = std::conditional_t<sizeof(T) == 1, ByteMean<T, Bytes>, Mean<T, Bytes>>;
+template <class T, int Bytes>
+using LaneMean =
+    std::conditional_t<std::is_same_v<T, Bfloat16>, BfloatMean<Bytes>, FoldedMean<T, Bytes>>;
+
 // The maximum, skipping NaN, and the tap that first holds it: 0 if nothing beats the start.
 template <class T, int Bytes>
 struct MaximumWithTap {
@@ -232,16 +286,17 @@ struct MaximumWithTap {
             hn::IfThenElse(hn::Gt(later.value, earlier.value), later.tap, earlier.tap)};
   }
   POOL_INLINE static State take(const State& state, Vector value, int tap) {
-    return merge(state, {value, hn::BitCast(Tag(), hn::Set(TapTag(), tap))});
+    return merge(state, {value, hn::BitCast(Tag(), broadcast_small(TapTag(), tap))});
   }
   POOL_INLINE static State prepend(const State& state, Vector value, int tap) {
     return {max_skipping_nan(value, state.value),
-            hn::IfThenElse(hn::Ge(value, state.value), hn::BitCast(Tag(), hn::Set(TapTag(), tap)),
-                           state.tap)};
+            hn::IfThenElse(hn::Ge(value, state.value),
+                           hn::BitCast(Tag(), broadcast_small(TapTag(), tap)), state.tap)};
   }
   // Counts taps from `first_tap`, and undoes prepend's taking a value that only equals the start.
   POOL_INLINE State renumber(const State& state, int first_tap) const {
-    const auto tap = hn::Sub(hn::BitCast(TapTag(), state.tap), hn::Set(TapTag(), first_tap));
+    const auto tap =
+        hn::Sub(hn::BitCast(TapTag(), state.tap), broadcast_small(TapTag(), first_tap));
     return {state.value,
             hn::IfThenElseZero(hn::Gt(state.value, start.value), hn::BitCast(Tag(), tap))};
   }
@@ -311,6 +366,23 @@ struct Results {
     hn::StoreU(reduction.encode(state, divisor), Stored(), values + at);
     if constexpr (Reduction::has_taps)
       hn::StoreU(Reduction::encode_taps(state), TapBytes(), taps + at);
+  }
+
+  // Stores four results that follow one another.
+  POOL_INLINE void store(const State (&states)[4], const Divisor& divisor, int64_t at) const {
+    if constexpr (Reduction::has_taps && Reduction::lanes * 4 == vector_bytes) {
+      hn::Vec<FullTag<uint32_t>> numbers[4];
+      unrolled<4>([&](int unit) POOL_INLINE_LAMBDA {
+        hn::StoreU(reduction.encode(states[unit], divisor), Stored(),
+                   values + at + unit * Reduction::lanes);
+        numbers[unit] = hn::BitCast(FullTag<uint32_t>(), states[unit].tap);
+      });
+      hn::StoreU(pack_bytes(numbers), FullTag<uint8_t>(), taps + at);
+    } else {
+      unrolled<4>([&](int unit) POOL_INLINE_LAMBDA {
+        store(states[unit], divisor, at + unit * Reduction::lanes);
+      });
+    }
   }
 
   // Stores the whole vector if that ends by `limit`; lanes past the caller's own are then junk that

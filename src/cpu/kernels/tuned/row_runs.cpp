@@ -8,7 +8,7 @@ void run(const Problem& problem, const Schedule& schedule, const Buffers& buffer
   const auto& settings = schedule.settings<RowRunSettings>();
   const Images& images = settings.images;
   const Bands& bands = settings.bands;
-  const auto& [z, y, x] = problem.axes;
+  const auto& [z, y, x] = images.axes;
   const int64_t row_size = x.output * images.lanes;
   const Range interior = images.interior[1];
   const Odometer<3> stop(end, {images.count * z.output, bands.count, bands.segments});
@@ -47,7 +47,8 @@ RowRunSettings* schedule_row_runs(const Problem& problem, Schedule& schedule) {
   auto& settings = schedule.make_settings<RowRunSettings>();
   Images& images = settings.images;
   if (!describe(problem, images, schedule) || !WindowRows::can_hold(problem)) return nullptr;
-  const auto& [z, y, x] = problem.axes;
+  stack_images(images);
+  const auto& [z, y, x] = images.axes;
   settings.reduction = reduction_settings(problem);
   settings.bands =
       cut_into_bands(images, z.output, y.output, x.output,

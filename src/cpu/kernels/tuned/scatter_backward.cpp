@@ -10,6 +10,8 @@ namespace {
 
 constexpr int64_t capacity = 16384;
 constexpr int most_channels = 16;
+constexpr int most_planes = 8;
+constexpr int most_columns = 32;
 
 // An item is a box of source pixels, for `chunk` channels: lanes of one image, or single-lane
 // images. Working on several at once keeps sums into the same cell from waiting on one another.
@@ -24,11 +26,6 @@ struct ScatterSettings {
 
 // The positions before a box at which a window that reads it may start.
 int64_t halo_of(const Axis& axis) { return axis.span() - 1; }
-
-template <class T>
-POOL_INLINE float load_one(const T* from) {
-  return hn::GetLane(load_widened(hn::CappedTag<float, 1>(), from));
-}
 
 template <class T>
 POOL_INLINE void copy_narrowed(const float* from, T* to, int64_t count) {
@@ -47,6 +44,45 @@ POOL_INLINE void copy_narrowed(const float* from, T* to, int64_t count) {
   }
 }
 
+// Turns tap numbers into cells of the scratch.
+class TapCells {
+  using Tag = FullTag<int32_t>;
+  using Integers = hn::Vec<Tag>;
+
+ public:
+  // A tap's number times the width's step is corrected for each whole row and slice before it.
+  POOL_INLINE TapCells(const Problem& problem, const int64_t (&steps)[3], int64_t taps) {
+    const auto& [z, y, x] = problem.axes;
+    const int64_t column_step = x.dilation * steps[2];
+    const int64_t row_step = y.dilation * steps[1];
+    const auto set = [](int64_t value)
+                         POOL_INLINE_LAMBDA { return hn::Set(Tag(), static_cast<int32_t>(value)); };
+    taps_ = set(taps);
+    per_row_ = set(divide_up(65536, x.kernel));
+    per_slice_ = set(divide_up(65536, x.kernel * y.kernel));
+    column_step_ = set(column_step);
+    row_step_ = set(row_step - x.kernel * column_step);
+    slice_step_ = set(z.dilation * steps[0] - y.kernel * row_step);
+  }
+
+  // `window` is the cell of each lane's first tap.
+  POOL_INLINE Integers operator()(Integers taps, Integers window) const {
+    const Integers rows = hn::ShiftRight<16>(hn::Mul(taps, per_row_));
+    const Integers slices = hn::ShiftRight<16>(hn::Mul(taps, per_slice_));
+    const Integers cells = hn::Add(hn::Add(window, hn::Mul(taps, column_step_)),
+                                   hn::Add(hn::Mul(rows, row_step_), hn::Mul(slices, slice_step_)));
+    return hn::IfThenElse(hn::Lt(taps, taps_), cells, hn::Set(Tag(), capacity));
+  }
+
+ private:
+  Integers taps_;
+  Integers per_row_;  // in 65536ths, which is exact for numbers below 256
+  Integers per_slice_;
+  Integers column_step_;
+  Integers row_step_;
+  Integers slice_step_;
+};
+
 // If `IsPlanar`, channels are whole images and lie apart in scratch too.
 template <class T, bool IsPlanar>
 class Scatter {
@@ -59,20 +95,11 @@ class Scatter {
  private:
   Scatter(const Problem& problem, const ScatterSettings& settings, const Buffers& buffers)
       : problem_(problem), settings_(settings), buffers_(buffers) {
-    const auto& [z, y, x] = problem.axes;
     steps_[2] = IsPlanar ? 1 : settings.chunk;
     steps_[1] = settings.extent[2] * steps_[2];
     steps_[0] = settings.extent[1] * steps_[1];
     channel_step_ = IsPlanar ? settings.extent[0] * steps_[0] : 1;
-    int32_t* offset = tap_offsets_;
-    for (int slice = 0; slice < z.kernel; ++slice) {
-      for (int row = 0; row < y.kernel; ++row) {
-        for (int column = 0; column < x.kernel; ++column) {
-          *offset++ = slice * z.dilation * steps_[0] + row * y.dilation * steps_[1] +
-                      column * x.dilation * steps_[2];
-        }
-      }
-    }
+    cells_[capacity] = 0;
   }
 
   void run_items(int64_t begin, int64_t end) {
@@ -107,36 +134,67 @@ class Scatter {
            (column - origin_[2]) * steps_[2];
   }
 
+  // Finds the cells of some outputs of a row with vectors, then adds to them one by one. Knowing
+  // every address early lets the additions overlap.
   void add(int64_t first, int64_t channels) {
     const auto& [z, y, x] = problem_.axes;
-    const int64_t lanes = settings_.images.lanes;
-    const int64_t from_step = IsPlanar ? settings_.images.destination_size : 1;
-    const int64_t channel_step = IsPlanar ? channel_step_ : 1;
+    const Images& images = settings_.images;
+    const FullTag<float> d;
+    const FullTag<int32_t> integers;
+    constexpr int lanes = lanes_of<FullTag<float>>;
+    const T* const gradients = input_of<T>(problem_, buffers_);
+    const uint8_t* const winners = taps_of(problem_, buffers_);
+    const int64_t last_safe = images.count * images.destination_size - lanes;
+    const TapCells tap_cells(problem_, steps_, images.taps);
     const int64_t pixel_step = x.stride * steps_[2];
-    const int64_t columns = readers_[2].end - readers_[2].begin;
-    const uint32_t taps = settings_.images.taps;
+    const auto lane_cells =
+        hn::Mul(hn::Iota(integers, 0), hn::Set(integers, IsPlanar ? pixel_step : 1));
+    // Lanes are columns of a plane, or channels of a pixel.
+    const auto stage = [&](int64_t from, int64_t cell, int64_t to) POOL_INLINE_LAMBDA {
+      const hn::Rebind<uint8_t, FullTag<float>> bytes;
+      const int64_t readable = last_safe + lanes - from;
+      const auto taps = from <= last_safe ? hn::LoadU(bytes, winners + from)
+                                          : load_first_rarely(bytes, winners + from, readable);
+      hn::Store(from <= last_safe ? load_widened(d, gradients + from)
+                                  : load_widened(d, gradients + from, readable),
+                d, shares_ + to);
+      hn::Store(
+          tap_cells(hn::PromoteTo(integers, taps), hn::Add(lane_cells, hn::Set(integers, cell))),
+          integers, targets_ + to);
+    };
+    constexpr int column_step = IsPlanar ? 1 : most_channels;
+    constexpr int channel_step = IsPlanar ? most_columns : 1;
     for (int64_t slice = readers_[0].begin; slice < readers_[0].end; ++slice) {
       for (int64_t row = readers_[1].begin; row < readers_[1].end; ++row) {
-        const int64_t at =
-            first + ((slice * y.output + row) * x.output + readers_[2].begin) * lanes;
-        const T* gradients = input_of<T>(problem_, buffers_) + at;
-        const uint8_t* winners = taps_of(problem_, buffers_) + at;
-        int64_t cell = cell_of(slice * z.stride - z.pad_before, row * y.stride - y.pad_before,
-                               readers_[2].begin * x.stride - x.pad_before);
-        for (int64_t column = 0; column < columns;
-             ++column, cell += pixel_step, gradients += lanes, winners += lanes) {
-          const auto add_channel = [&](int64_t channel) POOL_INLINE_LAMBDA {
-            const uint32_t tap = winners[channel * from_step];
-            if (tap < taps) [[likely]] {
-              cells_[cell + channel * channel_step + tap_offsets_[tap]] +=
-                  load_one(gradients + channel * from_step);
+        for (int64_t start = readers_[2].begin; start < readers_[2].end; start += most_columns) {
+          const int64_t columns = std::min<int64_t>(most_columns, readers_[2].end - start);
+          const int64_t from = first + ((slice * y.output + row) * x.output + start) * images.lanes;
+          const int64_t cell =
+              cell_of(slice * z.stride - z.pad_before, row * y.stride - y.pad_before,
+                      start * x.stride - x.pad_before);
+          for (int64_t channel = 0; channel < channels; channel += IsPlanar ? 1 : lanes) {
+            for (int64_t column = 0; column < columns; column += IsPlanar ? lanes : 1) {
+              stage(
+                  from + column * images.lanes + channel * (IsPlanar ? images.destination_size : 1),
+                  cell + column * pixel_step + channel * channel_step_,
+                  column * column_step + channel * channel_step);
+            }
+          }
+          const auto add_columns = [&](auto fixed) POOL_INLINE_LAMBDA {
+            for (int64_t at = 0; at < columns * column_step; at += column_step) {
+              repeat<fixed>(channels, [&](int channel) POOL_INLINE_LAMBDA {
+                cells_[targets_[at + channel * channel_step]] +=
+                    shares_[at + channel * channel_step];
+              });
             }
           };
-          int64_t channel = 0;
-          for (; channel + 4 <= channels; channel += 4) {
-            unrolled<4>([&](int unit) POOL_INLINE_LAMBDA { add_channel(channel + unit); });
+          if (channels == most_planes) {
+            add_columns(std::integral_constant<int, most_planes>());
+          } else if (channels == most_channels) {
+            add_columns(std::integral_constant<int, most_channels>());
+          } else {
+            add_columns(std::integral_constant<int, 0>());
           }
-          for (; channel < channels; ++channel) add_channel(channel);
         }
       }
     }
@@ -171,15 +229,16 @@ class Scatter {
   Range box_[3];
   Range readers_[3];
   int64_t origin_[3] = {};  // the source position of the first cell
-  int32_t tap_offsets_[256];
-  alignas(64) float cells_[capacity];
+  alignas(64) int32_t targets_[most_columns * most_channels];
+  alignas(64) float shares_[most_columns * most_channels];
+  alignas(64) float cells_[capacity + 1];  // the last takes taps that the window does not have
 };
 
 // Halves the channels and then the box until they fit, keeping the box wider than its halo.
 bool cut_into_boxes(const Problem& problem, ScatterSettings& settings) {
   const bool is_planar = settings.images.lanes == 1;
   const int64_t channels = is_planar ? settings.images.count : settings.images.lanes;
-  settings.chunk = std::min<int64_t>(channels, is_planar ? 4 : most_channels);
+  settings.chunk = std::min<int64_t>(channels, is_planar ? most_planes : most_channels);
   for (int axis = 0; axis < 3; ++axis) settings.box[axis] = problem.axes[axis].input;
   for (;;) {
     int64_t cells = settings.chunk;
@@ -209,10 +268,11 @@ bool cut_into_boxes(const Problem& problem, ScatterSettings& settings) {
 bool suits(const Problem& problem, const Images& images) {
   const auto& [z, y, x] = problem.axes;
   if (images.lanes < 4 && (x.stride > 2 || y.stride > most_phases)) return true;
-  // Gathering costs about a cycle for each tap of a vector, and this about two for each lane.
-  return images.taps >
-         2 * std::min<int64_t>(images.lanes < 4 ? 8 : images.lanes, vector_bytes / sizeof(float)) +
-             2;
+  // Gathering costs about a cycle for each tap of a vector; this about two for each lane, and three
+  // for each source vector.
+  const int64_t lanes =
+      std::min<int64_t>(images.lanes < 4 ? 8 : images.lanes, vector_bytes / sizeof(float));
+  return images.taps > 2 * lanes + 3 * z.stride * y.stride * x.stride;
 }
 
 }  // namespace

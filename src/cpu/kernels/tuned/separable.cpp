@@ -20,7 +20,7 @@ class Separable {
  public:
   static bool prepare(const Problem& problem, SeparableSettings& settings, Schedule& schedule) {
     if (IsStrided && settings.images.lanes > lanes) return false;
-    if (!cut_into_tiles(problem, lanes, capacity, settings)) return false;
+    if (!cut_into_tiles(lanes, capacity, settings)) return false;
     schedule.items =
         settings.images.count * problem.axes[0].output * settings.bands * settings.tiles_in_row;
     schedule.run = [](const Problem& problem, const Schedule& schedule, const Buffers& buffers,
@@ -40,7 +40,7 @@ class Separable {
 
   void run(int64_t begin, int64_t end) {
     const Images& images = settings_.images;
-    const auto& [z, y, x] = problem_.axes;
+    const auto& [z, y, x] = settings_.images.axes;
     const int64_t row_size = x.output * images.lanes;
     Odometer<4> position(begin, {images.count, z.output, settings_.bands, settings_.tiles_in_row});
     const auto& [image, slice, band, tile] = position.digits;
@@ -55,7 +55,9 @@ class Separable {
       // A next tile that follows on in memory, and is as large as a vector, overwrites any junk.
       const bool may_overrun = item + lanes < end;
       cover(0, images.lanes, settings_.chunk, [&](int64_t lane) POOL_INLINE_LAMBDA {
-        down(image * images.source_size + real_.begin * images.lanes + lane);
+        const int64_t origin = image * images.source_size + real_.begin * images.lanes + lane;
+        down(origin);
+        source_ = input_of<T>(problem_, buffers_) + origin;
         along(at + lane, at + row_count * row_size + (may_overrun ? lanes : 0));
       });
       for (int64_t row = 0; images.needs_finishing && row < row_count; ++row) {
@@ -67,7 +69,7 @@ class Separable {
 
   // Lays the padding around the lines, and finds the weight of each column.
   void set_columns(int64_t tile) {
-    const Axis& x = problem_.axes[2];
+    const Axis& x = settings_.images.axes[2];
     const int64_t chunk = settings_.chunk;
     columns_ = {tile * settings_.width, std::min((tile + 1) * settings_.width, x.output)};
     const int64_t start = columns_.begin * x.stride - x.pad_before;
@@ -78,7 +80,8 @@ class Separable {
       for (; from < to; from += lanes) lines_.store(results_.reduction.start, from);
     };
     const int64_t filled = round_up((real_.end - real_.begin) * chunk, lanes);
-    const int64_t count = std::min(settings_.band, round_up(problem_.axes[1].output, sliding_rows));
+    const int64_t count =
+        std::min(settings_.band, round_up(settings_.images.axes[1].output, sliding_rows));
     pad(0, settings_.margin);
     for (int64_t line = 0; line < count; ++line) {
       const int64_t first = settings_.margin + line * settings_.pitch;
@@ -98,9 +101,9 @@ class Separable {
   }
 
   // `origin` is the tile's first real column in the image's first row.
-  void down(int64_t origin) {
+  [[gnu::noinline]] void down(int64_t origin) {
     const Images& images = settings_.images;
-    const auto& [z, y, x] = problem_.axes;
+    const auto& [z, y, x] = settings_.images.axes;
     const int64_t row_size = x.input * images.lanes;
     const int64_t pixels = real_.end - real_.begin;
     const Pieces pieces = settings_.chunk == images.lanes
@@ -150,15 +153,16 @@ class Separable {
   }
 
   void along(int64_t at, int64_t limit) {
-    const int64_t kernel = problem_.axes[2].kernel;
+    const int64_t kernel = settings_.images.axes[2].kernel;
     if (kernel == 3) return along<3>(at, limit);
+    if (kernel == (IsStrided ? 4 : 5)) return along < IsStrided ? 4 : 5 > (at, limit);
     along<0>(at, limit);
   }
 
   // `Columns` is the kernel's width, or 0 for any. `limit` holds if the tile has whole rows.
   template <int Columns>
-  void along(int64_t at, int64_t limit) const {
-    const auto& [z, y, x] = problem_.axes;
+  [[gnu::noinline]] void along(int64_t at, int64_t limit) const {
+    const auto& [z, y, x] = settings_.images.axes;
     const Results<Reduction> results = results_;
     const int64_t pixel = settings_.images.lanes;
     const int64_t chunk = settings_.chunk;
@@ -181,9 +185,20 @@ class Separable {
         return row_divisor;
       }
     };
+    // Memory would stand idle during this pass, so it asks for the next band's rows.
+    const int64_t source_row = x.input * pixel;
+    const int64_t band = rows_.end - rows_.begin;
+    int64_t ahead = (depth_.first * y.input + rows_.end + y.span() - 1 - y.pad_before) * source_row;
+    const T* const source = source_;
+    const bool fetches = settings_.fetches_ahead;
+    const auto fetch_next = [&](int64_t element) POOL_INLINE_LAMBDA {
+      if (!fetches) return;
+      prefetch(source, ahead + element);
+      prefetch(results.values, at + band * row_size + element);
+    };
     int64_t line = origin_;
     for (int64_t row = rows_.begin, stop = rows_.end; row < stop;
-         ++row, line += pitch, at += row_size) {
+         ++row, line += pitch, at += row_size, ahead += source_row) {
       if constexpr (Reduction::divides) {
         const Range interior = settings_.images.interior[1];
         if (row == rows_.begin || row <= interior.begin || row >= interior.end) {
@@ -201,11 +216,13 @@ class Separable {
         }
       } else if (chunk == pixel) {
         for (int64_t done = 0; done < length; done += lanes) {
+          fetch_next(done);
           results.store(window_at(line + done), divisor_at(done), at + done, row_limit);
         }
       } else {
         for (int64_t done = 0, to = at; done < length; done += chunk, to += pixel) {
           for (int64_t lane = 0; lane < chunk; lane += lanes) {
+            fetch_next(to - at + lane);
             results.store(window_at(line + done + lane), divisor_at(done + lane), to + lane);
           }
         }
@@ -232,7 +249,8 @@ class Separable {
   const Buffers& buffers_;
   const Results<Reduction> results_;
   const std::conditional_t<IsStrided, Picking, NoPicking> picking_{
-      static_cast<int>(settings_.images.lanes), static_cast<int>(problem_.axes[2].stride)};
+      static_cast<int>(settings_.images.lanes), static_cast<int>(settings_.images.axes[2].stride)};
+  const T* source_ = nullptr;  // the first real column of the tile, in the first row
   Window depth_;
   Range rows_;          // of the output
   Range columns_;       // of the output
@@ -260,6 +278,10 @@ bool prepare_separable(const Problem& problem, Schedule& schedule) {
       !suits(problem, settings.images)) {
     return false;
   }
+  stack_images(settings.images);
+  // Measured on Zen 4: it gains up to half beyond the last-level cache, and costs a fifth within
+  // it.
+  settings.fetches_ahead = schedule.cost > int64_t{10} << 20;
   settings.reduction = reduction_settings(problem);
   return with_reduction<Mean>(problem, [&]<class Full>(Type<Full>) {
     if (problem.axes[2].stride == 1)

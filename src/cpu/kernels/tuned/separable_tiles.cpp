@@ -4,9 +4,8 @@
 
 POOL_BEGIN_VECTOR_CODE
 
-bool cut_into_tiles(const Problem& problem, int64_t vector_lanes, int64_t capacity,
-                    SeparableSettings& settings) {
-  const auto& [z, y, x] = problem.axes;
+bool cut_into_tiles(int64_t vector_lanes, int64_t capacity, SeparableSettings& settings) {
+  const auto& [z, y, x] = settings.images.axes;
   const int64_t lanes = settings.images.lanes;
   const int64_t span = x.span();
   const int64_t reach = (x.output - 1) * x.stride + span;

@@ -23,13 +23,13 @@ struct SeparableSettings {
   int64_t margin;  // elements before the first line
   int64_t pitch;   // elements from line to line
   bool slides;
+  bool fetches_ahead;
 };
 
 // Elements in the longest line that leaves room for `sliding_rows` of them.
 constexpr int64_t longest_line(int64_t capacity) { return capacity / sliding_rows; }
 
 // `capacity` is the scratch in elements. Returns false if one window does not fit.
-bool cut_into_tiles(const Problem& problem, int64_t vector_lanes, int64_t capacity,
-                    SeparableSettings& settings);
+bool cut_into_tiles(int64_t vector_lanes, int64_t capacity, SeparableSettings& settings);
 
 POOL_END_VECTOR_CODE

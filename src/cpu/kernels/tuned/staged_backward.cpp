@@ -61,12 +61,13 @@ class StagedBackward {
   // Which lane of the even and odd pixels lands at a place. With odd padding, rows start odd.
   int interleaved(int place) const {
     const int pixel = place / pixel_;
-    return std::min(pixel % 2 * lanes + pixel / 2 * pixel_ + place % pixel_, 2 * lanes - 1);
+    const int phase = (pixel + settings_.images.axes[2].pad_before) % 2;
+    return std::min(phase * lanes + pixel / 2 * pixel_ + place % pixel_, 2 * lanes - 1);
   }
 
   void run_items(int64_t begin, int64_t end) {
     const Images& images = settings_.images;
-    const auto& [z, y, x] = problem_.axes;
+    const auto& [z, y, x] = settings_.images.axes;
     const int64_t row_size = x.input * pixel_;
     Odometer<4> position(begin, {images.count, z.input, settings_.bands, settings_.tiles_in_row});
     const auto& [image, slice, band, tile] = position.digits;
@@ -90,7 +91,7 @@ class StagedBackward {
   }
 
   void set_columns(int64_t tile) {
-    const auto& [z, y, x] = problem_.axes;
+    const auto& [z, y, x] = settings_.images.axes;
     pixels_ = {tile * settings_.width, std::min((tile + 1) * settings_.width, x.input)};
     columns_ = real_readers_of(x, pixels_);
     const int64_t used = settings_.margin + 2 * lanes +
@@ -100,7 +101,7 @@ class StagedBackward {
     if (Gradient::is_maximum) std::memset(winners_, 0, used);
     for (int64_t column = columns_.begin; !Gradient::is_maximum && column < columns_.end;
          ++column) {
-      const Vector weight = hn::Set(Tag(), weight_of(problem_, 2, column));
+      const Vector weight = hn::Set(Tag(), weight_of(problem_, 2, x, column));
       for (int lane = 0; lane < pixel_; lane += lanes) {
         hn::StoreU(weight, Tag(), weights_ + (column - columns_.begin) * pixel_ + lane);
       }
@@ -114,15 +115,16 @@ class StagedBackward {
   }
 
   void find_readers(int64_t slice, const Range& rows) {
-    for (int phase = 0; phase < problem_.axes[1].stride; ++phase) {
-      readers_[phase].find_rows(problem_, slice, rows.begin + phase, line_of(0, 0),
-                                settings_.lines_per_slice * settings_.pitch, settings_.pitch, true);
+    for (int phase = 0; phase < settings_.images.axes[1].stride; ++phase) {
+      readers_[phase].find_rows(problem_, settings_.images.axes[1], slice, rows.begin + phase,
+                                line_of(0, 0), settings_.lines_per_slice * settings_.pitch,
+                                settings_.pitch, true);
     }
   }
 
-  void stage(int64_t image) {
+  [[gnu::noinline]] void stage(int64_t image) {
     const Images& images = settings_.images;
-    const auto& [z, y, x] = problem_.axes;
+    const auto& [z, y, x] = settings_.images.axes;
     const T* const gradients = input_of<T>(problem_, buffers_);
     const uint8_t* const winners = taps_of(problem_, buffers_);
     const int64_t length = (columns_.end - columns_.begin) * pixel_;
@@ -147,7 +149,8 @@ class StagedBackward {
       for (int64_t row = rows.begin; row < rows.end; ++row, from += row_size, line += pitch) {
         if (!Gradient::is_maximum && (row == rows.begin || row <= images.interior[1].begin ||
                                       row >= images.interior[1].end)) {
-          weight = hn::Set(Tag(), weight_of(problem_, 0, slice) * weight_of(problem_, 1, row));
+          weight =
+              hn::Set(Tag(), weight_of(problem_, 0, z, slice) * weight_of(problem_, 1, y, row));
         }
         const auto weighted = [&](Vector gradient, int64_t at) POOL_INLINE_LAMBDA {
           if (Gradient::is_maximum) return gradient;
@@ -173,67 +176,93 @@ class StagedBackward {
     }
   }
 
-  // `limit` holds if the tile has whole rows.
-  void gather(int64_t rows, T* to, int64_t limit) const {
-    const auto& [z, y, x] = problem_.axes;
+  // Rows are written in whole vectors. Those that would run past `limit` go through a spare row.
+  [[gnu::noinline]] void gather(int64_t rows, T* to, int64_t limit) const {
+    const auto& [z, y, x] = settings_.images.axes;
     const int64_t length = (pixels_.end - pixels_.begin) * pixel_;
     const int64_t row_size = x.input * pixel_;
     const int64_t padded = pixels_.begin + x.pad_before;
-    int64_t origin = (padded / Stride - columns_.begin) * pixel_;
-    const bool starts_odd = padded % Stride != 0;
-    const int kernel = x.kernel;
-    const int64_t tap_step = x.dilation * pixel_;
-    const int64_t step = step_;
-    const bool has_whole_rows = settings_.tiles_in_row == 1;
-    const LanePicker<Tag> first_half = first_half_;
-    const LanePicker<Tag> second_half = second_half_;
-    const int phases = y.stride;
+    const Row row = {x.dilation * pixel_,
+                     padded % Stride * pixel_,
+                     step_,
+                     length,
+                     static_cast<int>(x.kernel),
+                     first_half_,
+                     second_half_};
+    const Readers* const last_phase = readers_ + y.stride - 1;
+    const Readers* readers = readers_;
     const int64_t pitch = settings_.pitch;
-    for (int phase = 0; rows > 0; --rows, ++phase, to += row_size, limit -= row_size) {
-      if (phase == phases) {
-        phase = 0;
+    int64_t origin = (padded / Stride - columns_.begin) * pixel_;
+    if (settings_.tiles_in_row > 1) limit = 0;
+    T spare[Stride * longest_line + 2 * lanes];
+    for (limit -= length + lanes; rows > 0; --rows, to += row_size, limit -= row_size) {
+      T* const target = limit >= 0 ? to : spare;
+      constexpr int usual = (Kernel + Stride - 1) / Stride;
+      if (Stride == 2 && Kernel > 0 && readers->count == 1) {
+        gather_row<1>(row, *readers, origin, target);
+      } else if (usual > 1 && readers->count == usual) {
+        gather_row<usual>(row, *readers, origin, target);
+      } else {
+        gather_row<0>(row, *readers, origin, target);
+      }
+      if (limit < 0) [[unlikely]]
+        std::memcpy(to, spare, length * sizeof(T));
+      if (readers++ == last_phase) {
+        readers = readers_;
         origin += pitch;
       }
-      const Readers& readers = readers_[phase];
-      const int64_t room = has_whole_rows ? limit : length;
-      const auto store = [&](Vector sum, int64_t at) POOL_INLINE_LAMBDA {
-        if (at + lanes <= room) [[likely]]
-          return store_narrowed(sum, Tag(), to + at);
-        if (at < room)
-          store_first_rarely(narrow<T>(Tag(), sum), StoredTag<T, Tag>(),
-                             reinterpret_cast<Lane<T>*>(to + at), room - at);
-      };
-      for (int64_t done = 0; done * Stride < length; done += step) {
-        Vector sums[2] = {hn::Zero(Tag()), hn::Zero(Tag())};
-        for (int reader = 0; reader < readers.count; ++reader) {
-          const int64_t from = readers.offsets[reader] + origin + done;
-          const int first_tap = readers.taps[reader];
-          repeat<Kernel>(kernel, [&](int k) POOL_INLINE_LAMBDA {
-            // If rows start odd, each even pixel belongs to the next period.
-            const int64_t at = from - k / Stride * tap_step +
-                               (Stride == 2 && k % 2 == 0 && starts_odd ? tap_step : 0);
-            const Vector gradient = hn::LoadU(Tag(), gradients_ + at);
-            const auto add = [&](Vector sum) POOL_INLINE_LAMBDA {
-              if (!Gradient::is_maximum) return hn::Add(sum, gradient);
-              return Gradient::add_where(sum, gradient, Gradient::load_taps(winners_ + at),
-                                         first_tap + k);
-            };
-            if (k % 2 == 0) {
-              sums[0] = add(sums[0]);
-            } else {
-              sums[1] = add(sums[1]);
-            }
-          });
-        }
-        if constexpr (Stride == 1) {
-          store(hn::Add(sums[0], sums[1]), done);
-        } else {
-          if (starts_odd) std::swap(sums[0], sums[1]);
-          store(first_half(sums[0], sums[1]), 2 * done);
-          if (2 * done + lanes < length) store(second_half(sums[0], sums[1]), 2 * done + lanes);
-        }
-      }
     }
+  }
+
+  // What all rows of a tile share, in elements.
+  struct Row {
+    int64_t tap_step;
+    int64_t even_shift;  // where rows start odd, each even pixel belongs to the next period
+    int64_t step;
+    int64_t length;
+    int kernel;
+    LanePicker<Tag> first_half;
+    LanePicker<Tag> second_half;
+  };
+
+  // `Rows` is the number of readers, or 0 for any.
+  template <int Rows>
+  POOL_INLINE void gather_row(const Row& row, const Readers& readers, int64_t origin, T* to) const {
+    int64_t offsets[std::max(Rows, 1)];
+    int taps[std::max(Rows, 1)];
+    unrolled<Rows>([&](int reader) POOL_INLINE_LAMBDA {
+      offsets[reader] = readers.offsets[reader];
+      taps[reader] = readers.taps[reader];
+    });
+    const T* const end = to + row.length;
+    do {
+      Vector even = hn::Zero(Tag());
+      Vector odd = even;
+      repeat<Rows>(readers.count, [&](int reader) POOL_INLINE_LAMBDA {
+        int64_t from = origin + (Rows > 0 ? offsets[reader] : readers.offsets[reader]);
+        const int first_tap = Rows > 0 ? taps[reader] : readers.taps[reader];
+        const auto add = [&](Vector sum, int64_t at, int k) POOL_INLINE_LAMBDA {
+          const Vector gradient = hn::LoadU(Tag(), gradients_ + at);
+          if (!Gradient::is_maximum) return hn::Add(sum, gradient);
+          return Gradient::add_where(sum, gradient, winners_ + at, first_tap + k);
+        };
+        repeat<(Kernel + 1) / 2>((row.kernel + 1) / 2, [&](int pair) POOL_INLINE_LAMBDA {
+          even = add(even, Stride == 2 ? from + row.even_shift : from, 2 * pair);
+          if (Stride == 1) from -= row.tap_step;
+          if (2 * pair + 1 < (Kernel > 0 ? Kernel : row.kernel)) odd = add(odd, from, 2 * pair + 1);
+          from -= row.tap_step;
+        });
+      });
+      if constexpr (Stride == 1) {
+        store_narrowed(hn::Add(even, odd), Tag(), to);
+      } else {
+        store_narrowed(row.first_half(even, odd), Tag(), to);
+        if (to + lanes < end) store_narrowed(row.second_half(even, odd), Tag(), to + lanes);
+      }
+      const int64_t step = Stride == 1 ? lanes : row.step;
+      origin += step;
+      to += Stride * step;
+    } while (to < end);
   }
 
   const Problem& problem_;
@@ -253,8 +282,9 @@ class StagedBackward {
   float weights_[longest_line + lanes];
 };
 
-bool cut_into_tiles(const Problem& problem, StagedSettings& settings) {
-  const auto& [z, y, x] = problem.axes;
+bool cut_into_tiles(StagedSettings& settings) {
+  stack_images(settings.images);
+  const auto& [z, y, x] = settings.images.axes;
   const int64_t pixel = settings.images.lanes;
   const int64_t slices = std::min(divide_up(z.span(), z.stride), z.output);
   const int64_t extra_rows = divide_up(y.span(), y.stride);
@@ -287,7 +317,7 @@ bool prepare_staged_backward(const Problem& problem, Schedule& schedule) {
   const Axis& x = problem.axes[2];
   if (problem.is_forward() || x.stride > 2 || !describe(problem, settings.images, schedule) ||
       settings.images.lanes >= 4 || !Readers::can_hold(problem) ||
-      problem.axes[1].stride > most_phases || !cut_into_tiles(problem, settings)) {
+      problem.axes[1].stride > most_phases || !cut_into_tiles(settings)) {
     return false;
   }
   schedule.items =

@@ -2,11 +2,38 @@
 // time, which are neighbouring channels of a wide pixel, and otherwise neighbouring pixels.
 #pragma once
 
-#include "cpu/kernels/simd.hpp"
+#include "cpu/kernels/tuned/loops.hpp"
 
 POOL_BEGIN_VECTOR_CODE
 
 inline constexpr int units = 4;
+
+// The lanes of a pixel as a template argument: a block size, or one of these. The first two make
+// the distances between units constants, which leaves loops with next to no address arithmetic.
+inline constexpr int wide_lanes = -1;
+inline constexpr int any_lanes = 0;
+
+// Whether covering a pixel with groups of vectors repeats little work.
+constexpr bool is_wide(int64_t lanes, int vector_lanes) {
+  const int group = units * vector_lanes;
+  return lanes % group == 0 || lanes > 3 * group;
+}
+
+// Returns visit(the template argument for these lanes), which only common operations specialise.
+template <class Operation, class Visit>
+POOL_INLINE auto with_lanes(int64_t lanes, const Visit& visit) {
+  constexpr int vector_lanes = Operation::lanes;
+  if constexpr (std::is_same_v<typename Operation::Element, float>) {
+    if constexpr (vector_lanes == std::min(8, vector_bytes / 4)) {
+      if (lanes == 8) return visit(std::integral_constant<int, 8>());
+    }
+    if constexpr (vector_lanes * sizeof(float) == vector_bytes) {
+      if (is_wide(lanes, vector_lanes)) return visit(std::integral_constant<int, wide_lanes>());
+      if (lanes == 16) return visit(std::integral_constant<int, 16>());
+    }
+  }
+  return visit(std::integral_constant<int, any_lanes>());
+}
 
 // Pixels in a line, or lines in an area, with the elements from one to the next.
 struct Extent {
@@ -28,31 +55,34 @@ struct UnitOffsets {
   int64_t output[units];
 };
 
-// Calls body(input, output, offsets) until the area is covered, some of it twice.
-template <int VectorLanes, class Body>
+// Calls body(input, output, offsets) until the area is covered, some of it twice. With a block
+// size for `Lanes`, lines have at least four pixels.
+template <int VectorLanes, int Lanes, class Body>
 POOL_INLINE void sweep(const Area& area, int64_t lanes, const Body& body) {
-  const bool is_column = area.pixels.count == 1;
+  constexpr int group = units * VectorLanes;
+  const bool is_column = Lanes <= 0 && area.pixels.count == 1;
   const Extent lines = is_column ? area.pixels : area.lines;
   const Extent pixels = is_column ? area.lines : area.pixels;
-  constexpr int wide = units * VectorLanes;
-  const bool is_wide =
-      lanes >= wide && (lanes % wide == 0 || lanes > 3 * wide || pixels.count < units);
-  const int64_t pixels_at_once = is_wide ? 1 : std::min<int64_t>(units, pixels.count);
-  const int64_t lanes_at_once = is_wide ? wide : VectorLanes;
+  const bool by_channels =
+      Lanes == wide_lanes || (Lanes == any_lanes && lanes >= group &&
+                              (is_wide(lanes, VectorLanes) || pixels.count < units));
+  const int64_t pixels_at_once = by_channels ? 1
+                                 : Lanes > 0 ? units
+                                             : std::min<int64_t>(units, pixels.count);
   UnitOffsets offsets;
   unrolled<units>([&](int unit) POOL_INLINE_LAMBDA {
     const int64_t pixel = std::min<int64_t>(unit, pixels_at_once - 1);
-    offsets.input[unit] = is_wide ? unit * VectorLanes : pixel * pixels.input_step;
-    offsets.output[unit] = is_wide ? unit * VectorLanes : pixel * pixels.output_step;
+    offsets.input[unit] = by_channels ? unit * VectorLanes : pixel * pixels.input_step;
+    offsets.output[unit] = by_channels ? unit * VectorLanes : pixel * pixels.output_step;
   });
   offsets.input[0] = offsets.output[0] = 0;
   int64_t input = area.input;
   int64_t output = area.output;
-  for (int64_t line = 0; line < lines.count; ++line) {
+  for (int64_t line = lines.count; line > 0; --line) {
     cover(0, pixels.count, pixels_at_once, [&](int64_t pixel) POOL_INLINE_LAMBDA {
       const int64_t from = input + pixel * pixels.input_step;
       const int64_t to = output + pixel * pixels.output_step;
-      cover(0, lanes, lanes_at_once,
+      cover(0, lanes, by_channels ? group : VectorLanes,
             [&](int64_t lane) POOL_INLINE_LAMBDA { body(from + lane, to + lane, offsets); });
     });
     input += lines.input_step;
