@@ -6,6 +6,7 @@ option(POOL_OPENMP "Thread with OpenMP" ON)
 option(POOL_BUILD_TOOLS "Build benchdnn-lite and the examples" ${PROJECT_IS_TOP_LEVEL})
 option(POOL_INSTALL "Generate the rules for cmake --install" ${PROJECT_IS_TOP_LEVEL})
 option(POOL_FUZZ "Instrument everything for the libFuzzer targets; needs Clang" OFF)
+option(POOL_INSTRUMENTED "Leave the kernels unoptimised, for sanitizers and coverage" ${POOL_FUZZ})
 include(GNUInstallDirs)
 
 if(PROJECT_IS_TOP_LEVEL)

@@ -14,6 +14,14 @@ if(isas STREQUAL "all")
   set(isas ${available})
 endif()
 list(REMOVE_ITEM isas none)
+# Optimised in every build type: otherwise shared inline functions are emitted with a set's flags,
+# and the linker may keep that copy for CPUs that cannot run it.
+set(optimisation -O2)
+if(POOL_INSTRUMENTED AND isas)
+  # Instrumenting a fully inlined kernel takes minutes. This build runs only on CPUs with its one set.
+  set(optimisation -O0 -DPOOL_INSTRUMENTED)
+  list(GET isas 0 isas)
+endif()
 set(POOL_COMPILED_ISAS "${isas}" CACHE INTERNAL "")
 if(isas)
   include(${PROJECT_SOURCE_DIR}/cmake/highway.cmake)
@@ -27,10 +35,8 @@ foreach(isa IN LISTS isas)
   add_library(pool_kernels_${isa} OBJECT table.cpp)
   target_link_libraries(pool_kernels_${isa} PRIVATE pool_common)
   target_include_directories(pool_kernels_${isa} SYSTEM PRIVATE ${POOL_HIGHWAY_INCLUDE_DIR})
-  # Optimised in every build type: otherwise shared inline functions are emitted with these flags,
-  # and the linker may keep that copy for CPUs that cannot run it.
-  target_compile_options(pool_kernels_${isa} PRIVATE ${pool_flags_${isa}} -O2 -fno-exceptions
-                         -fno-math-errno -ffp-contract=off)
+  target_compile_options(pool_kernels_${isa} PRIVATE ${pool_flags_${isa}} ${optimisation}
+                         -fno-exceptions -fno-math-errno -ffp-contract=off)
   target_compile_definitions(pool_kernels_${isa} PRIVATE POOL_ISA=${isa} POOL_ISA_${upper}
                              HWY_COMPILE_ONLY_STATIC HWY_DISABLE_PCLMUL_AES HWY_IS_DEBUG_BUILD=0)
   target_compile_definitions(pool_cpu PUBLIC POOL_HAS_${upper})

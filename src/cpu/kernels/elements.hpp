@@ -59,10 +59,13 @@ POOL_INLINE hn::Vec<StoredTag<T, D>> narrow(D d, hn::Vec<D> value) {
     // NearestInt saturates; NaN is raised to the lowest value first.
     return hn::NearestInt(max_skipping_nan(value, hn::Set(d, -0x1p31F)));
   } else {
-    const auto number = hn::IfThenElseZero(hn::Eq(value, value), value);
-    const auto clamped = hn::Min(hn::Max(number, hn::Set(d, std::numeric_limits<T>::lowest())),
-                                 hn::Set(d, std::numeric_limits<T>::max()));
-    return hn::DemoteTo(stored, hn::NearestInt(clamped));
+    const auto raised = hn::Max(value, hn::Set(d, std::numeric_limits<T>::lowest()));
+    const auto number = hn::IfThenElseZero(hn::Eq(value, value), raised);
+    const auto clamped = hn::Min(number, hn::Set(d, std::numeric_limits<T>::max()));
+    // Adding this rounds to an integer, and leaves its two's complement in the low bits.
+    const auto bits =
+        hn::BitCast(hn::RebindToUnsigned<D>(), hn::Add(clamped, hn::Set(d, 0x1.8p23F)));
+    return hn::BitCast(stored, hn::TruncateTo(hn::RebindToUnsigned<decltype(stored)>(), bits));
   }
 }
 

@@ -17,8 +17,13 @@
   }                          \
   HWY_AFTER_NAMESPACE();
 
+#ifdef POOL_INSTRUMENTED
+#define POOL_INLINE inline
+#define POOL_INLINE_LAMBDA
+#else
 #define POOL_INLINE [[gnu::always_inline]] inline
 #define POOL_INLINE_LAMBDA __attribute__((always_inline))
+#endif
 
 #if defined(POOL_ISA_AVX512)
 static_assert(HWY_STATIC_TARGET <= HWY_AVX3);

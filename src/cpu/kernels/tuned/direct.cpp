@@ -109,7 +109,10 @@ template <class Reduction, int Stride>
 template <class Reduction>
 void reduce(const AreaJob& job) {
   const Axis& x = job.problem.axes[2];
-  const bool is_line = x.dilation == 1 && job.area.pixels.count >= units;
+  const Extent& pixels = job.area.pixels;
+  const bool is_line = x.dilation == 1 && pixels.count >= units &&
+                       pixels.output_step == job.settings.images.lanes &&
+                       pixels.input_step == x.stride * pixels.output_step;
   if (job.columns == 3 && x.stride == 1 && is_line) return slide_over_area<Reduction, 1>(job);
   // At stride 2 sharing pays only where a load must also be decoded.
   if constexpr (sizeof(typename Reduction::Work) == 2) {
@@ -136,17 +139,17 @@ void cut_into_areas(const Problem& problem, const RowRunSettings& settings, cons
   const auto reduce_columns = [&, &x = x, &y = y](int64_t column,
                                                   int64_t count) POOL_INLINE_LAMBDA {
     const Window window = window_of(x, column);
-    reduce({problem,
-            settings,
-            buffers,
-            run.window,
-            {run.source + window.first * lanes,
-             run.destination + column * lanes,
-             {run.rows, y.stride * x.input * lanes, x.output * lanes},
-             {count, x.stride * lanes, lanes}},
-            static_cast<int>(window.count),
-            static_cast<int>(window.first_tap),
-            run.window.divisor * problem.divisor_factor(2, window)});
+    const Area first = {run.source + window.first * lanes,
+                        run.destination + column * lanes,
+                        {run.rows, y.stride * x.input * lanes, x.output * lanes},
+                        {count, x.stride * lanes, lanes}};
+    const Extent images = {run.images, settings.images.source_size,
+                           settings.images.destination_size};
+    for_each_image(first, images, [&](const Area& area) {
+      reduce({problem, settings, buffers, run.window, area, static_cast<int>(window.count),
+              static_cast<int>(window.first_tap),
+              run.window.divisor * problem.divisor_factor(2, window)});
+    });
   };
   const Range interior = intersection(settings.images.interior[2], run.columns);
   if (interior.end > interior.begin) reduce_columns(interior.begin, interior.end - interior.begin);
@@ -156,7 +159,7 @@ void cut_into_areas(const Problem& problem, const RowRunSettings& settings, cons
 }  // namespace
 
 bool prepare_direct(const Problem& problem, Schedule& schedule) {
-  RowRunSettings* settings = schedule_row_runs(problem, schedule);
+  RowRunSettings* settings = schedule_row_runs(problem, schedule, true);
   if (settings == nullptr || (sums_bytes(problem) && settings->images.taps > largest_byte_window)) {
     return false;
   }

@@ -18,7 +18,8 @@ struct SourceRun {
   const Problem& problem;
   const Images& images;
   const Buffers& buffers;
-  int64_t output = 0;  // elements from the start of the tensor
+  int64_t output = 0;       // elements from the start of the tensor
+  int64_t image_count = 0;  // that have these rows gathered, from this one on
   int64_t rows = 0;
   int phases = 0;
   Readers readers[most_phases];
@@ -30,7 +31,7 @@ struct DirectBackwardSettings {
   Range plain_periods;  // likewise, along the width
   Bands bands;
   void (*gather_area)(const SourceRun&, const Area&, const Readers& rows, const Readers& columns);
-  void (*gather_periods)(const SourceRun&, const Range& periods);
+  void (*gather_periods)(const SourceRun&, const Range& periods, int64_t image);
 };
 
 template <class Gradient>
@@ -93,7 +94,7 @@ void gather_area(const SourceRun& run, const Area& area, const Readers& rows,
 // fixed `Kernel` and `Stride` and is dense, each output is loaded once for all of its taps; 0
 // stands for any.
 template <class Gradient, int Kernel, int Stride, int Lanes>
-void gather_periods(const SourceRun& run, const Range& periods) {
+void gather_periods(const SourceRun& run, const Range& periods, int64_t image) {
   constexpr int phases = std::max(Stride, 1);  // held at once
   constexpr bool by_channels = Lanes == wide_lanes;
   const Shares<Gradient> shares(run);
@@ -130,8 +131,8 @@ void gather_periods(const SourceRun& run, const Range& periods) {
     });
   };
   const Range range = periods;
-  int64_t input = 0;
-  int64_t output = run.output - x.pad_before * lanes;
+  int64_t input = image * run.images.destination_size;
+  int64_t output = run.output + image * run.images.source_size - x.pad_before * lanes;
   int row_phase = 0;
   for (int64_t rows = run.rows; rows > 0; --rows, output += x.input * lanes) {
     const Readers& readers = run.readers[row_phase];
@@ -163,7 +164,9 @@ void gather_pixels(const DirectBackwardSettings& settings, const SourceRun& run,
                           x.output * lanes, run.phases * x.input * lanes};
     const Area area = {
         0, run.output + (phase * x.input + pixel) * lanes, lines, {count, lanes, x.stride * lanes}};
-    settings.gather_area(run, area, run.readers[phase], columns);
+    for_each_image(
+        area, {run.image_count, run.images.destination_size, run.images.source_size},
+        [&](const Area& part) { settings.gather_area(run, part, run.readers[phase], columns); });
   }
 }
 
@@ -176,7 +179,8 @@ Range gather_segment(const DirectBackwardSettings& settings, const SourceRun& ru
   const Range plain = intersection(settings.plain_periods, periods);
   const Range plain_pixels = positions_of(x, plain);
   if (plain.end - plain.begin >= units) {
-    settings.gather_periods(run, plain);
+    for (int64_t image = 0; image < run.image_count; ++image)
+      settings.gather_periods(run, plain, image);
   } else if (plain.end > plain.begin) {
     for (int64_t phase = 0; phase < x.stride; ++phase) {
       gather_pixels(settings, run, plain_pixels.begin + phase, plain.end - plain.begin);
@@ -197,9 +201,11 @@ void run(const Problem& problem, const Schedule& schedule, const Buffers& buffer
   const Bands& bands = settings.bands;
   const int64_t row_size = x.input * images.lanes;
   Odometer<4> position(begin, {images.count, z.input, bands.count, bands.segments});
-  const auto& [image, slice, band, segment] = position.digits;
+  const auto& [group, slice, band, segment] = position.digits;
   SourceRun rows(problem, images, buffers);
   for (int64_t item = begin; item < end; ++item, position.advance()) {
+    const int64_t image = group * bands.images;
+    rows.image_count = std::min(bands.images, images.count - image);
     const int64_t band_end = std::min((band + 1) * bands.rows, y.input);
     for (int64_t row = band * bands.rows; row < band_end; row += rows.rows) {
       const int64_t first = (slice * y.input + row) * row_size;
@@ -215,8 +221,8 @@ void run(const Problem& problem, const Schedule& schedule, const Buffers& buffer
                                       output_row);
       }
       const Range pixels = gather_segment(settings, rows, segment);
-      if (images.needs_finishing) {
-        finish_output(problem, images, buffers, image, first + pixels.begin * images.lanes,
+      for (int64_t done = 0; images.needs_finishing && done < rows.image_count; ++done) {
+        finish_output(problem, images, buffers, image + done, first + pixels.begin * images.lanes,
                       rows.rows * (pixels.end - pixels.begin) * images.lanes);
       }
     }
@@ -246,8 +252,9 @@ bool prepare_direct_backward(const Problem& problem, Schedule& schedule) {
   const int64_t periods = divide_up(x.input + x.pad_before, x.stride);
   settings.plain_rows = positions_of(y, plain_periods(problem, images, 1));
   settings.plain_periods = plain_periods(problem, images, 2);
-  settings.bands = cut_into_bands(images, z.input, y.input, periods, x.stride * images.lanes);
-  schedule.items = images.count * z.input * settings.bands.count * settings.bands.segments;
+  settings.bands = cut_into_bands(images, z.input, y.input, periods, x.stride * images.lanes, true);
+  schedule.items =
+      settings.bands.image_groups * z.input * settings.bands.count * settings.bands.segments;
   schedule.run = run;
   const auto is = [&x = x](int kernel, int stride) {
     return x.kernel == kernel && x.stride == stride && x.dilation == 1;

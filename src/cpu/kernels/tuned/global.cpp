@@ -19,9 +19,10 @@ struct GlobalSettings {
 };
 
 GlobalSettings* describe_global(const Problem& problem, Schedule& schedule) {
-  if (!is_global(problem) || !problem.is_forward() || problem.has_indices()) return nullptr;
+  if (!problem.is_forward() || problem.has_indices()) return nullptr;
   auto& settings = schedule.make_settings<GlobalSettings>();
-  if (!describe(problem, settings.images, schedule)) return nullptr;
+  if (!describe(problem, settings.images, schedule) || !split_into_windows(settings.images))
+    return nullptr;
   settings.reduction = reduction_settings(problem);
   settings.divisor = 1;
   for (int axis = 0; axis < 3; ++axis) {

@@ -83,10 +83,12 @@ void run(const Problem& problem, const Schedule& schedule, const Buffers& buffer
 }  // namespace
 
 bool prepare_global_backward(const Problem& problem, Schedule& schedule) {
-  if (problem.is_forward() || problem.is_extremum() || !is_global(problem)) return false;
+  if (problem.is_forward() || problem.is_extremum()) return false;
   auto& settings = schedule.make_settings<GlobalBackwardSettings>();
   const Images& images = settings.images;
-  if (!describe(problem, settings.images, schedule) || images.lanes > widest_pixel) return false;
+  if (!describe(problem, settings.images, schedule) || !split_into_windows(settings.images) ||
+      images.lanes > widest_pixel)
+    return false;
   const int64_t period = images.lanes * traits(problem.source.type).bytes;
   if (images.lanes > 1 && period < vector_bytes && period % 16 + vector_bytes % period != 0)
     return false;

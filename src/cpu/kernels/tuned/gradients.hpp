@@ -59,7 +59,7 @@ POOL_INLINE float weight_of(const Problem& problem, int number, const Axis& axis
 }
 
 // The most vertical phases whose readers a kernel keeps at hand.
-inline constexpr int most_phases = 4;
+inline constexpr int most_phases = 12;
 
 // The output rows, or columns, whose windows read one source row or column.
 struct Readers {

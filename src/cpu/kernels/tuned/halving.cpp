@@ -1,6 +1,6 @@
-// Forward pooling of single-lane rows (NCHW) with a width of 2 or 3 at stride 2. Lanes are
-// neighbouring columns: two vectors are reduced down the window's rows, then split into even and
-// odd columns, which are the last two taps of each window. A third tap is the odd one before.
+// Forward pooling of single-lane rows (NCHW) with a width of 2 or 3 at stride 2, or 4 at stride 4.
+// Lanes are neighbouring columns: vectors are reduced down the window's rows, then split into even
+// and odd columns until each holds one tap. The first of three taps is the odd column before.
 #include "cpu/kernels/tuned/kernels.hpp"
 #include "cpu/kernels/tuned/row_runs.hpp"
 
@@ -15,6 +15,7 @@ class HalvingRows {
   using State = typename Reduction::State;
   using Divisor = typename Reduction::Divisor;
   static constexpr int lanes = Reduction::lanes;
+  static constexpr int stride = Columns == 4 ? 4 : 2;
 
  public:
   static void pool(const Problem& problem, const RowRunSettings& settings, const Buffers& buffers,
@@ -25,18 +26,17 @@ class HalvingRows {
     const int64_t row_size = x.output;
     const int64_t limit = run.limit;
     const int64_t steps = (run.columns.end - run.columns.begin - 1) / lanes;  // before the last
-    const int64_t first = 2 * run.columns.begin + Columns - 2 - x.pad_before;
-    const int64_t last = first + steps * 2 * lanes;
+    const int64_t first = stride * run.columns.begin + Columns - stride - x.pad_before;
+    const int64_t last = first + steps * stride * lanes;
     const int64_t remaining = x.input - last;
-    const auto real_low = hn::FirstN(Tag(), std::clamp<int64_t>(remaining, 0, lanes));
-    const auto real_high = hn::FirstN(Tag(), std::clamp<int64_t>(remaining - lanes, 0, lanes));
+    const auto is_real = hn::FirstN(Tag(), remaining % lanes);  // in the vector where the row ends
     const Divisor inner_divisor = Reduction::divisor(run.window.divisor * Columns);
     const Divisor first_divisor = divisors(problem, run, run.columns.begin);
     const Divisor last_divisor = divisors(problem, run, run.columns.begin + steps * lanes);
     const T* const source = input_of<T>(problem, buffers);
     // The last step reads past its row, which is harmless until the tensor's end comes near.
     const int64_t last_safe_row = settings.images.count * settings.images.source_size -
-                                  run.window.offsets[run.window.count - 1] - last - 2 * lanes;
+                                  run.window.offsets[run.window.count - 1] - last - stride * lanes;
     int64_t row = run.source;
     int64_t at = run.destination + run.columns.begin;
     for (int64_t rows = run.rows; rows > 0; --rows, row += row_step, at += row_size) {
@@ -44,22 +44,23 @@ class HalvingRows {
       State odd = kernel.results_.reduction.start;
       if (Columns == 3 && first > 0) odd = kernel.column_before(from);
       Divisor divisor = first_divisor;
-      for (int64_t step = 0; step < steps; ++step, from += 2 * lanes) {
-        kernel.results_.store(kernel.halve(kernel.down(from), kernel.down(from + lanes), odd),
-                              divisor, at + step * lanes);
+      State parts[stride];
+      for (int64_t step = 0; step < steps; ++step, from += stride * lanes) {
+        unrolled<stride>(
+            [&](int part) POOL_INLINE_LAMBDA { parts[part] = kernel.down(from + part * lanes); });
+        kernel.results_.store(halve(parts, odd), divisor, at + step * lanes);
         divisor = inner_divisor;
       }
-      const bool is_safe = row <= last_safe_row;
-      const State low = is_safe ? kernel.down(from) : kernel.down_first(from, remaining);
-      State high = kernel.results_.reduction.start;
-      if (remaining > lanes) {
-        high = is_safe ? kernel.down(from + lanes)
-                       : kernel.down_first(from + lanes, remaining - lanes);
-        high = keep_lanes(kernel.results_.reduction, high, real_high);
-      }
-      kernel.results_.store(
-          kernel.halve(keep_lanes(kernel.results_.reduction, low, real_low), high, odd),
-          last_divisor, at + steps * lanes, limit);
+      unrolled<stride>([&](int part) POOL_INLINE_LAMBDA {
+        const int64_t count = remaining - part * lanes;
+        parts[part] = kernel.results_.reduction.start;
+        if (count <= 0) return;
+        parts[part] = row <= last_safe_row ? kernel.down(from + part * lanes)
+                                           : kernel.down_first(from + part * lanes, count);
+        if (count < lanes)
+          parts[part] = keep_lanes(kernel.results_.reduction, parts[part], is_real);
+      });
+      kernel.results_.store(halve(parts, odd), last_divisor, at + steps * lanes, limit);
     }
   }
 
@@ -123,22 +124,39 @@ class HalvingRows {
     return state;
   }
 
-  // `odd` carries the odd columns from one step to the next.
-  POOL_INLINE State halve(const State& low, const State& high, State& odd) const {
-    State columns[3] = {odd};
-    columns[1] = Reduction::each_part(low, high, [](auto first, auto second) POOL_INLINE_LAMBDA {
+  POOL_INLINE static State evens(const State& low, const State& high) {
+    return Reduction::each_part(low, high, [](auto first, auto second) POOL_INLINE_LAMBDA {
       return hn::ConcatEven(Tag(), second, first);
     });
-    columns[2] = odd =
-        Reduction::each_part(low, high, [](auto first, auto second) POOL_INLINE_LAMBDA {
-          return hn::ConcatOdd(Tag(), second, first);
-        });
-    columns[0] =
-        Reduction::each_part(columns[0], odd, [](auto first, auto second) POOL_INLINE_LAMBDA {
-          return shift_in_one_lane(Tag(), first, second);
-        });
+  }
+
+  POOL_INLINE static State odds(const State& low, const State& high) {
+    return Reduction::each_part(low, high, [](auto first, auto second) POOL_INLINE_LAMBDA {
+      return hn::ConcatOdd(Tag(), second, first);
+    });
+  }
+
+  // `odd` carries the odd columns from one step to the next.
+  POOL_INLINE static State halve(const State (&parts)[stride], State& odd) {
+    State taps[4];
+    if constexpr (stride == 4) {
+      const State even[2] = {evens(parts[0], parts[1]), evens(parts[2], parts[3])};
+      const State other[2] = {odds(parts[0], parts[1]), odds(parts[2], parts[3])};
+      taps[0] = evens(even[0], even[1]);
+      taps[1] = evens(other[0], other[1]);
+      taps[2] = odds(even[0], even[1]);
+      taps[3] = odds(other[0], other[1]);
+    } else {
+      taps[2] = evens(parts[0], parts[1]);
+      taps[3] = odds(parts[0], parts[1]);
+      taps[1] =
+          Reduction::each_part(odd, taps[3], [](auto previous, auto current) POOL_INLINE_LAMBDA {
+            return shift_in_one_lane(Tag(), previous, current);
+          });
+      odd = taps[3];
+    }
     return Reduction::template across<Columns>(
-        Columns, [&](int k) POOL_INLINE_LAMBDA { return columns[3 - Columns + k]; });
+        Columns, [&](int k) POOL_INLINE_LAMBDA { return taps[4 - Columns + k]; });
   }
 
   const Results<Reduction> results_;
@@ -160,15 +178,19 @@ void pool_rows(const Problem& problem, const RowRunSettings& settings, const Buf
 
 bool prepare_halving(const Problem& problem, Schedule& schedule) {
   const Axis& x = problem.axes[2];
-  if (x.stride != 2 || x.dilation != 1 || x.kernel > 3 || x.pad_before > x.kernel - 2) return false;
-  RowRunSettings* settings = schedule_row_runs(problem, schedule);
+  const int64_t stride = x.kernel == 4 ? 4 : 2;
+  if (x.stride != stride || x.dilation != 1 || x.kernel > 4 || x.pad_before > x.kernel - stride)
+    return false;
+  RowRunSettings* settings = schedule_row_runs(problem, schedule, false);
   // Only the last output may be clipped on the right.
   if (settings == nullptr || settings->images.lanes != 1 ||
-      2 * (x.output - 2) + x.kernel - x.pad_before > x.input) {
+      stride * (x.output - 2) + x.kernel - x.pad_before > x.input) {
     return false;
   }
   return with_reduction<Mean>(problem, [&]<class Reduction>(Type<Reduction>) {
-    settings->pool_rows = x.kernel == 2 ? pool_rows<Reduction, 2> : pool_rows<Reduction, 3>;
+    settings->pool_rows = x.kernel == 2   ? pool_rows<Reduction, 2>
+                          : x.kernel == 3 ? pool_rows<Reduction, 3>
+                                          : HalvingRows<Reduction, 0, 4>::pool;
     return !sums_bytes(problem) || settings->images.taps <= largest_exact_divisor;
   });
 }

@@ -111,17 +111,29 @@ void stack_images(Images& images) {
   images.count = 1;
 }
 
-bool is_global(const Problem& problem) {
-  for (const Axis& axis : problem.axes) {
-    if (axis.output != 1 || axis.dilation != 1 || axis.kernel - axis.pad_before < axis.input) {
-      return false;
-    }
+bool split_into_windows(Images& images) {
+  int64_t pixels = 1;
+  int64_t windows = 1;
+  for (int number = 2; number >= 0; --number) {
+    const Axis& axis = images.axes[number];
+    const bool is_whole = axis.output == 1 && axis.kernel - axis.pad_before >= axis.input;
+    const bool tiles = axis.kernel == axis.stride && axis.pad_before == 0 &&
+                       axis.input == axis.output * axis.kernel;
+    const int64_t length = axis.input / axis.output;
+    if (axis.dilation != 1 || !(is_whole || tiles) || (windows > 1 && length > 1)) return false;
+    pixels *= length;
+    windows *= axis.output;
   }
+  if (windows > 1 && (images.needs_finishing || pixels < (images.lanes == 1 ? 8 : 16)))
+    return false;
+  images.count *= windows;
+  images.source_size = pixels * images.lanes;
+  images.destination_size = images.lanes;
   return true;
 }
 
 Bands cut_into_bands(const Images& images, int64_t slices, int64_t rows, int64_t steps,
-                     int64_t step_elements) {
+                     int64_t step_elements, bool groups_images) {
   constexpr int64_t enough_items = 32;
   constexpr int64_t fewest_elements = 8192;
   constexpr int64_t fewest_steps = 32;
@@ -130,11 +142,17 @@ Bands cut_into_bands(const Images& images, int64_t slices, int64_t rows, int64_t
   const int64_t most_elements = images.needs_finishing ? 16384 : 65536;
   const int64_t elements = std::clamp(saturating_multiply(all_rows, row_elements) / enough_items,
                                       fewest_elements, most_elements);
-  Bands bands = {divide_up(rows, divide_up(rows, divide_up(elements, row_elements))), 0, steps, 1};
+  Bands bands = {
+      1, images.count, divide_up(rows, divide_up(rows, divide_up(elements, row_elements))),
+      0, steps,        1};
   bands.count = divide_up(rows, bands.rows);
   if (all_rows < enough_items && row_elements > 2 * elements) {
     bands.segment_length = std::max(divide_up(steps, row_elements / elements), fewest_steps);
     bands.segments = divide_up(steps, bands.segment_length);
+  }
+  if (groups_images && slices == 1) {
+    bands.images = std::max<int64_t>(elements / (rows * row_elements) / 4 * 4, 1);
+    bands.image_groups = divide_up(images.count, bands.images);
   }
   return bands;
 }

@@ -8,8 +8,6 @@
 #include "cpu/kernels/general/post_ops.hpp"
 #include "cpu/kernels/tuned/loops.hpp"
 
-[[gnu::weak]] int pool_knobs[26];
-#define KNOB(name) pool_knobs[name - 65]
 POOL_BEGIN_VECTOR_CODE
 
 struct Images {
@@ -35,8 +33,9 @@ bool describe(const Problem& problem, Images& images, Schedule& schedule);
 // no set-up. Kernels that call this read their axes from `images`.
 void stack_images(Images& images);
 
-// Whether there is one window, which holds the whole image.
-bool is_global(const Problem& problem);
+// Where each window is one contiguous stretch of the source, sees it as an image with one output
+// pixel. Returns false for any other problem, and for short windows that are not whole images.
+bool split_into_windows(Images& images);
 
 // Applies post-ops to, and zeroes the padded lanes of, whole pixels that were just written.
 // `first` counts elements from the start of the image.
@@ -46,6 +45,8 @@ void finish_output(const Problem& problem, const Images& images, const Buffers& 
 // A slice's rows in groups that stay cached for their borders and finishing. Where there are too
 // few rows to occupy many threads, each is a band and is cut into segments.
 struct Bands {
+  int64_t images;  // taken together; more than one only if each is a single band
+  int64_t image_groups;
   int64_t rows;
   int64_t count;
   int64_t segment_length;  // in steps
@@ -54,7 +55,7 @@ struct Bands {
 
 // For slices of `rows` rows with `steps` steps each, where a step touches `step_elements`.
 Bands cut_into_bands(const Images& images, int64_t slices, int64_t rows, int64_t steps,
-                     int64_t step_elements);
+                     int64_t step_elements, bool groups_images);
 
 template <class T>
 POOL_INLINE const T* input_of(const Problem& problem, const Buffers& buffers) {

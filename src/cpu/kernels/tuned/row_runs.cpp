@@ -14,10 +14,12 @@ void run(const Problem& problem, const Schedule& schedule, const Buffers& buffer
   const Odometer<3> stop(end, {images.count * z.output, bands.count, bands.segments});
   const int64_t range_end = (stop.digits[0] * y.output + stop.digits[1] * bands.rows) * row_size;
   Odometer<4> position(begin, {images.count, z.output, bands.count, bands.segments});
-  const auto& [image, slice, band, segment] = position.digits;
+  const auto& [group, slice, band, segment] = position.digits;
   RowRun rows;
   int64_t found = -1;  // the row whose window is at hand
   for (int64_t item = begin; item < end; ++item, position.advance()) {
+    const int64_t image = group * bands.images;
+    rows.images = std::min(bands.images, images.count - image);
     const int64_t band_end = std::min((band + 1) * bands.rows, y.output);
     const int64_t column = segment * bands.segment_length;
     rows.columns = {column, std::min(column + bands.segment_length, x.output)};
@@ -33,8 +35,8 @@ void run(const Problem& problem, const Schedule& schedule, const Buffers& buffer
           bands.segments > 1 ? rows.destination + rows.columns.end * images.lanes : range_end;
       settings.pool_rows(problem, settings, buffers, rows);
     }
-    if (images.needs_finishing) {
-      finish_output(problem, images, buffers, image,
+    for (int64_t done = 0; images.needs_finishing && done < rows.images; ++done) {
+      finish_output(problem, images, buffers, image + done,
                     (slice * y.output + band * bands.rows) * row_size + column * images.lanes,
                     (band_end - band * bands.rows) * (rows.columns.end - column) * images.lanes);
     }
@@ -43,17 +45,18 @@ void run(const Problem& problem, const Schedule& schedule, const Buffers& buffer
 
 }  // namespace
 
-RowRunSettings* schedule_row_runs(const Problem& problem, Schedule& schedule) {
+RowRunSettings* schedule_row_runs(const Problem& problem, Schedule& schedule, bool groups_images) {
   auto& settings = schedule.make_settings<RowRunSettings>();
   Images& images = settings.images;
   if (!describe(problem, images, schedule) || !WindowRows::can_hold(problem)) return nullptr;
   stack_images(images);
   const auto& [z, y, x] = images.axes;
   settings.reduction = reduction_settings(problem);
-  settings.bands =
-      cut_into_bands(images, z.output, y.output, x.output,
-                     images.source_size / z.input / y.output / x.output + images.lanes);
-  schedule.items = images.count * z.output * settings.bands.count * settings.bands.segments;
+  settings.bands = cut_into_bands(images, z.output, y.output, x.output,
+                                  images.source_size / z.input / y.output / x.output + images.lanes,
+                                  groups_images);
+  schedule.items =
+      settings.bands.image_groups * z.output * settings.bands.count * settings.bands.segments;
   schedule.run = run;
   return &settings;
 }

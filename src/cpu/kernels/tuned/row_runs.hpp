@@ -10,9 +10,10 @@ POOL_BEGIN_VECTOR_CODE
 struct RowRun {
   int64_t source;       // of the first of `window`'s rows, for the first output row
   int64_t destination;  // of the first output row
+  int64_t images;       // that have these rows pooled, from this one on
   int64_t rows;
   Range columns;
-  int64_t limit;  // up to here, junk may be stored past a row: it will be overwritten
+  int64_t limit;  // unless images are grouped, junk stored up to here will be overwritten
   WindowRows window;
 };
 
@@ -24,6 +25,6 @@ struct RowRunSettings {
 };
 
 // Fills all of the schedule and its settings but `pool_rows`; null if the problem does not suit.
-RowRunSettings* schedule_row_runs(const Problem& problem, Schedule& schedule);
+RowRunSettings* schedule_row_runs(const Problem& problem, Schedule& schedule, bool groups_images);
 
 POOL_END_VECTOR_CODE

@@ -60,9 +60,10 @@ class Separable {
         source_ = input_of<T>(problem_, buffers_) + origin;
         along(at + lane, at + row_count * row_size + (may_overrun ? lanes : 0));
       });
-      for (int64_t row = 0; images.needs_finishing && row < row_count; ++row) {
+      const int64_t stretches = settings_.tiles_in_row == 1 ? 1 : row_count;
+      for (int64_t row = 0; images.needs_finishing && row < stretches; ++row) {
         finish_output(problem_, images, buffers_, image, first + row * row_size,
-                      (columns_.end - columns_.begin) * images.lanes);
+                      row_count / stretches * (columns_.end - columns_.begin) * images.lanes);
       }
     }
   }
@@ -145,6 +146,8 @@ class Separable {
       for (int64_t first = window_.first; row < stop; ++row, first += step, line += pitch) {
         if (count == 3 && first <= last_safe) {
           pass.template one_line<3>(source + first, window_, line, false);
+        } else if (count == 2 && first <= last_safe) {
+          pass.template one_line<2>(source + first, window_, line, false);
         } else {
           pass.template one_line<0>(source + first, window_, line, first > last_safe);
         }
@@ -155,7 +158,10 @@ class Separable {
   void along(int64_t at, int64_t limit) {
     const int64_t kernel = settings_.images.axes[2].kernel;
     if (kernel == 3) return along<3>(at, limit);
-    if (kernel == (IsStrided ? 4 : 5)) return along < IsStrided ? 4 : 5 > (at, limit);
+    if constexpr (!IsStrided) {
+      if (kernel == 2) return along<2>(at, limit);
+      if (kernel == 5) return along<5>(at, limit);
+    }
     along<0>(at, limit);
   }
 
@@ -261,11 +267,13 @@ class Separable {
   Lines<Reduction> lines_;
 };
 
-// The direct kernel is faster where it shares enough loads itself.
 bool suits(const Problem& problem, const Images& images) {
   const Axis& x = problem.axes[2];
   const int64_t pixel_bytes = images.lanes * traits(problem.source.type).bytes;
+  // At long strides most of the second pass is thrown away, which only a tall window makes up for.
+  if (x.stride > 2 && pixel_bytes == sizeof(float)) return images.taps >= 8 * x.kernel;
   if (x.stride > 1) return true;
+  // The direct kernel shares the loads of small windows itself.
   return pixel_bytes <= vector_bytes || x.kernel > 3 || problem.axes[1].kernel > 3;
 }
 

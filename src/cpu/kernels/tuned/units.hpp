@@ -2,6 +2,7 @@
 // time, which are neighbouring channels of a wide pixel, and otherwise neighbouring pixels.
 #pragma once
 
+#include "common/arithmetic.hpp"
 #include "cpu/kernels/tuned/loops.hpp"
 
 POOL_BEGIN_VECTOR_CODE
@@ -14,9 +15,9 @@ inline constexpr int wide_lanes = -1;
 inline constexpr int any_lanes = 0;
 
 // Whether covering a pixel with groups of vectors repeats little work.
-constexpr bool is_wide(int64_t lanes, int vector_lanes) {
+POOL_INLINE bool is_wide(int64_t lanes, int vector_lanes) {
   const int group = units * vector_lanes;
-  return lanes % group == 0 || lanes > 3 * group;
+  return lanes >= group && 3 * round_up(lanes, group) <= 4 * lanes;
 }
 
 // Returns visit(the template argument for these lanes), which only common operations specialise.
@@ -48,6 +49,19 @@ struct Area {
   Extent lines;
   Extent pixels;
 };
+
+// Calls visit(area) until the same area of several images is covered. Where its lines are too short
+// to fill the units, those become images.
+template <class Visit>
+POOL_INLINE void for_each_image(Area area, const Extent& images, const Visit& visit) {
+  Extent repeats = images;
+  if (area.pixels.count < units && images.count >= units) std::swap(area.pixels, repeats);
+  for (int64_t done = 0; done < repeats.count; ++done) {
+    visit(area);
+    area.input += repeats.input_step;
+    area.output += repeats.output_step;
+  }
+}
 
 // From the first unit to each. Units repeat one another where an area has fewer than four.
 struct UnitOffsets {
