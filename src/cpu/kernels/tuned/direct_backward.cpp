@@ -244,7 +244,7 @@ Range plain_periods(const Problem& problem, const Images& images, int number) {
 bool prepare_direct_backward(const Problem& problem, Schedule& schedule) {
   auto& settings = schedule.make_settings<DirectBackwardSettings>();
   Images& images = settings.images;
-  if (problem.is_forward() || !describe(problem, images, schedule) || !Readers::can_hold(problem)) {
+  if (problem.is_forward() || !describe(problem, images, schedule) || !suits_gathering(problem)) {
     return false;
   }
   stack_images(images);

@@ -17,14 +17,19 @@ POOL_INLINE void for_each_reader(const Axis& axis, int64_t position, bool is_unb
 
 }  // namespace
 
-bool Readers::can_hold(const Problem& problem) {
+bool suits_gathering(const Problem& problem) {
   int64_t counts[3];
   for (int number = 0; number < 3; ++number) {
     const Axis& axis = problem.axes[number];
     if (axis.stride > 1 && axis.dilation > 1) return false;
     counts[number] = divide_up(axis.kernel, axis.stride);
   }
-  return counts[0] * counts[1] <= capacity && counts[2] <= capacity;
+  // The general kernel spreads a mean one axis at a time, which wins where windows overlap much.
+  constexpr int64_t most_shares = 60;
+  const int64_t rows = counts[0] * counts[1];
+  if (!problem.is_extremum() && rows > 3 && counts[2] > 3 && rows * counts[2] > most_shares)
+    return false;
+  return rows <= Readers::capacity && counts[2] <= Readers::capacity;
 }
 
 void Readers::find_rows(const Problem& problem, const Axis& height, int64_t slice, int64_t row,

@@ -65,8 +65,6 @@ inline constexpr int most_phases = 12;
 struct Readers {
   static constexpr int capacity = 64;
 
-  static bool can_hold(const Problem& problem);
-
   // Places output rows at origin + slice * slice_step + row * row_step. If `pads_rows`, rows above
   // and below the output are taken to exist.
   void find_rows(const Problem& problem, const Axis& height, int64_t slice, int64_t row,
@@ -78,5 +76,8 @@ struct Readers {
   int32_t taps[capacity];  // a row's and a column's add up to the tap's number
   float weights[capacity];
 };
+
+// Whether Readers can list the readers, and they are few enough for that to pay.
+bool suits_gathering(const Problem& problem);
 
 POOL_END_VECTOR_CODE

@@ -316,7 +316,7 @@ bool prepare_staged_backward(const Problem& problem, Schedule& schedule) {
   auto& settings = schedule.make_settings<StagedSettings>();
   const Axis& x = problem.axes[2];
   if (problem.is_forward() || x.stride > 2 || !describe(problem, settings.images, schedule) ||
-      settings.images.lanes >= 4 || !Readers::can_hold(problem) ||
+      settings.images.lanes >= 4 || !suits_gathering(problem) ||
       problem.axes[1].stride > most_phases || !cut_into_tiles(settings)) {
     return false;
   }
