@@ -26,7 +26,11 @@ _ALIGN_FROM_BYTES = 1 << 16  # below this, aligning takes longer than it can sav
 
 
 def as_array(name: str, value: ArrayLike) -> Array:
+    if type(value) is np.ndarray:
+        return value
     if isinstance(value, np.ndarray):
+        if isinstance(value, np.ma.MaskedArray):
+            raise TypeError(f"{name} is a masked array, whose mask would be ignored; use filled()")
         return np.asarray(value)
     if hasattr(value, "__dlpack__"):
         return _dlpack.view(name, value)

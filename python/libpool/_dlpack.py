@@ -37,6 +37,9 @@ _open_capsule = ctypes.PYFUNCTYPE(POINTER(_DLTensor), ctypes.py_object, c_char_p
 
 
 def view(name: str, producer: Any) -> NDArray[Any]:
+    # PyTorch exports such a tensor's memory without its sign.
+    if hasattr(producer, "is_neg") and producer.is_neg():
+        raise TypeError(f"{name} is negated lazily, which DLPack cannot say; use resolve_neg()")
     try:
         capsule = producer.__dlpack__()
     except (BufferError, RuntimeError) as error:

@@ -15,6 +15,8 @@ from ._plans import find_plan, run
 def _window(
     kernel_size: Sizes, stride: Sizes | None, padding: Padding, dilation: Sizes, ceil_mode: bool
 ) -> dict[str, Any]:
+    if kernel_size is None:
+        raise TypeError("kernel_size takes integers, not None")
     return {
         "kernel_size": kernel_size,
         "stride": stride,
@@ -112,9 +114,8 @@ def avg_pool(
 ) -> Array:
     """Average each window. Integer averages are rounded to nearest, ties to even."""
     options = _window(kernel_size, stride, padding, dilation, ceil_mode)
-    return run(FORWARD, "mean", input, _average(options, count_include_pad, divisor_override), out)[
-        0
-    ]
+    options = _average(options, count_include_pad, divisor_override)
+    return run(FORWARD, "mean", input, options, out)[0]
 
 
 def lp_pool(
@@ -254,9 +255,8 @@ def adaptive_max_pool_backward(
 ) -> Array:
     """Return the gradient of `adaptive_max_pool`'s input, given the indices that it returned."""
     array = as_array("grad_output", grad_output)
-    return run(BACKWARD, "max", array, _adaptive(array.shape[2:]), out, True, indices, input_shape)[
-        0
-    ]
+    options = _adaptive(array.shape[2:])
+    return run(BACKWARD, "max", array, options, out, True, indices, input_shape)[0]
 
 
 def adaptive_avg_pool_backward(
@@ -264,6 +264,5 @@ def adaptive_avg_pool_backward(
 ) -> Array:
     """Return the gradient of `adaptive_avg_pool`'s input."""
     array = as_array("grad_output", grad_output)
-    return run(BACKWARD, "mean", array, _adaptive(array.shape[2:]), out, result_shape=input_shape)[
-        0
-    ]
+    options = _adaptive(array.shape[2:])
+    return run(BACKWARD, "mean", array, options, out, result_shape=input_shape)[0]

@@ -53,6 +53,7 @@ _WINDOW_OPTIONS = ("stride", "padding", "dilation", "ceil_mode")
 _OPTIONS_OF_REDUCTIONS = {
     "divisor": ("mean", "rms"),
     "divisor_override": ("mean", "rms"),
+    "nan": ("max", "min"),
     "norm_type": ("lp",),
 }
 

@@ -7,7 +7,7 @@ int8 and int16 stand for QAsymmU8, QAsymmS8 and QSymmS16.
 import ctypes
 import dataclasses
 import enum
-from collections.abc import Sequence
+from collections.abc import Sequence, Sized
 from typing import Any
 
 import numpy as np
@@ -130,6 +130,8 @@ class _Layer:
 
     def infos(self, name: str, shape: Sequence[int], data_type: int) -> tuple[Any, Any]:
         """Describe the input and the output."""
+        if not isinstance(shape, Sized):
+            raise TypeError(f"{name} must be a sequence of integers, not {shape!r}")
         if len(shape) != self.rank:
             raise ValueError(f"{name} must have {self.rank} axes, not {len(shape)}")
         sizes = tuple(integer(f"a size of {name}", size, 0, _LARGEST_FIELD) for size in shape)

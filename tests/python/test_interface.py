@@ -19,6 +19,7 @@ X = random_values(np.random.default_rng(0), (2, 3, 6, 8), "f4")
 Y = X.reshape(2, 3, 3, 2, 4, 2).max(axis=(3, 5))
 INDICES = np.zeros(Y.shape, "i8")
 LARGE = random_values(np.random.default_rng(1), (2, 16, 128, 128), "f4")
+DESCRIPTOR = libpool.armnn.Pooling2dDescriptor()
 LAYOUTS = (np.ascontiguousarray, channels_last)
 
 
@@ -114,13 +115,16 @@ BAD_CALLS = [
     (TypeError, "input", lambda: max_pool(input=[[[1.0, 2.0]]])),
     (TypeError, "input", lambda: max_pool(input=X.astype("i8"))),
     (TypeError, "input", lambda: max_pool(input=X.astype(object))),
+    (TypeError, "input is a masked", lambda: max_pool(input=np.ma.masked_less(X, 0))),
+    (ValueError, "nan does not apply", lambda: mean(nan="skip")),
+    (TypeError, "input_shape", lambda: libpool.armnn.infer_output_shape(5, DESCRIPTOR)),
     (ValueError, "input", lambda: max_pool(input=X[0, 0])),
     (ValueError, "input", lambda: max_pool(input=X[None, None])),
     (ValueError, "kernel_size", lambda: max_pool(kernel_size=0)),
     (ValueError, "kernel_size", lambda: max_pool(kernel_size=7)),
     (ValueError, "kernel_size", lambda: max_pool(kernel_size=2**64 + 2)),
     (ValueError, "kernel_size", lambda: max_pool(kernel_size=(2, 2, 2))),
-    (TypeError, "kernel_size", lambda: max_pool(kernel_size=None)),
+    (TypeError, "^kernel_size", lambda: max_pool(kernel_size=None)),
     (TypeError, "kernel_size", lambda: max_pool(kernel_size="2")),
     (TypeError, "kernel_size", lambda: (max_pool(), max_pool(kernel_size=2.0))),
     (

@@ -187,3 +187,11 @@ def test_both_libraries_use_threads_in_one_process():
         assert torch.get_num_threads() == 2
     finally:
         libpool.set_num_threads(0)
+
+
+def test_a_lazily_negated_tensor_is_refused():
+    ones = torch.ones(1, 1, 4)
+    negated = torch.complex(ones, ones).conj().imag
+    with pytest.raises(TypeError, match=r"input .*resolve_neg"):
+        libpool.max_pool(negated, 4)
+    assert libpool.max_pool(negated.resolve_neg(), 4).item() == -1
