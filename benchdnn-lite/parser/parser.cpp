@@ -1,6 +1,8 @@
 #include "parser/parser.hpp"
 
+#include <algorithm>
 #include <cctype>
+#include <utility>
 
 #include "parser/names.hpp"
 #include "parser/post_ops.hpp"
@@ -11,6 +13,9 @@ namespace {
 
 constexpr int max_depth = 16;
 constexpr int max_files = 10'000;
+constexpr std::string_view run_options[] = {
+    "--mode",           "--lib",   "--vs", "--abi", "--vs-abi", "--threads",
+    "--max-ms-per-prb", "--match", "--csv"};
 
 // An error that already says where it is.
 struct LocatedError : SyntaxError {
@@ -51,20 +56,25 @@ auto pair_of(const Named<T> (&table)[count]) {
 }
 
 void set_option(Settings& settings, const std::string& name, std::string_view value) {
+  if (name == "--attr-post-ops") return assign(settings.post_ops, value, parse_post_ops);
+  if (value.ends_with(',')) throw SyntaxError("a list is written without blanks or a last comma");
   if (name == "--dir") return assign(settings.passes, value, one_of(direction_names));
   if (name == "--dt") return assign(settings.types, value, pair_of(type_names));
   if (name == "--tag") return assign(settings.tags, value, pair_of(tag_names));
   if (name == "--alg") return assign(settings.algorithms, value, one_of(algorithm_names));
   if (name == "--mb") return assign(settings.batches, value, parse_size);
-  if (name == "--attr-post-ops") return assign(settings.post_ops, value, parse_post_ops);
   if (name == "--sdt") return assign(settings.reorder_types.source, value, one_of(type_names));
   if (name == "--ddt") return assign(settings.reorder_types.destination, value, one_of(type_names));
   if (name == "--stag") return assign(settings.reorder_tags.source, value, one_of(tag_names));
   if (name == "--dtag") return assign(settings.reorder_tags.destination, value, one_of(tag_names));
+  if (std::ranges::count(run_options, name) != 0) {
+    throw SyntaxError(in_quotes(name) +
+                      " holds for the whole run, and belongs on the command line");
+  }
   throw SyntaxError("unknown option " + in_quotes(name));
 }
 
-// Splits at blanks outside double quotes, and drops a comment and a continuation mark.
+// Splits at blanks outside double quotes, and drops a comment.
 std::vector<std::string> split_words(std::string_view line) {
   std::vector<std::string> words(1);
   bool in_string = false;
@@ -79,9 +89,20 @@ std::vector<std::string> split_words(std::string_view line) {
   }
   if (in_string) throw SyntaxError("a quote is not closed");
   if (words.back().empty()) words.pop_back();
-  if (!words.empty() && words.back().ends_with('\\')) words.back().pop_back();
-  std::erase(words, "");
   return words;
+}
+
+// Drops a line's continuation mark. If the mark cuts a word or a list short, takes that out too.
+std::string take_unfinished(std::vector<std::string>& words) {
+  if (words.empty() || !words.back().ends_with('\\')) return {};
+  words.back().pop_back();
+  if (words.back().empty()) {
+    words.pop_back();
+    if (words.empty() || !(words.back().ends_with(',') || words.back().ends_with('+'))) return {};
+  }
+  std::string unfinished = std::move(words.back());
+  words.pop_back();
+  return unfinished;
 }
 
 // Drops a byte-order mark, and ends every line with a line feed alone.
@@ -99,7 +120,15 @@ class Parser {
   explicit Parser(const ParserInput& input) : input_(input) {}
 
   std::vector<Problem> parse() && {
-    for (const std::string& argument : input_.arguments) parse_word(argument, "", 0);
+    size_t count_before = 0;
+    for (const std::string& argument : input_.arguments) {
+      count_before = problems_.size();
+      parse_word(argument, "", 0);
+    }
+    if (count_before != 0 && count_before == problems_.size()) {
+      throw SyntaxError(in_quotes(input_.arguments.back()) +
+                        " has no effect: an option holds only for the problems after it");
+    }
     return std::move(problems_);
   }
 
@@ -139,15 +168,21 @@ class Parser {
     const std::string directory = path.substr(0, path.rfind('/') + 1);
     const std::string text = normalise(contents);
     int number = 0;
-    for (const std::string_view line : split(text, '\n')) {
-      ++number;
-      try {
-        for (const std::string& word : split_words(line)) parse_word(word, directory, depth);
-      } catch (const LocatedError&) {
-        throw;
-      } catch (const SyntaxError& error) {
-        throw LocatedError(path + ":" + std::to_string(number) + ": " + error.what());
+    std::string unfinished;
+    try {
+      for (const std::string_view line : split(text, '\n')) {
+        ++number;
+        std::vector<std::string> words = split_words(line);
+        if (words.empty()) continue;
+        words.front() = std::move(unfinished.append(words.front()));
+        unfinished = take_unfinished(words);
+        for (const std::string& word : words) parse_word(word, directory, depth);
       }
+      if (!unfinished.empty()) parse_word(unfinished, directory, depth);
+    } catch (const LocatedError&) {
+      throw;
+    } catch (const SyntaxError& error) {
+      throw LocatedError(path + ":" + std::to_string(number) + ": " + error.what());
     }
   }
 

@@ -43,6 +43,9 @@ Fields parse_fields(std::string_view text) {
   Fields fields;
   while (!text.empty()) {
     const std::string key = lower_case(text.substr(0, 2));
+    if (!is_key(key) && fields.empty()) {
+      throw SyntaxError("not a problem; a list of them is read with --batch=FILE");
+    }
     if (!is_key(key)) throw SyntaxError("unknown field at " + in_quotes(text));
     const size_t end = std::min(text.find_first_not_of("0123456789", 2), text.size());
     if (end == 2) throw SyntaxError(key + " needs a whole number, not negative");

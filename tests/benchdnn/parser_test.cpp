@@ -68,6 +68,24 @@ TEST(Parser, ReadsFilesAsUsersSaveThem) {
   }
 }
 
+TEST(Parser, ContinuesAWordOnTheNextLine) {
+  const Lines clean = parse_text("--attr-post-ops=,relu+abs,tanh ic1iw4kw2");
+  ASSERT_EQ(clean.size(), 3U);
+  for (const char* text : {
+           "--attr-post-ops=,\\\n  relu+abs,\\\r\n  # note\n\ttanh\nic1iw4\\\nkw2\\",
+           "--attr-post-ops=, \\\n  relu+ \\\n  abs,tanh \\\n  ic1iw4kw2",
+       }) {
+    EXPECT_EQ(parse_text(text), clean) << text;
+  }
+}
+
+TEST(Parser, RefusesAnOptionAfterTheLastProblem) {
+  const Files files = {{"list", "ic1iw1kw1 --reset"}};
+  EXPECT_THROW(parse({"ic1iw1kw1", "--dt=s8"}), SyntaxError);
+  EXPECT_THROW(parse({"--batch=list", "--tag=nhwc"}, files), SyntaxError);
+  EXPECT_EQ(parse({"--tag=nhwc", "--batch=list"}, files).size(), 1U);
+}
+
 TEST(Parser, LooksBesideTheFileThenAmongShippedLists) {
   const Files files = {{"d/list", "--batch=a --batch=b"},
                        {"d/a", "ic1iw1kw1"},
@@ -94,8 +112,11 @@ TEST(Parser, NamesTheCauseOfAMistake) {
       {"ic1iw4ow999999999kw1sw999999999999", "exceeds 2^40"},
       {"ic1iw4kw2n\"open", "quote is not closed"},
       {"2x3", "three to five"},
-      {"--dt=f32,", "is not one of: f32"},
+      {"--dt=f33", "is not one of: f32"},
+      {"--dt=f32, u8", "without blanks"},
       {"--dir FWD_I", "needs '='"},
+      {"--mode=P", "belongs on the command line"},
+      {"layers.txt", "--batch=FILE"},
       {"--attr-post-ops=add", "type of its operand"},
       {"--attr-post-ops=relu:nan", "finite"},
       {"--attr-post-ops=sum", "unknown post-op"},
