@@ -2,57 +2,13 @@
 
 #include <cstring>
 
+#include "api/onednn/constants.hpp"
 #include "common/error.hpp"
 
 namespace pool::onednn {
 namespace {
 
-// Every generation that has a query gives it this number.
-enum Query : int {
-  engine = 1,
-  primitive_kind = 2,
-  input_count = 3,
-  output_count = 4,
-  memory_consumption = 6,
-  scratchpad_engine = 7,
-  kernel_name = 8,
-  reorder_source_engine = 9,
-  reorder_destination_engine = 10,
-  pass = 11,
-  cache_blob_id_size = 12,
-  cache_blob_id = 13,
-  strides = 14,
-  dilations = 15,
-  pad_before = 16,
-  pad_after = 17,
-  pooling_algorithm = 20,
-  kernel = 31,
-  operation_desc = 65,
-  pooling_desc = 71,
-  pooling_v2_desc = 82,
-  source = 129,
-  source_gradient = 130,
-  weights = 131,
-  weights_gradient = 132,
-  destination = 133,
-  destination_gradient = 134,
-  workspace = 135,
-  scratchpad = 136,
-  tensor_of_argument = 255,
-  rank = 256,
-  sizes = 257,
-  type = 258,
-  offset = 259,
-  padded_sizes = 260,
-  padded_offsets = 261,
-  format = 262,
-  block_count = 263,
-  block_sizes = 264,
-  block_axes = 265,
-  sparse_encoding = 266,
-  nonzero_count = 267,
-  handle_count = 268,
-};
+using namespace queries;
 
 template <class Value>
 bool answer(void* result, Value value) {

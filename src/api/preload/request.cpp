@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "api/onednn/constants.hpp"
 #include "common/error.hpp"
 
 namespace pool::preload {
@@ -10,39 +11,11 @@ namespace {
 using onednn::MemoryDesc;
 using onednn::PoolingDesc;
 using onednn::PostOpEntry;
+using onednn::queries::Query;
 namespace argument = onednn::argument;
 
 constexpr int cpu_engine = 1;
 constexpr int dilated_pooling_kind = 20;  // in 2.x
-
-enum class Query : int {
-  engine = 1,
-  primitive_kind = 2,
-  prop_kind = 11,
-  strides = 14,
-  dilations = 15,
-  pad_before = 16,
-  pad_after = 17,
-  algorithm = 20,
-  kernel = 31,
-  operation = 65,
-  source = 129,
-  source_gradient = 130,
-  destination = 133,
-  destination_gradient = 134,
-  workspace = 135,
-  argument = 255,
-  rank = 256,
-  sizes = 257,
-  type = 258,
-  offset = 259,
-  padded_sizes = 260,
-  padded_offsets = 261,
-  format = 262,
-  block_count = 263,
-  block_sizes = 264,
-  block_axes = 265,
-};
 
 void check(int status) { POOL_SUPPORT(status == 0, "oneDNN refused a query"); }
 
@@ -54,15 +27,15 @@ struct Reader {
   template <class Answer>
   Answer ask(Query what, int index = 0) const {
     Answer answer{};
-    check(library.query(descriptor, static_cast<int>(what), index, &answer));
+    check(library.query(descriptor, what, index, &answer));
     return answer;
   }
 
-  bool is_forward() const { return ask<int>(Query::prop_kind) != onednn::prop_kind::backward_data; }
+  bool is_forward() const { return ask<int>(Query::pass) != onednn::prop_kind::backward_data; }
 
   MemoryDesc opaque_tensor(const void* handle) const {
     const auto read = [&](Query what, auto& value) {
-      check(library.query_tensor(handle, static_cast<int>(what), &value));
+      check(library.query_tensor(handle, what, &value));
     };
     const auto read_array = [&](Query what, int count, Dims& values) {
       const int64_t* array = nullptr;
@@ -101,15 +74,16 @@ struct Reader {
     const auto describe = [&](int algorithm, auto... window) {
       return onednn::describe_pooling(
           generation,
-          {is_forward() ? Direction::forward : Direction::backward, ask<int>(Query::prop_kind),
+          {is_forward() ? Direction::forward : Direction::backward, ask<int>(Query::pass),
            algorithm, &tensors.source, &tensors.destination, window...});
     };
     if (generation.major == 3) {
       const auto array = [&](Query what) { return ask<const int64_t*>(what); };
-      return describe(ask<int>(Query::algorithm), array(Query::strides), array(Query::kernel),
-                      array(Query::dilations), array(Query::pad_before), array(Query::pad_after));
+      return describe(ask<int>(Query::pooling_algorithm), array(Query::strides),
+                      array(Query::kernel), array(Query::dilations), array(Query::pad_before),
+                      array(Query::pad_after));
     }
-    const PoolingDesc& given = *ask<const PoolingDesc*>(Query::operation);
+    const PoolingDesc& given = *ask<const PoolingDesc*>(Query::operation_desc);
     const bool is_dilated = ask<int>(Query::primitive_kind) == dilated_pooling_kind;
     return describe(given.algorithm, given.strides.data(), given.kernel.data(),
                     is_dilated ? given.dilation.data() : nullptr, given.pad_before.data(),
@@ -125,9 +99,9 @@ struct Reader {
     const void* given_operand = nullptr;  // may have format `any`, unlike the argument's
     if (library.get_binary(chain, step, &entry.algorithm, &given_operand) == 0) {
       entry.kind = PostOpEntry::Kind::binary;
-      entry.operand = tensor(Query::argument, operand_role(step, argument::source_1));
+      entry.operand = tensor(Query::tensor_of_argument, operand_role(step, argument::source_1));
       if (onednn::to_post_op(generation, entry).operation == Operation::select) {
-        entry.condition = tensor(Query::argument, operand_role(step, argument::source_2));
+        entry.condition = tensor(Query::tensor_of_argument, operand_role(step, argument::source_2));
       }
     } else if (generation.major == 2) {
       check(library.get_scaled_eltwise(chain, step, &entry.scale, &entry.algorithm, &entry.alpha,
@@ -167,7 +141,7 @@ struct Reader {
 const void* cpu_pooling_descriptor(const RealLibrary& library, const void* primitive) noexcept {
   const void* descriptor = nullptr;
   const auto ask = [&](Query what, void* answer) {
-    return library.query(descriptor, static_cast<int>(what), 0, answer) == 0;
+    return library.query(descriptor, what, 0, answer) == 0;
   };
   int kind = 0;
   if (library.get_primitive_desc(primitive, &descriptor) != 0 || !ask(Query::primitive_kind, &kind))
