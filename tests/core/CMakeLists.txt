@@ -1,5 +1,5 @@
-add_library(core_test_support STATIC bounds.cpp describe.cpp random_layout.cpp random_problem.cpp
-            rounds.cpp taps.cpp tensor_data.cpp trial.cpp)
+add_library(core_test_support STATIC bounds.cpp describe.cpp edge_shape.cpp random_layout.cpp
+            random_problem.cpp rounds.cpp taps.cpp tensor_data.cpp trial.cpp)
 target_include_directories(core_test_support PUBLIC ${PROJECT_SOURCE_DIR}/tests)
 target_link_libraries(core_test_support PUBLIC pool_cpu)
 target_compile_options(core_test_support PRIVATE -O1)

@@ -5,6 +5,7 @@
 
 #include "core/bounds.hpp"
 #include "core/describe.hpp"
+#include "core/edge_shape.hpp"
 #include "core/random_problem.hpp"
 #include "core/rounds.hpp"
 #include "core/trial.hpp"
@@ -70,6 +71,10 @@ Problem problem_for(uint64_t seed, Random& random) {
   return seed % 2 == 0 ? common_problem(random) : broad_problem(random);
 }
 
+Problem edge_problem_for(uint64_t /*seed*/, Random& random) {
+  return common_problem(random, edge_shape(random));
+}
+
 std::string heading(uint64_t seed, const Plan& plan) {
   return std::string(plan.kernel().name) + ", POOL_TEST_SEED=" + std::to_string(seed) + "\n" +
          describe(plan.problem());
@@ -92,10 +97,11 @@ std::vector<Tally> selected_kernels() {
 }
 
 // Gives one problem to each kernel that takes it and has had fewer than `quota`.
-void run_round(uint64_t seed, std::vector<Tally>& tallies, int64_t quota) {
+void run_round(uint64_t seed, std::vector<Tally>& tallies, int64_t quota,
+               Problem (*draw)(uint64_t, Random&)) {
   constexpr int64_t failures_shown = 3;
   Random random(seed);
-  const Plan any_plan(problem_for(seed, random));
+  const Plan any_plan(draw(seed, random));
   std::optional<Trial> trial;
   Outcome expected;
   for (Tally& tally : tallies) {
@@ -113,27 +119,31 @@ void run_round(uint64_t seed, std::vector<Tally>& tallies, int64_t quota) {
   }
 }
 
-TEST(Kernels, AgreeWithTheReference) {
+void run_rounds(Problem (*draw)(uint64_t, Random&), int64_t usual_rounds, int64_t usual_quota) {
   std::vector<Tally> tallies = selected_kernels();
   ASSERT_TRUE(!tallies.empty() || is_selected("")) << "POOL_TEST_KERNEL matches no kernel";
   if (tallies.empty()) GTEST_SKIP() << "only the scalar reference runs here";
   uint64_t seed = first_seed();
-  const int64_t rounds = scaled_rounds(2000);
-  for (int64_t round = 0; round < rounds; ++round) run_round(seed++, tallies, INT64_MAX);
+  const int64_t rounds = scaled_rounds(usual_rounds);
+  for (int64_t round = 0; round < rounds; ++round) run_round(seed++, tallies, INT64_MAX, draw);
   // Kernels that take few problems get more draws, which are cheap until one is taken.
-  const int64_t quota = scaled_rounds(60);
+  const int64_t quota = scaled_rounds(usual_quota);
   const auto is_short = [&](const Tally& tally) {
     return tally.problems < quota && tally.failures == 0;
   };
-  for (int64_t draw = 0; draw < 2000 + 20 * rounds && std::ranges::any_of(tallies, is_short);
-       ++draw) {
-    run_round(seed++, tallies, quota);
+  for (int64_t extra = 0; extra < 2000 + 20 * rounds && std::ranges::any_of(tallies, is_short);
+       ++extra) {
+    run_round(seed++, tallies, quota, draw);
   }
   for (const Tally& tally : tallies) {
     std::cout << tally.kernel->name << ": " << tally.problems << " problems\n";
     EXPECT_GT(tally.problems, 0) << tally.kernel->name << " was never exercised";
   }
 }
+
+TEST(Kernels, AgreeWithTheReference) { run_rounds(problem_for, 2000, 60); }
+
+TEST(Kernels, AgreeWithTheReferenceAtTheirLimits) { run_rounds(edge_problem_for, 300, 15); }
 
 std::string check_against_definition(const Trial& trial, const Outcome& actual) {
   Outcome expected{trial.output, trial.indices};

@@ -10,24 +10,6 @@ namespace {
 
 constexpr double infinity = std::numeric_limits<double>::infinity();
 
-struct Shape {
-  int64_t batch = 1;
-  int64_t channels = 1;
-  std::array<Axis, 3> axes;
-
-  // About how many elements the reference visits.
-  int64_t work() const {
-    int64_t taps = batch * channels;
-    int64_t inputs = batch * std::max<int64_t>(channels, 4);
-    for (const Axis& axis : axes) {
-      taps *= axis.adaptive ? axis.input + axis.output
-                            : axis.output * std::clamp<int64_t>(axis.input, 1, axis.kernel);
-      inputs *= std::max(axis.input, axis.output);
-    }
-    return taps + 4 * inputs;
-  }
-};
-
 struct WindowStyle {
   int64_t kernel = 0;  // 0 for a different one on each axis
   int64_t stride = 0;
@@ -229,6 +211,17 @@ bool can_go_backward(const Problem& problem) {
 
 }  // namespace
 
+int64_t Shape::work() const {
+  int64_t taps = batch * channels;
+  int64_t inputs = batch * std::max<int64_t>(channels, 4);
+  for (const Axis& axis : axes) {
+    taps *= axis.adaptive ? axis.input + axis.output
+                          : axis.output * std::clamp<int64_t>(axis.input, 1, axis.kernel);
+    inputs *= std::max(axis.input, axis.output);
+  }
+  return taps + 4 * inputs;
+}
+
 Axis axis_of(int64_t input, int64_t kernel, int64_t stride, int64_t padding) {
   return {input, (input + 2 * padding - kernel) / stride + 1, kernel, stride, 1, padding, padding};
 }
@@ -250,15 +243,18 @@ Problem dense_problem(Reduction reduction, DataType type, Format format, int64_t
 
 void add_indices(Problem& problem, IndexKind kind) {
   const Layout& destination = problem.destination.layout;
-  const DataType tap_type = tap_count(problem) < 256 ? DataType::u8 : DataType::s32;
+  const DataType tap_type = tap_count(problem) <= 256 ? DataType::u8 : DataType::s32;
   problem.index_kind = kind;
   problem.indices = {kind == IndexKind::tap ? tap_type : DataType::s64,
                      dense_layout_like(destination, sizes_of(destination))};
 }
 
 Problem common_problem(Random& random) {
+  return common_problem(random, random_shape(random, false));
+}
+
+Problem common_problem(Random& random, const Shape& shape) {
   using enum DataType;
-  const Shape shape = random_shape(random, false);
   const Reduction reduction = random.pick({Reduction::max, Reduction::mean});
   const DataType type = random.pick({f32, f32, f32, f32, bf16, f16, s8, u8});
   const Format format =

@@ -7,8 +7,18 @@
 
 namespace pool::test {
 
+struct Shape {
+  int64_t batch = 1;
+  int64_t channels = 1;
+  std::array<Axis, 3> axes;
+
+  // About how many elements the reference visits.
+  int64_t work() const;
+};
+
 // What networks ask for: max or mean, one type and one dense layout, usual windows.
 Problem common_problem(Random& random);
+Problem common_problem(Random& random, const Shape& shape);
 
 // Anything that a Problem can express.
 Problem broad_problem(Random& random);
