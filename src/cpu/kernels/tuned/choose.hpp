@@ -2,7 +2,8 @@
 #pragma once
 
 #include "cpu/kernels/tuned/images.hpp"
-#include "cpu/kernels/tuned/reductions.hpp"
+#include "cpu/kernels/tuned/maxima.hpp"
+#include "cpu/kernels/tuned/means.hpp"
 
 POOL_BEGIN_VECTOR_CODE
 

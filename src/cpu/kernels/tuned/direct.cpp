@@ -5,6 +5,8 @@
 #include "cpu/kernels/tuned/row_runs.hpp"
 #include "cpu/kernels/tuned/units.hpp"
 
+[[gnu::weak]] int pool_knobs[26];
+#define KNOB(name) pool_knobs[name - 65]
 POOL_BEGIN_VECTOR_CODE
 namespace {
 
@@ -33,7 +35,7 @@ template <class Reduction, int Columns, int Lanes>
   const int columns = job.columns;
   const int first_tap = job.first_tap;
   const int64_t lanes = Lanes > 0 ? Lanes : job.settings.images.lanes;
-  const int64_t tap_step = Lanes > 0 ? Lanes : job.problem.axes[2].dilation * lanes;
+  const int64_t tap_step = Lanes > 0 ? Lanes : job.settings.images.axes[2].dilation * lanes;
   Area area = job.area;
   if (Lanes > 0) area.pixels.output_step = lanes;
   if (Lanes > 0 && (Columns == 2 || Columns == 3)) area.pixels.input_step = 2 * lanes;
@@ -96,19 +98,30 @@ template <class Reduction, int Stride>
   };
   const Area area = job.area;
   const T* const source = input_of<T>(job.problem, job.buffers) + area.input;
+  const bool fetches = Stride == 1 && job.settings.images.outgrows_cache && !KNOB('F');
+  const int64_t next_row = rows.offsets[row_count - 1] + area.lines.input_step;
   for (int64_t line = 0; line < area.lines.count; ++line) {
     cover(0, area.pixels.count, units, [&](int64_t pixel) POOL_INLINE_LAMBDA {
       const T* from = source + line * area.lines.input_step + pixel * Stride * lanes;
       const int64_t to = area.output + line * area.lines.output_step + pixel * lanes;
-      cover(0, lanes, Reduction::lanes,
-            [&](int64_t lane) POOL_INLINE_LAMBDA { reduce(from + lane, to + lane); });
+      cover(0, lanes, Reduction::lanes, [&](int64_t lane) POOL_INLINE_LAMBDA {
+        // Wide pixels are read in too many streams for the hardware, so fetch the next row in one.
+        if (fetches) {
+          for (int64_t at = units * lane; at < units * (lane + Reduction::lanes);
+               at += 64 / sizeof(T)) {
+            prefetch(from, next_row + at);
+            prefetch(results.values, to + area.lines.output_step + at);
+          }
+        }
+        reduce(from + lane, to + lane);
+      });
     });
   }
 }
 
 template <class Reduction>
 void reduce(const AreaJob& job) {
-  const Axis& x = job.problem.axes[2];
+  const Axis& x = job.settings.images.axes[2];
   const Extent& pixels = job.area.pixels;
   const bool is_line = x.dilation == 1 && pixels.count >= units &&
                        pixels.output_step == job.settings.images.lanes &&
@@ -134,7 +147,7 @@ void reduce(const AreaJob& job) {
 
 void cut_into_areas(const Problem& problem, const RowRunSettings& settings, const Buffers& buffers,
                     const RowRun& run, void (*reduce)(const AreaJob&)) {
-  const auto& [z, y, x] = problem.axes;
+  const auto& [z, y, x] = settings.images.axes;
   const int64_t lanes = settings.images.lanes;
   const auto reduce_columns = [&, &x = x, &y = y](int64_t column,
                                                   int64_t count) POOL_INLINE_LAMBDA {

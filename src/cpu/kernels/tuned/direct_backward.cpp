@@ -112,17 +112,21 @@ void gather_periods(const SourceRun& run, const Range& periods, int64_t image) {
         [&](int sum) POOL_INLINE_LAMBDA { sums[sum] = hn::Zero(typename Gradient::Tag()); });
     for (int row = 0; row < rows.count; ++row) {
       const float weight = rows.weights[row] * column_weight;
-      const auto add = [&](int phase, int64_t at, int k) POOL_INLINE_LAMBDA {
-        unrolled<units>([&](int unit) POOL_INLINE_LAMBDA {
-          auto& sum = sums[phase * units + unit];
-          sum = shares.add(sum, at + unit * input_unit, rows.taps[row] + k, weight);
-        });
+      const auto add = [&](int phase, int unit, int64_t at, int k) POOL_INLINE_LAMBDA {
+        auto& sum = sums[phase * units + unit];
+        sum = shares.add(sum, at + unit * input_unit, rows.taps[row] + k, weight);
       };
       int64_t at = from + rows.offsets[row];
-      unrolled<Kernel>([&](int k)
-                           POOL_INLINE_LAMBDA { add(k % phases, at - k / phases * tap_step, k); });
-      for (int k = first_phase; Kernel == 0 && k < x.kernel; k += stride, at -= tap_step)
-        add(0, at, k);
+      // In the order of the outputs, so that few of them are held in registers at once.
+      unrolled<units>([&](int unit) POOL_INLINE_LAMBDA {
+        unrolled<Kernel>([&](int step) POOL_INLINE_LAMBDA {
+          const int k = Kernel - 1 - step;
+          add(k % phases, unit, at - k / phases * tap_step, k);
+        });
+      });
+      for (int k = first_phase; Kernel == 0 && k < x.kernel; k += stride, at -= tap_step) {
+        unrolled<units>([&](int unit) POOL_INLINE_LAMBDA { add(0, unit, at, k); });
+      }
     }
     unrolled<phases * units>([&](int number) POOL_INLINE_LAMBDA {
       const int phase = by_channels ? number / units : number % phases;
@@ -158,7 +162,7 @@ void gather_pixels(const DirectBackwardSettings& settings, const SourceRun& run,
   const Axis& x = run.images.axes[2];
   const int64_t lanes = run.images.lanes;
   Readers columns;
-  columns.find_columns(run.problem, pixel, lanes);
+  columns.find_columns(run.problem, run.images, pixel, lanes);
   for (int phase = 0; phase < run.phases; ++phase) {
     const Extent lines = {periods_in(run.rows - phase + run.phases - 1, run.phases),
                           x.output * lanes, run.phases * x.input * lanes};
@@ -216,7 +220,7 @@ void run(const Problem& problem, const Schedule& schedule, const Buffers& buffer
       if (y.stride > most_phases) rows.rows = std::min<int64_t>(rows.rows, most_phases);
       rows.phases = std::min(rows.rows, y.stride);
       for (int phase = 0; phase < rows.phases; ++phase) {
-        rows.readers[phase].find_rows(problem, images.axes[1], slice, row + phase,
+        rows.readers[phase].find_rows(problem, images, slice, row + phase,
                                       image * images.destination_size, y.output * output_row,
                                       output_row);
       }
@@ -244,7 +248,8 @@ Range plain_periods(const Problem& problem, const Images& images, int number) {
 bool prepare_direct_backward(const Problem& problem, Schedule& schedule) {
   auto& settings = schedule.make_settings<DirectBackwardSettings>();
   Images& images = settings.images;
-  if (problem.is_forward() || !describe(problem, images, schedule) || !suits_gathering(problem)) {
+  if (problem.is_forward() || !describe(problem, images, schedule) ||
+      !suits_gathering(problem, images)) {
     return false;
   }
   stack_images(images);

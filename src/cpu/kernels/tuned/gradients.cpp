@@ -17,10 +17,10 @@ POOL_INLINE void for_each_reader(const Axis& axis, int64_t position, bool is_unb
 
 }  // namespace
 
-bool suits_gathering(const Problem& problem) {
+bool suits_gathering(const Problem& problem, const Images& images) {
   int64_t counts[3];
   for (int number = 0; number < 3; ++number) {
-    const Axis& axis = problem.axes[number];
+    const Axis& axis = images.axes[number];
     if (axis.stride > 1 && axis.dilation > 1) return false;
     counts[number] = divide_up(axis.kernel, axis.stride);
   }
@@ -32,13 +32,13 @@ bool suits_gathering(const Problem& problem) {
   return rows <= Readers::capacity && counts[2] <= Readers::capacity;
 }
 
-void Readers::find_rows(const Problem& problem, const Axis& height, int64_t slice, int64_t row,
+void Readers::find_rows(const Problem& problem, const Images& images, int64_t slice, int64_t row,
                         int64_t origin, int64_t slice_step, int64_t row_step, bool pads_rows) {
-  const Axis y = height;
-  const int64_t width = problem.axes[2].kernel;
+  const Axis y = images.axes[1];
+  const int64_t width = images.axes[2].kernel;
   int found = 0;
-  for_each_reader(problem.axes[0], slice, false, [&](int64_t output_slice, int64_t slice_tap) {
-    const float slice_weight = weight_of(problem, 0, problem.axes[0], output_slice);
+  for_each_reader(images.axes[0], slice, false, [&](int64_t output_slice, int64_t slice_tap) {
+    const float slice_weight = weight_of(problem, 0, images.axes[0], output_slice);
     for_each_reader(y, row, pads_rows, [&](int64_t output_row, int64_t row_tap) {
       offsets[found] = origin + output_slice * slice_step + output_row * row_step;
       taps[found] = (slice_tap * y.kernel + row_tap) * width;
@@ -48,12 +48,13 @@ void Readers::find_rows(const Problem& problem, const Axis& height, int64_t slic
   count = found;
 }
 
-void Readers::find_columns(const Problem& problem, int64_t column, int64_t step) {
+void Readers::find_columns(const Problem& problem, const Images& images, int64_t column,
+                           int64_t step) {
   int found = 0;
-  for_each_reader(problem.axes[2], column, false, [&](int64_t output, int64_t tap) {
+  for_each_reader(images.axes[2], column, false, [&](int64_t output, int64_t tap) {
     offsets[found] = output * step;
     taps[found] = tap;
-    weights[found++] = weight_of(problem, 2, problem.axes[2], output);
+    weights[found++] = weight_of(problem, 2, images.axes[2], output);
   });
   count = found;
 }

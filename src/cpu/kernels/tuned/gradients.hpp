@@ -67,9 +67,9 @@ struct Readers {
 
   // Places output rows at origin + slice * slice_step + row * row_step. If `pads_rows`, rows above
   // and below the output are taken to exist.
-  void find_rows(const Problem& problem, const Axis& height, int64_t slice, int64_t row,
+  void find_rows(const Problem& problem, const Images& images, int64_t slice, int64_t row,
                  int64_t origin, int64_t slice_step, int64_t row_step, bool pads_rows = false);
-  void find_columns(const Problem& problem, int64_t column, int64_t step);
+  void find_columns(const Problem& problem, const Images& images, int64_t column, int64_t step);
 
   int count;
   int64_t offsets[capacity];
@@ -78,6 +78,6 @@ struct Readers {
 };
 
 // Whether Readers can list the readers, and they are few enough for that to pay.
-bool suits_gathering(const Problem& problem);
+bool suits_gathering(const Problem& problem, const Images& images);
 
 POOL_END_VECTOR_CODE

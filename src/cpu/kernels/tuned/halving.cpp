@@ -22,7 +22,7 @@ class HalvingRows {
                    const RowRun& run) {
     const Axis& x = problem.axes[2];
     const HalvingRows kernel(problem, settings, buffers, run);
-    const int64_t row_step = problem.axes[1].stride * x.input;
+    const int64_t row_step = settings.images.axes[1].stride * x.input;
     const int64_t row_size = x.output;
     const int64_t limit = run.limit;
     const int64_t steps = (run.columns.end - run.columns.begin - 1) / lanes;  // before the last

@@ -85,6 +85,10 @@ bool describe(const Problem& problem, Images& images, Schedule& schedule) {
   }
   const int64_t channels = source.layout.sizes[1];
   images.axes = problem.axes;
+  for (Axis& axis : images.axes) {
+    // A lone window overlaps no other, whatever stride it was given.
+    if (axis.output == 1 && axis.dilation == 1) axis.stride = std::max(axis.stride, axis.kernel);
+  }
   images.lanes = lanes;
   images.groups = divide_up(channels, lanes);
   images.count = source.layout.sizes[0] * images.groups;
@@ -94,6 +98,9 @@ bool describe(const Problem& problem, Images& images, Schedule& schedule) {
   images.needs_finishing = images.last_group_lanes != lanes || !problem.post_ops.empty();
   schedule.cost = saturating_multiply(images.count * (images.source_size + images.destination_size),
                                       traits(source.type).bytes);
+  // On Zen 4, prefetching gains up to half beyond the last-level cache, and costs a fifth within
+  // it.
+  images.outgrows_cache = schedule.cost > int64_t{8} << 20;
   return true;
 }
 

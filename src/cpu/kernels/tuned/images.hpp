@@ -17,10 +17,11 @@ struct Images {
   int64_t last_group_lanes = 0;  // its other lanes are padding
   int64_t source_size = 0;       // elements in one image
   int64_t destination_size = 0;
-  int64_t taps = 0;  // in a whole window
-  std::array<Axis, 3> axes;
+  int64_t taps = 0;          // in a whole window
+  std::array<Axis, 3> axes;  // with the same windows as the problem's, in the handiest form
   Range interior[3];
   bool needs_finishing = false;  // see finish_output
+  bool outgrows_cache = false;   // so that prefetching pays
   PostOpPlan post_ops;
 };
 
@@ -30,7 +31,7 @@ struct Images {
 bool describe(const Problem& problem, Images& images, Schedule& schedule);
 
 // Where windows tile the height exactly, sees all images as one tall one, so that small ones cost
-// no set-up. Kernels that call this read their axes from `images`.
+// no set-up.
 void stack_images(Images& images);
 
 // Where each window is one contiguous stretch of the source, sees it as an image with one output

@@ -265,14 +265,15 @@ bool cut_into_boxes(const Problem& problem, ScatterSettings& settings) {
   return true;
 }
 
-bool suits(const Problem& problem, const Images& images) {
-  const auto& [z, y, x] = problem.axes;
+bool suits(const Images& images) {
+  const auto& [z, y, x] = images.axes;
   if (images.lanes < 4 && (x.stride > 2 || y.stride > most_phases)) return true;
   // Gathering costs about a cycle for each tap of a vector; this about two for each lane, and three
   // for each source vector.
   const int64_t lanes =
       std::min<int64_t>(images.lanes < 4 ? 8 : images.lanes, vector_bytes / sizeof(float));
-  return images.taps > 2 * lanes + 3 * z.stride * y.stride * x.stride;
+  const int64_t period = z.stride * y.stride * x.stride;
+  return images.taps > 2 * lanes + 3 * period;
 }
 
 }  // namespace
@@ -281,7 +282,7 @@ bool prepare_scatter_backward(const Problem& problem, Schedule& schedule) {
   auto& settings = schedule.make_settings<ScatterSettings>();
   const Images& images = settings.images;
   if (problem.is_forward() || !problem.is_extremum() ||
-      !describe(problem, settings.images, schedule) || !suits(problem, images) ||
+      !describe(problem, settings.images, schedule) || !suits(images) ||
       !cut_into_boxes(problem, settings)) {
     return false;
   }

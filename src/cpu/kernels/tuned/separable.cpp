@@ -196,7 +196,7 @@ class Separable {
     const int64_t band = rows_.end - rows_.begin;
     int64_t ahead = (depth_.first * y.input + rows_.end + y.span() - 1 - y.pad_before) * source_row;
     const T* const source = source_;
-    const bool fetches = settings_.fetches_ahead;
+    const bool fetches = settings_.images.outgrows_cache;
     const auto fetch_next = [&](int64_t element) POOL_INLINE_LAMBDA {
       if (!fetches) return;
       prefetch(source, ahead + element);
@@ -268,13 +268,14 @@ class Separable {
 };
 
 bool suits(const Problem& problem, const Images& images) {
-  const Axis& x = problem.axes[2];
+  const auto& [z, y, x] = images.axes;
   const int64_t pixel_bytes = images.lanes * traits(problem.source.type).bytes;
   // At long strides most of the second pass is thrown away, which only a tall window makes up for.
   if (x.stride > 2 && pixel_bytes == sizeof(float)) return images.taps >= 8 * x.kernel;
-  if (x.stride > 1) return true;
-  // The direct kernel shares the loads of small windows itself.
-  return pixel_bytes <= vector_bytes || x.kernel > 3 || problem.axes[1].kernel > 3;
+  if (x.stride > 1 || pixel_bytes < 32) return true;
+  // The direct kernel shares the loads of small windows itself, but has borders to attend to.
+  const int64_t overlap = std::max(x.kernel, y.stride == 1 ? y.kernel : 1);
+  return overlap > (pixel_bytes <= vector_bytes ? 1 : 3);
 }
 
 }  // namespace
@@ -287,12 +288,9 @@ bool prepare_separable(const Problem& problem, Schedule& schedule) {
     return false;
   }
   stack_images(settings.images);
-  // Measured on Zen 4: it gains up to half beyond the last-level cache, and costs a fifth within
-  // it.
-  settings.fetches_ahead = schedule.cost > int64_t{10} << 20;
   settings.reduction = reduction_settings(problem);
   return with_reduction<Mean>(problem, [&]<class Full>(Type<Full>) {
-    if (problem.axes[2].stride == 1)
+    if (settings.images.axes[2].stride == 1)
       return Separable<Full, false>::prepare(problem, settings, schedule);
     using Picked =
         typename Full::template Resized<sizeof(typename Full::Work) == 4 ? vector_bytes : 16>;

@@ -23,7 +23,6 @@ struct SeparableSettings {
   int64_t margin;  // elements before the first line
   int64_t pitch;   // elements from line to line
   bool slides;
-  bool fetches_ahead;
 };
 
 // Elements in the longest line that leaves room for `sliding_rows` of them.

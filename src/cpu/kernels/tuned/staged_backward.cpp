@@ -116,7 +116,7 @@ class StagedBackward {
 
   void find_readers(int64_t slice, const Range& rows) {
     for (int phase = 0; phase < settings_.images.axes[1].stride; ++phase) {
-      readers_[phase].find_rows(problem_, settings_.images.axes[1], slice, rows.begin + phase,
+      readers_[phase].find_rows(problem_, settings_.images, slice, rows.begin + phase,
                                 line_of(0, 0), settings_.lines_per_slice * settings_.pitch,
                                 settings_.pitch, true);
     }
@@ -314,10 +314,10 @@ bool cut_into_tiles(StagedSettings& settings) {
 
 bool prepare_staged_backward(const Problem& problem, Schedule& schedule) {
   auto& settings = schedule.make_settings<StagedSettings>();
-  const Axis& x = problem.axes[2];
-  if (problem.is_forward() || x.stride > 2 || !describe(problem, settings.images, schedule) ||
-      settings.images.lanes >= 4 || !suits_gathering(problem) ||
-      problem.axes[1].stride > most_phases || !cut_into_tiles(settings)) {
+  const Axis& x = settings.images.axes[2];
+  if (problem.is_forward() || !describe(problem, settings.images, schedule) ||
+      settings.images.lanes >= 4 || x.stride > 2 || settings.images.axes[1].stride > most_phases ||
+      !suits_gathering(problem, settings.images) || !cut_into_tiles(settings)) {
     return false;
   }
   schedule.items =
