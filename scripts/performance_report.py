@@ -1,4 +1,4 @@
-"""Turns benchdnn-lite's CSV files, one for each thread count, into a table and a chart."""
+"""Turns benchdnn-lite's CSV files, one for each run, into a table and a chart."""
 
 import argparse
 import csv
@@ -29,9 +29,10 @@ def mean(rows: Iterable[Row], column: str) -> float | None:
     return statistics.geometric_mean(values) if values else None
 
 
-def threads_of(kinds: Kinds) -> str:
+def title_of(kinds: Kinds) -> str:
+    isas = {row["kernel"].split(":")[1] for rows in kinds.values() for row in rows}
     count = next(iter(kinds.values()))[0]["threads"]
-    return "1 thread" if count == "1" else f"{count} threads"
+    return f"{' and '.join(sorted(isas))}, {count} thread{'' if count == '1' else 's'}"
 
 
 def show(value: float | None, pattern: str) -> str:
@@ -54,7 +55,7 @@ def table_line(kind: str, rows: list[Row]) -> str:
 
 def table(kinds: Kinds) -> list[str]:
     return [
-        f"| {threads_of(kinds)} | libpool's share of the limit | oneDNN's share | Speed-up"
+        f"| {title_of(kinds)} | libpool's share of the limit | oneDNN's share | Speed-up"
         " | Over its JIT | Worst problem |",
         "|---|---:|---:|---:|---:|---:|",
         *(table_line(kind, rows) for kind, rows in kinds.items()),
@@ -72,7 +73,7 @@ def bar(x: float, y: float, width: float, colour: str) -> str:
 
 
 def panel(kinds: Kinds, left: int, scale: float) -> Iterable[str]:
-    yield text(left, TOP - 10, threads_of(kinds), 'font-weight="bold"')
+    yield text(left, TOP - 10, title_of(kinds), 'font-weight="bold"')
     bottom = TOP + ROW_HEIGHT * len(kinds)
     yield f'<path d="M{left + scale:.0f} {TOP}V{bottom}" stroke="#888" stroke-dasharray="3"/>'
     yield text(left + scale, TOP - 10, "limit", 'text-anchor="middle"')
@@ -112,11 +113,9 @@ def chart(runs: list[Kinds], other: str) -> str:
     return "\n".join([*parts, "</svg>", ""])
 
 
-def conditions(kinds: Kinds, other: str) -> str:
+def conditions(other: str) -> str:
     model = re.search(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())
-    isas = {row["kernel"].split(":")[1] for rows in kinds.values() for row in rows}
-    cpu = model[1] if model else "an unnamed CPU"
-    return f"Against {other}, on {cpu}, with libpool's {' and '.join(sorted(isas))} kernels."
+    return f"Against {other}, on {model[1] if model else 'an unnamed CPU'}."
 
 
 def main() -> None:
@@ -127,7 +126,7 @@ def main() -> None:
     arguments = parser.parse_args()
 
     runs = [read_kinds(path) for path in arguments.results]
-    lines = ["", conditions(runs[0], arguments.other), ""]
+    lines = ["", conditions(arguments.other), ""]
     lines += [line for kinds in runs for line in table(kinds)]
     page, count = TABLE.subn(lambda _: "\n".join([*lines, ""]), arguments.page.read_text())
     if count != 1:

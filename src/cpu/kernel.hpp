@@ -23,7 +23,8 @@ struct Buffers {
 // All that a kernel decided ahead of execution.
 struct Schedule {
   // Does items [begin, end). Items write disjoint parts of the output, padded lanes included, and
-  // their results do not depend on how they are grouped into ranges. Scratch is on the stack.
+  // their results do not depend on how they are grouped into ranges. Within a range, an item may
+  // leave junk for a later one to overwrite. Scratch is on the stack.
   void (*run)(const Problem&, const Schedule&, const Buffers&, int64_t begin,
               int64_t end) = nullptr;
   int64_t items = 0;

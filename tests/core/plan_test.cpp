@@ -181,5 +181,13 @@ TEST(Plan, RoundsEveryTieOfAnIntegerMean) {
   }
 }
 
+TEST(Plan, TakesAStrideFarBeyondAHugeInput) {
+  constexpr int64_t many = 1 << 20;
+  Problem problem = dense_problem(Reduction::mean, DataType::f32, Format::channels_last, 16 * many,
+                                  many, {Axis{}, Axis{}, axis_of(1, 1, many)});
+  problem.direction = Direction::backward;
+  EXPECT_GT(Plan(problem).schedule().items, 0);
+}
+
 }  // namespace
 }  // namespace pool::test

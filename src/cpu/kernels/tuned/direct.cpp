@@ -5,8 +5,6 @@
 #include "cpu/kernels/tuned/row_runs.hpp"
 #include "cpu/kernels/tuned/units.hpp"
 
-[[gnu::weak]] int pool_knobs[26];
-#define KNOB(name) pool_knobs[name - 65]
 POOL_BEGIN_VECTOR_CODE
 namespace {
 
@@ -98,7 +96,7 @@ template <class Reduction, int Stride>
   };
   const Area area = job.area;
   const T* const source = input_of<T>(job.problem, job.buffers) + area.input;
-  const bool fetches = Stride == 1 && job.settings.images.outgrows_cache && !KNOB('F');
+  const bool fetches = Stride == 1 && job.settings.images.outgrows_cache;
   const int64_t next_row = rows.offsets[row_count - 1] + area.lines.input_step;
   for (int64_t line = 0; line < area.lines.count; ++line) {
     cover(0, area.pixels.count, units, [&](int64_t pixel) POOL_INLINE_LAMBDA {

@@ -204,7 +204,7 @@ void run(const Problem& problem, const Schedule& schedule, const Buffers& buffer
   const int64_t output_row = x.output * images.lanes;
   const Bands& bands = settings.bands;
   const int64_t row_size = x.input * images.lanes;
-  Odometer<4> position(begin, {images.count, z.input, bands.count, bands.segments});
+  Odometer<4> position(begin, {bands.image_groups, z.input, bands.count, bands.segments});
   const auto& [group, slice, band, segment] = position.digits;
   SourceRun rows(problem, images, buffers);
   for (int64_t item = begin; item < end; ++item, position.advance()) {
@@ -257,7 +257,8 @@ bool prepare_direct_backward(const Problem& problem, Schedule& schedule) {
   const int64_t periods = divide_up(x.input + x.pad_before, x.stride);
   settings.plain_rows = positions_of(y, plain_periods(problem, images, 1));
   settings.plain_periods = plain_periods(problem, images, 2);
-  settings.bands = cut_into_bands(images, z.input, y.input, periods, x.stride * images.lanes, true);
+  settings.bands = cut_into_bands(images, z.input, y.input, periods,
+                                  std::min(x.stride, x.input) * images.lanes, true);
   schedule.items =
       settings.bands.image_groups * z.input * settings.bands.count * settings.bands.segments;
   schedule.run = run;

@@ -1,4 +1,4 @@
-// Forward pooling of whole images, without indices.
+// Forward pooling of whole images, and of windows that can be seen as such, without indices.
 #include "common/arithmetic.hpp"
 #include "cpu/kernels/tuned/choose.hpp"
 #include "cpu/kernels/tuned/kernels.hpp"
@@ -24,10 +24,7 @@ GlobalSettings* describe_global(const Problem& problem, Schedule& schedule) {
   if (!describe(problem, settings.images, schedule) || !split_into_windows(settings.images))
     return nullptr;
   settings.reduction = reduction_settings(problem);
-  settings.divisor = 1;
-  for (int axis = 0; axis < 3; ++axis) {
-    settings.divisor *= problem.divisor_factor(axis, window_of(problem.axes[axis], 0));
-  }
+  settings.divisor = first_divisor(problem);
   return sums_bytes(problem) && settings.divisor > largest_exact_divisor ? nullptr : &settings;
 }
 

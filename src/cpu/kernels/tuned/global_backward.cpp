@@ -1,4 +1,5 @@
-// The gradient of a mean over whole images: every pixel of an image gets the same values.
+// The gradient of a mean over whole images, or windows that can be seen as such: every pixel of one
+// gets the same values.
 #include "cpu/kernels/tuned/gradients.hpp"
 #include "cpu/kernels/tuned/kernels.hpp"
 
@@ -92,10 +93,7 @@ bool prepare_global_backward(const Problem& problem, Schedule& schedule) {
   const int64_t period = images.lanes * traits(problem.source.type).bytes;
   if (images.lanes > 1 && period < vector_bytes && period % 16 + vector_bytes % period != 0)
     return false;
-  int64_t divisor = 1;
-  for (int axis = 0; axis < 3; ++axis)
-    divisor *= problem.divisor_factor(axis, window_of(problem.axes[axis], 0));
-  settings.weight = 1 / static_cast<float>(divisor);
+  settings.weight = 1 / static_cast<float>(first_divisor(problem));
   settings.part = divide_up(8192, images.lanes);
   settings.parts = divide_up(images.source_size / images.lanes, settings.part);
   schedule.items = images.count * settings.parts;

@@ -1,4 +1,4 @@
-// What the tuned backward kernels share. They gather: each source gradient is the sum of its shares
+// What the tuned backward kernels share. Most gather: each source gradient is the sum of its shares
 // of the windows that read it, and is stored once.
 #pragma once
 

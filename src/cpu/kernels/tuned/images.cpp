@@ -40,15 +40,11 @@ void zero_pixel_tails(uint8_t* pixels, int64_t count, int64_t pixel_bytes, int64
   constexpr int period = 64;
   int64_t done = 0;
   if (period % pixel_bytes == 0) {
-    static constexpr uint8_t numbers[period] = {
-        0,  1,  2,  3,  4,  5,  6,  7,  8,  9,  10, 11, 12, 13, 14, 15, 16, 17, 18, 19, 20, 21,
-        22, 23, 24, 25, 26, 27, 28, 29, 30, 31, 32, 33, 34, 35, 36, 37, 38, 39, 40, 41, 42, 43,
-        44, 45, 46, 47, 48, 49, 50, 51, 52, 53, 54, 55, 56, 57, 58, 59, 60, 61, 62, 63};
     const auto last_byte = hn::Set(d, pixel_bytes - 1);
     const auto limit = hn::Set(d, kept);
     for (; done + period <= count * pixel_bytes; done += period) {
       unrolled<period / vector_bytes>([&](int part) POOL_INLINE_LAMBDA {
-        const auto place = hn::And(hn::LoadU(d, numbers + part * vector_bytes), last_byte);
+        const auto place = hn::And(hn::Iota(d, part * vector_bytes), last_byte);
         uint8_t* at = pixels + done + part * vector_bytes;
         hn::StoreU(hn::IfThenElseZero(hn::Lt(place, limit), hn::LoadU(d, at)), d, at);
       });
@@ -158,10 +154,17 @@ Bands cut_into_bands(const Images& images, int64_t slices, int64_t rows, int64_t
     bands.segments = divide_up(steps, bands.segment_length);
   }
   if (groups_images && slices == 1) {
-    bands.images = std::max<int64_t>(elements / (rows * row_elements) / 4 * 4, 1);
+    bands.images = std::max<int64_t>(elements / rows / row_elements / 4 * 4, 1);
     bands.image_groups = divide_up(images.count, bands.images);
   }
   return bands;
+}
+
+int64_t first_divisor(const Problem& problem) {
+  int64_t divisor = 1;
+  for (int axis = 0; axis < 3; ++axis)
+    divisor *= problem.divisor_factor(axis, problem.axes[axis].window(0));
+  return divisor;
 }
 
 void finish_output(const Problem& problem, const Images& images, const Buffers& buffers,

@@ -35,8 +35,12 @@ bool describe(const Problem& problem, Images& images, Schedule& schedule);
 void stack_images(Images& images);
 
 // Where each window is one contiguous stretch of the source, sees it as an image with one output
-// pixel. Returns false for any other problem, and for short windows that are not whole images.
+// pixel. Only the counts and sizes are then kept true. Returns false for any other problem, and for
+// short windows that are not whole images.
 bool split_into_windows(Images& images);
+
+// What the first window divides by.
+int64_t first_divisor(const Problem& problem);
 
 // Applies post-ops to, and zeroes the padded lanes of, whole pixels that were just written.
 // `first` counts elements from the start of the image.
@@ -105,6 +109,7 @@ POOL_INLINE Window window_of(const Axis& axis, int64_t output) {
 // Counts through items that are numbered like the digits of a number, without dividing each time.
 template <int Digits>
 struct Odometer {
+  // The first digit never wraps, so its size is only for the reader.
   POOL_INLINE Odometer(int64_t item, const int64_t (&digit_sizes)[Digits]) {
     for (int digit = Digits - 1; digit > 0; --digit) {
       sizes[digit] = digit_sizes[digit];

@@ -13,7 +13,7 @@ void run(const Problem& problem, const Schedule& schedule, const Buffers& buffer
   const Range interior = images.interior[1];
   const Odometer<3> stop(end, {images.count * z.output, bands.count, bands.segments});
   const int64_t range_end = (stop.digits[0] * y.output + stop.digits[1] * bands.rows) * row_size;
-  Odometer<4> position(begin, {images.count, z.output, bands.count, bands.segments});
+  Odometer<4> position(begin, {bands.image_groups, z.output, bands.count, bands.segments});
   const auto& [group, slice, band, segment] = position.digits;
   RowRun rows;
   int64_t found = -1;  // the row whose window is at hand

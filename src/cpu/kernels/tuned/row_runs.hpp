@@ -1,5 +1,5 @@
-// The driver of the forward kernels that read the source directly. An item is a band of output
-// rows; those whose windows are clipped alike go to the kernel at once.
+// The driver of the forward kernels that read the source directly. An item is one of the Bands of
+// the output; its rows whose windows are clipped alike go to the kernel at once.
 #pragma once
 
 #include "cpu/kernels/tuned/choose.hpp"

@@ -254,7 +254,12 @@ bool cut_into_boxes(const Problem& problem, ScatterSettings& settings) {
         widest = axis;
       }
     }
-    if (cells <= capacity) break;
+    if (cells <= capacity) {
+      // Clearing scratch that is nearly all padding would take most of the time.
+      if (cells > 32 * settings.chunk * settings.box[0] * settings.box[1] * settings.box[2])
+        return false;
+      break;
+    }
     if (widest < 0 && settings.chunk == 1) return false;
     int64_t& halved = widest < 0 ? settings.chunk : settings.box[widest];
     halved = divide_up(halved, 2);

@@ -1,6 +1,6 @@
 // Forward pooling in two passes over a tile: down the windows' rows into lines of scratch, then
 // along the lines. A row is treated as flat, so lanes may hold several pixels. It takes overlapping
-// windows at stride 1, and pixels too narrow for the direct kernel at any stride.
+// windows at stride 1, and pixels too narrow for the direct kernel at larger strides.
 #include "common/arithmetic.hpp"
 #include "cpu/kernels/tuned/kernels.hpp"
 #include "cpu/kernels/tuned/separable_down.hpp"
@@ -270,11 +270,12 @@ class Separable {
 bool suits(const Problem& problem, const Images& images) {
   const auto& [z, y, x] = images.axes;
   const int64_t pixel_bytes = images.lanes * traits(problem.source.type).bytes;
+  if (x.kernel > 2 * x.input + 16) return false;  // it would mostly visit padding
   // At long strides most of the second pass is thrown away, which only a tall window makes up for.
   if (x.stride > 2 && pixel_bytes == sizeof(float)) return images.taps >= 8 * x.kernel;
   if (x.stride > 1 || pixel_bytes < 32) return true;
   // The direct kernel shares the loads of small windows itself, but has borders to attend to.
-  const int64_t overlap = std::max(x.kernel, y.stride == 1 ? y.kernel : 1);
+  const int64_t overlap = std::max(x.span(), y.stride == 1 ? y.span() : 1);
   return overlap > (pixel_bytes <= vector_bytes ? 1 : 3);
 }
 

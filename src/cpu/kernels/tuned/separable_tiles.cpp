@@ -29,7 +29,7 @@ bool cut_into_tiles(int64_t vector_lanes, int64_t capacity, SeparableSettings& s
   const int64_t most_pixels = (line - vector_lanes) / settings.chunk - with_padding(0);
   settings.width = x.output;
   if (most_pixels < row_pixels) {
-    if (most_pixels < span) return false;
+    if (most_pixels < 2 * span) return false;
     settings.width = divide_up(x.output, divide_up(x.output, (most_pixels - span) / x.stride + 1));
   }
   settings.tiles_in_row = divide_up(x.output, settings.width);

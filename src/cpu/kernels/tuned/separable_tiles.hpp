@@ -28,7 +28,7 @@ struct SeparableSettings {
 // Elements in the longest line that leaves room for `sliding_rows` of them.
 constexpr int64_t longest_line(int64_t capacity) { return capacity / sliding_rows; }
 
-// `capacity` is the scratch in elements. Returns false if one window does not fit.
+// `capacity` is the scratch in elements. Returns false if windows are too wide for it.
 bool cut_into_tiles(int64_t vector_lanes, int64_t capacity, SeparableSettings& settings);
 
 POOL_END_VECTOR_CODE

@@ -296,7 +296,8 @@ bool cut_into_tiles(StagedSettings& settings) {
   const int64_t room = capacity - settings.margin - 2 * lanes;
   const int64_t line = std::min<int64_t>(longest_line, room / wanted_lines / lanes * lanes);
   const int64_t most_periods = line / pixel - 2 * extra_columns - 1;
-  if (most_periods < 1) return false;
+  // Narrower tiles would mostly stage their neighbours.
+  if (most_periods < std::min(divide_up(x.input, x.stride), 2 * extra_columns)) return false;
   settings.tiles_in_row = divide_up(x.input, most_periods * x.stride);
   settings.width = round_up(divide_up(x.input, settings.tiles_in_row), x.stride);
   settings.tiles_in_row = divide_up(x.input, settings.width);
