@@ -22,7 +22,7 @@ function(pool_add_test name)
   add_executable(${name} ${ARGN})
   target_include_directories(${name} PRIVATE ${PROJECT_SOURCE_DIR}/tests)
   target_link_libraries(${name} PRIVATE GTest::gtest_main)
-  target_compile_options(${name} PRIVATE -O1)
+  target_compile_options(${name} PRIVATE $<IF:$<BOOL:${POOL_INSTRUMENTED}>,-O0,-O1>)
   add_test(NAME ${name} COMMAND ${name})
 endfunction()
 
