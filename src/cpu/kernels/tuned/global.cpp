@@ -92,7 +92,8 @@ void run_channels(const Problem& problem, const Schedule& schedule, const Buffer
       std::min(std::max<int64_t>(16, 8192 / (width * sizeof(T))), Carry<Reduction>::most_vectors);
   typename Total::State totals[2 * widest_chunk / Total::lanes + chains * parts];
   Odometer<2> position(begin, {images.count, settings.chunks});
-  const auto& [image, chunk] = position.digits;
+  const int64_t& image = position.digits[0];
+  const int64_t& chunk = position.digits[1];
   for (int64_t item = begin, count = 0; item < end; item += count, position.advance(1, count)) {
     count = std::min({end - item, settings.chunks - chunk, settings.chunk_run});
     // The last chunk takes the remainder too.

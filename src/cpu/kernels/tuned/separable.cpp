@@ -54,10 +54,10 @@ class Separable {
       const int64_t at = image * images.destination_size + first;
       // A next tile that follows on in memory, and is as large as a vector, overwrites any junk.
       const bool may_overrun = item + lanes < end;
+      const int64_t origin = image * images.source_size + real_.begin * images.lanes;
       cover(0, images.lanes, settings_.chunk, [&](int64_t lane) POOL_INLINE_LAMBDA {
-        const int64_t origin = image * images.source_size + real_.begin * images.lanes + lane;
-        down(origin);
-        source_ = input_of<T>(problem_, buffers_) + origin;
+        down(origin + lane);
+        source_ = input_of<T>(problem_, buffers_) + origin + lane;
         along(at + lane, at + row_count * row_size + (may_overrun ? lanes : 0));
       });
       const int64_t stretches = settings_.tiles_in_row == 1 ? 1 : row_count;

@@ -197,14 +197,7 @@ class StagedBackward {
     T spare[Stride * longest_line + 2 * lanes];
     for (limit -= length + lanes; rows > 0; --rows, to += row_size, limit -= row_size) {
       T* const target = limit >= 0 ? to : spare;
-      constexpr int usual = (Kernel + Stride - 1) / Stride;
-      if (Stride == 2 && Kernel > 0 && readers->count == 1) {
-        gather_row<1>(row, *readers, origin, target);
-      } else if (usual > 1 && readers->count == usual) {
-        gather_row<usual>(row, *readers, origin, target);
-      } else {
-        gather_row<0>(row, *readers, origin, target);
-      }
+      gather_row(row, *readers, origin, target);
       if (limit < 0) [[unlikely]]
         std::memcpy(to, spare, length * sizeof(T));
       if (readers++ == last_phase) {
@@ -224,6 +217,17 @@ class StagedBackward {
     LanePicker<Tag> first_half;
     LanePicker<Tag> second_half;
   };
+
+  POOL_INLINE void gather_row(const Row& row, const Readers& readers, int64_t origin, T* to) const {
+    constexpr int usual = (Kernel + Stride - 1) / Stride;
+    if constexpr (Stride == 2 && Kernel > 0) {
+      if (readers.count == 1) return gather_row<1>(row, readers, origin, to);
+    }
+    if constexpr (usual > 1) {
+      if (readers.count == usual) return gather_row<usual>(row, readers, origin, to);
+    }
+    gather_row<0>(row, readers, origin, to);
+  }
 
   // `Rows` is the number of readers, or 0 for any.
   template <int Rows>
