@@ -17,7 +17,14 @@ POOL_INLINE void for_each_reader(const Axis& axis, int64_t position, bool is_unb
 
 }  // namespace
 
+bool has_few_long_periods(const Images& images) {
+  const Axis& x = images.axes[2];
+  return x.output < 4 && x.stride > 3 && images.lanes * sizeof(float) < 4 * vector_bytes;
+}
+
 bool suits_gathering(const Problem& problem, const Images& images) {
+  if (has_few_long_periods(images) && (problem.is_extremum() || images.axes[2].stride > 8))
+    return false;
   int64_t counts[3];
   for (int number = 0; number < 3; ++number) {
     const Axis& axis = images.axes[number];

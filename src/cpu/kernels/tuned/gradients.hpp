@@ -77,6 +77,10 @@ struct Readers {
   float weights[capacity];
 };
 
+// Whether a row has a few long periods of narrow pixels, which leaves nothing to gather side by
+// side.
+bool has_few_long_periods(const Images& images);
+
 // Whether Readers can list the readers, and they are few enough for that to pay.
 bool suits_gathering(const Problem& problem, const Images& images);
 

@@ -273,6 +273,7 @@ bool cut_into_boxes(const Problem& problem, ScatterSettings& settings) {
 bool suits(const Images& images) {
   const auto& [z, y, x] = images.axes;
   if (images.lanes < 4 && (x.stride > 2 || y.stride > most_phases)) return true;
+  if (has_few_long_periods(images)) return true;
   // Gathering costs about a cycle for each tap of a vector; this about two for each lane, and three
   // for each source vector.
   const int64_t lanes =
