@@ -94,9 +94,14 @@ Object transformed(Choices& choices, const Library& library, const Object& origi
 bool is_small(const Library& library, const Object& descriptor) {
   const Fields fields = library.fields(descriptor.get());
   double elements = 1;
-  for (int axis = 0; axis < fields.rank; ++axis)
-    elements *= std::max<double>(1, fields.padded_sizes[axis]);
-  return elements < 20000 && fields.offset < 20000 &&
+  // oneDNN's size can fall short of what the strides reach, which is what the library allocates.
+  double reach = 0;
+  for (int axis = 0; axis < fields.rank; ++axis) {
+    const double size = std::max<double>(1, fields.padded_sizes[axis]);
+    elements *= size;
+    reach += (size - 1) * static_cast<double>(fields.strides[axis]);
+  }
+  return elements < 20000 && reach < 1e6 && fields.offset < 20000 &&
          library.call<size_t>("memory_desc_get_size", descriptor.get()) < 200000;
 }
 
