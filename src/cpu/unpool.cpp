@@ -11,6 +11,7 @@
 #include "common/arithmetic.hpp"
 #include "common/overlap.hpp"
 #include "cpu/threading.hpp"
+#include "cpu/verbose.hpp"
 
 namespace pool {
 namespace {
@@ -237,12 +238,15 @@ UnpoolPlan::UnpoolPlan(const Unpool& unpool) : unpool_(unpool) {
 
 void UnpoolPlan::execute(const Buffers& buffers, int thread_limit) const {
   check_buffers(unpool_, buffers);
-  if (unpool_.input.layout.element_count() == 0)
-    return clear(unpool_.output, buffers.output, thread_limit);
-  const Execution execution(unpool_, buffers);
-  const bool all_stay = execution.check_indices(thread_limit);
-  clear(unpool_.output, buffers.output, thread_limit);
-  visit_type(unpool_.input.type, [&]<class T>(T) { execution.scatter<T>(all_stay, thread_limit); });
+  execute_and_report(unpool_, kernel_name, [&] {
+    if (unpool_.input.layout.element_count() == 0)
+      return clear(unpool_.output, buffers.output, thread_limit);
+    const Execution execution(unpool_, buffers);
+    const bool all_stay = execution.check_indices(thread_limit);
+    clear(unpool_.output, buffers.output, thread_limit);
+    visit_type(unpool_.input.type,
+               [&]<class T>(T) { execution.scatter<T>(all_stay, thread_limit); });
+  });
 }
 
 }  // namespace pool

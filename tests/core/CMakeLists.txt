@@ -8,6 +8,9 @@ pool_add_test(core_tests element_test.cpp general_test.cpp geometry_test.cpp ker
               process_test.cpp reorder_test.cpp)
 target_link_libraries(core_tests PRIVATE core_test_support pool_core)
 
+pool_add_test(verbose_tests verbose_test.cpp)
+target_link_libraries(verbose_tests PRIVATE core_test_support pool_core)
+
 # `ctest -C slow -L slow` runs the tests that take more than a few seconds.
 function(pool_add_slow_test name)
   add_test(NAME ${name} COMMAND ${ARGN} CONFIGURATIONS slow)

@@ -4,9 +4,12 @@
 #include "common/overlap.hpp"
 #include "cpu/float_environment.hpp"
 #include "cpu/reorder/reference.hpp"
+#include "cpu/verbose.hpp"
 
 namespace pool {
 namespace {
+
+constexpr const char* scalar_name = "libpool:scalar:reorder";
 
 void validate(const Reorder& reorder) {
   validate(reorder.source, reorder.source_type, "the source");
@@ -73,13 +76,15 @@ ReorderPlan::ReorderPlan(const Reorder& reorder) : reorder_(reorder) {
 void ReorderPlan::execute(const ReorderBuffers& buffers, int thread_limit) const {
   if (reorder_.source.element_count() == 0) return;
   check_buffers(reorder_, buffers);
-  if (dense_ && !is_in_place(reorder_, buffers))
-    return dense_->execute(reorder_, buffers, thread_limit);
-  reorder_by_definition(reorder_, buffers, thread_limit);
+  const bool is_dense = dense_ && !is_in_place(reorder_, buffers);
+  execute_and_report(reorder_, is_dense ? dense_->kernel_name() : scalar_name, [&] {
+    if (is_dense) return dense_->execute(reorder_, buffers, thread_limit);
+    reorder_by_definition(reorder_, buffers, thread_limit);
+  });
 }
 
 const char* ReorderPlan::kernel_name() const {
-  return dense_ ? dense_->kernel_name() : "libpool:scalar:reorder";
+  return dense_ ? dense_->kernel_name() : scalar_name;
 }
 
 }  // namespace pool
