@@ -28,7 +28,7 @@ double divisor_of(const Problem& problem, const Windows& windows) {
   return divisor;
 }
 
-// Arithmetic is done in doubles, and rounded to f32 after each step unless a tensor has f64.
+// Post-ops and gradients are rounded to f32 after each step unless a tensor has f64.
 double to_working_precision(const Problem& problem, double value) {
   const bool is_wide =
       problem.source.type == DataType::f64 || problem.destination.type == DataType::f64;
@@ -124,21 +124,36 @@ Result integer_sum(const Problem& problem, const Buffers& buffers, const Dims& o
           problem.source.scale};
 }
 
+// Keeps what each addition rounds away, so that the error does not grow with the count of terms.
+class CompensatedSum {
+ public:
+  void add(double term) {
+    const double next = sum_ + term;
+    lost_ += std::abs(sum_) >= std::abs(term) ? (sum_ - next) + term : (term - next) + sum_;
+    sum_ = next;
+  }
+  double total() const { return std::isfinite(sum_) ? sum_ + lost_ : sum_; }
+
+ private:
+  double sum_ = 0;
+  double lost_ = 0;
+};
+
+// The result is rounded only when it is stored.
 Result float_sum(const Problem& problem, const Buffers& buffers, const Dims& output,
                  const Windows& windows) {
-  const auto rounded = [&](double value) { return to_working_precision(problem, value); };
   const Reduction reduction = problem.reduction;
-  double sum = 0;
+  CompensatedSum sum;
   for_each_tap(problem, buffers, output, windows, [&](const Dims&, double stored) {
     double term = stored - problem.source.zero_point;
     if (reduction == Reduction::root_mean_square) term *= term;
     if (reduction == Reduction::lp) term = std::pow(std::abs(term), problem.power);
-    sum = rounded(sum + rounded(term));
+    sum.add(term);
   });
-  double value = rounded(sum / divisor_of(problem, windows));
+  double value = sum.total() / divisor_of(problem, windows);
   if (reduction == Reduction::root_mean_square) value = std::sqrt(value);
   if (reduction == Reduction::lp) value = std::pow(value, 1 / problem.power);
-  return {rounded(value), problem.source.scale};
+  return {value, problem.source.scale};
 }
 
 Result reduce(const Problem& problem, const Buffers& buffers, const Dims& output) {
