@@ -2,7 +2,7 @@ find_package(CLI11 REQUIRED)
 find_package(fmt REQUIRED)
 
 add_library(benchdnn_parser STATIC parser/operations.cpp parser/parser.cpp parser/post_ops.cpp
-            parser/problem.cpp parser/shape.cpp parser/text.cpp)
+            parser/problem.cpp parser/random_layers.cpp parser/shape.cpp parser/text.cpp)
 target_include_directories(benchdnn_parser PUBLIC .)
 
 # All but the command line and the report, for the tests too.
@@ -28,7 +28,7 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64)$")
   add_stream_loop(512 -mavx512f)
 endif()
 
-add_executable(benchdnn-lite command_line.cpp main.cpp report.cpp)
+add_executable(benchdnn-lite command_line.cpp main.cpp report.cpp summary.cpp)
 target_link_libraries(benchdnn-lite PRIVATE benchdnn_engine CLI11::CLI11 fmt::fmt-header-only)
 # Leaves the choice of libstdc++ to the libraries under test: conda-forge's oneDNN needs its own.
 target_link_options(benchdnn-lite PRIVATE -static-libstdc++ LINKER:--exclude-libs,ALL)

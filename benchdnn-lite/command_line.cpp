@@ -16,10 +16,14 @@ An option takes a comma-separated list, and holds for the problems after it.
   --sdt, --ddt, --stag, --dtag  types and layouts of reorders
   --reset                     restores these defaults
   --batch=FILE                reads more; shipped lists, such as layers, need no path
+  --random=SEED,COUNT         draws plausible layers; without a value, by these two:
+  --seed=1, --count=30        as in --seed=7 --count=100 --batch=table_random
   ic64ih112oh56kh3sh2ph1      a pooling
   8x64x56x56                  a reorder
 
 Exit status: 0 success, 1 a problem failed, 2 bad usage, 3 the library refused a problem.)";
+
+constexpr int quick_milliseconds = 10;
 
 }  // namespace
 
@@ -31,14 +35,28 @@ CommandLine parse_command_line(int count, char** arguments) {
   app.add_option("--mode", line.mode, "C checks (default), P times, CP does both, I times creation")
       ->transform(CLI::IsMember({"C", "P", "CP", "I"}, CLI::ignore_case));
   app.add_option("--lib", line.library, "The library to check and time (default: libpool3)");
-  app.add_option("--vs", line.other_library, "A library to time beside it");
+  app.add_option("--vs", line.other_libraries, "A library to time beside it; may be repeated")
+      ->take_all()
+      ->allow_extra_args(false);
   app.add_option("--abi", line.generation, "The ABI generation of --lib (default: its newest)")
       ->check(CLI::Range(1, 3));
-  app.add_option("--vs-abi", line.other_generation, "The same for --vs")->check(CLI::Range(1, 3));
+  app.add_option("--vs-abi", line.other_generations, "The same for every --vs, or for each in turn")
+      ->take_all()
+      ->allow_extra_args(false)
+      ->check(CLI::Range(1, 3));
   app.add_option("--threads", line.threads, "Default: OpenMP's")->check(CLI::Range(1, 1024));
-  app.add_option("--max-ms-per-prb", line.milliseconds_per_problem, "Time for each problem")
-      ->check(CLI::Range(1, 3'600'000))
-      ->capture_default_str();
+  const CLI::Option* budget =
+      app.add_option("--max-ms-per-prb", line.milliseconds_per_problem, "Time for each problem")
+          ->check(CLI::Range(1, 3'600'000))
+          ->capture_default_str();
+  app.add_option("--skip-impl", line.skipped_kernels,
+                 "Do not time --vs kernels whose names start so")
+      ->delimiter(',')
+      ->take_all()
+      ->allow_extra_args(false);
+  const CLI::Option* quick = app.add_flag("--quick")->description(
+      "Short for --max-ms-per-prb=" + std::to_string(quick_milliseconds) +
+      " --skip-impl=ref,simple");
   app.add_option("--match", line.patterns, "Run only problems that match every such expression")
       ->take_all()
       ->allow_extra_args(false);
@@ -48,6 +66,10 @@ CommandLine parse_command_line(int count, char** arguments) {
   } catch (const CLI::ParseError& error) {
     std::exit(app.exit(error) == 0 ? 0 : exit_usage);
   }
+  if (*quick && !*budget) line.milliseconds_per_problem = quick_milliseconds;
+  if (*quick && line.skipped_kernels.empty()) line.skipped_kernels = {"ref", "simple"};
+  std::erase(line.other_libraries, "");
+  std::erase(line.skipped_kernels, "");
   line.problem_arguments = app.remaining();
   return line;
 }

@@ -8,11 +8,12 @@ namespace bench {
 struct CommandLine {
   std::string mode = "C";
   std::string library;
-  std::string other_library;
+  std::vector<std::string> other_libraries;
   int generation = 0;
-  int other_generation = 0;
+  std::vector<int> other_generations;  // none, one for all, or one for each
   int threads = 0;
   int milliseconds_per_problem = 200;
+  std::vector<std::string> skipped_kernels;
   std::string csv_path;
   std::vector<std::string> patterns;
   std::vector<std::string> problem_arguments;  // for the parser, in their order

@@ -1,5 +1,7 @@
+#include <malloc.h>
 #include <regex.h>
 
+#include <climits>
 #include <cstdio>
 #include <filesystem>
 #include <fstream>
@@ -69,32 +71,54 @@ int set_threads(int threads) {
   return threads;
 }
 
+// Otherwise each problem's buffers come fresh from the system, and faulting them in takes longer
+// than a quick timing.
+void keep_freed_memory() {
+#ifdef __GLIBC__
+  mallopt(M_MMAP_MAX, 0);
+  mallopt(M_TRIM_THRESHOLD, INT_MAX);
+#endif
+}
+
+Libraries load_libraries(const CommandLine& line) {
+  std::vector<int> generations = line.other_generations;
+  const size_t count = line.other_libraries.size();
+  if (generations.size() <= 1)
+    generations.assign(count, generations.empty() ? 0 : int{generations[0]});
+  if (generations.size() != count)
+    throw SyntaxError("--vs-abi is given once, or once for each --vs");
+  for (const std::string& path : line.other_libraries) Library::load_bundled_runtime(path);
+  Library::load_bundled_runtime(line.library);
+  Libraries libraries;
+  libraries.emplace_back(line.library.empty() ? DEFAULT_LIBRARY : line.library, line.generation);
+  for (size_t index = 0; index < count; ++index) {
+    libraries.emplace_back(line.other_libraries[index], generations[index]);
+  }
+  return libraries;
+}
+
 int run(const CommandLine& line) {
   const std::vector<Problem> problems = select_problems(line);
   const RunOptions options = {.check = line.mode.starts_with('C'),
                               .time_execution = line.mode.ends_with('P'),
                               .time_creation = line.mode == "I",
                               .budget_seconds = line.milliseconds_per_problem / 1000.0,
-                              .threads = set_threads(line.threads)};
-  if (!line.other_library.empty() && !options.is_timed()) {
+                              .threads = set_threads(line.threads),
+                              .skipped_kernels = line.skipped_kernels};
+  if (!line.other_libraries.empty() && !options.is_timed()) {
     throw SyntaxError("--vs is only timed, so it needs --mode=P, CP or I");
   }
-  Library::load_bundled_runtime(line.other_library);
-  Library::load_bundled_runtime(line.library);
-  const Library library(line.library.empty() ? DEFAULT_LIBRARY : line.library, line.generation);
-  const auto other = line.other_library.empty()
-                         ? nullptr
-                         : std::make_unique<Library>(line.other_library, line.other_generation);
+  const Libraries libraries = load_libraries(line);
   if (options.time_creation) {
-    library.disable_primitive_cache();
-    if (other) other->disable_primitive_cache();
+    for (const Library& library : libraries) library.disable_primitive_cache();
   }
+  if (options.time_execution) keep_freed_memory();
 
-  Report report(problems, options, line.csv_path);
-  report.print_header(library, other.get());
+  Report report(problems, libraries, options, line.csv_path);
+  report.print_header();
   for (const Problem& problem : problems) {
     report.show_progress(problem);
-    report.add(problem, run_problem(problem, library, other.get(), options));
+    report.add(problem, run_problem(problem, libraries, options));
   }
   report.print_summary();
   if (report.count(Outcome::failed) != 0) return exit_failed;

@@ -4,9 +4,8 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <map>
+#include <span>
 
-#include "parser/names.hpp"
 #include "streaming.hpp"
 
 namespace bench {
@@ -19,12 +18,9 @@ const char* outcome_name(const Result& result) {
   return outcome_names[static_cast<size_t>(result.outcome)];
 }
 
-std::string algorithm_name(const Problem& problem) {
-  return problem.pass == Pass::reorder ? "-" : name_of(algorithm_names, problem.algorithm);
-}
-
-std::string figure(double value, int decimals = 2) {
-  return std::isnan(value) ? "-" : fmt::format("{:.{}f}", value, decimals);
+// "vs", "vs2" and so on.
+std::string numbered(const char* name, size_t rival) {
+  return rival == 0 ? name : name + std::to_string(rival + 1);
 }
 
 std::string csv_number(double value) {
@@ -38,52 +34,14 @@ std::string csv_text(const std::string& text) {
   return field + '"';
 }
 
-class GeometricMean {
- public:
-  void add(double value) {
-    if (std::isnan(value)) return;
-    log_sum_ += std::log(value);
-    ++count_;
-  }
-
-  double value() const { return count_ == 0 ? NAN : std::exp(log_sum_ / count_); }
-
- private:
-  double log_sum_ = 0;
-  int count_ = 0;
-};
-
-struct Summary {
-  void add(const Problem& problem, const Result& result) {
-    ++count;
-    share.add(result.share());
-    other_share.add(result.other_share());
-    ratio.add(result.ratio());
-    if (result.other_kernel.starts_with("jit")) ratio_to_jit.add(result.ratio());
-    if (result.other_kernel.starts_with("ref")) ratio_to_reference.add(result.ratio());
-    if (std::isnan(result.ratio()) || result.ratio() >= worst_ratio) return;
-    worst_ratio = result.ratio();
-    worst = fmt::format("{} mb{}", label_of(problem), problem.shape.batch);
-  }
-
-  void print(const std::string& kind, size_t width) const {
-    fmt::print("{:{}} {:5} {:>7} {:>7} {:>7} {:>6} {:>8} {:>7} {}\n", kind, width, count,
-               figure(ratio.value()), figure(ratio_to_jit.value()),
-               figure(ratio_to_reference.value()), figure(share.value(), 3),
-               figure(other_share.value(), 3), figure(worst_ratio), worst);
-  }
-
-  int count = 0;
-  GeometricMean share, other_share, ratio, ratio_to_jit, ratio_to_reference;
-  double worst_ratio = NAN;
-  std::string worst;
-};
-
 }  // namespace
 
-Report::Report(const std::vector<Problem>& problems, const RunOptions& options,
-               const std::string& csv_path)
-    : options_(options), total_(problems.size()), csv_(nullptr, &std::fclose) {
+Report::Report(const std::vector<Problem>& problems, const Libraries& libraries,
+               const RunOptions& options, const std::string& csv_path)
+    : libraries_(libraries),
+      options_(options),
+      total_(problems.size()),
+      csv_(nullptr, &std::fclose) {
   for (const Problem& problem : problems) {
     kind_width_ = std::max(kind_width_, kind_of(problem).size());
     label_width_ = std::max(label_width_, label_of(problem).size());
@@ -91,14 +49,14 @@ Report::Report(const std::vector<Problem>& problems, const RunOptions& options,
   if (csv_path.empty()) return;
   csv_.reset(std::fopen(csv_path.c_str(), "w"));
   if (!csv_) throw fmt::system_error(errno, "cannot write {}", csv_path);
-  fmt::print(csv_.get(),
-             "kind,name,alg,mb,threads,result,kernel,vs_kernel,time_us,vs_time_us,limit_us,ratio,"
-             "share,vs_share,problem\n");
+  write_csv_header();
 }
 
-void Report::print_header(const Library& library, const Library* other) const {
-  fmt::print("lib: {}\n", library.description());
-  if (other != nullptr) fmt::print("vs:  {}\n", other->description());
+void Report::print_header() const {
+  fmt::print("lib: {}\n", libraries_[0].description());
+  for (size_t index = 1; index < libraries_.size(); ++index) {
+    fmt::print("{:4} {}\n", numbered("vs", index - 1) + ":", libraries_[index].description());
+  }
   fmt::print("threads: {}\n", options_.threads);
   if (options_.time_execution) fmt::print("limit: {}-bit vectors\n", streaming_vector_bits());
   fmt::print("\n{:{}} {:{}} {:6} {:>3} {:9} ", "kind", kind_width_, "problem", label_width_, "alg",
@@ -106,8 +64,15 @@ void Report::print_header(const Library& library, const Library* other) const {
   if (options_.is_timed()) {
     fmt::print("{:>10} {:>11} {:>7} {:>6} {:>8} ", "time us", "vs time us", "ratio", "share",
                "vs share");
+    for (size_t rival = 1; rival < rival_count(libraries_); ++rival) {
+      fmt::print("{:>11} {:>7} ", numbered("vs", rival) + " time us", numbered("ratio", rival));
+    }
   }
-  fmt::print("kernel{}\n", options_.is_timed() && other != nullptr ? " / vs kernel" : "");
+  fmt::print("kernel");
+  for (size_t index = 1; index < libraries_.size(); ++index) {
+    fmt::print(" / {} kernel", numbered("vs", index - 1));
+  }
+  fmt::print("\n");
 }
 
 void Report::show_progress(const Problem& problem) const {
@@ -119,51 +84,66 @@ void Report::show_progress(const Problem& problem) const {
 
 void Report::add(const Problem& problem, const Result& result) {
   if (isatty(STDERR_FILENO) != 0) std::fputs(erase_line, stderr);
-  rows_.emplace_back(&problem, result);
+  rows_.push_back({&problem, result});
   print_row(problem, result);
   if (csv_) write_csv_row(problem, result);
 }
 
 void Report::print_row(const Problem& problem, const Result& result) const {
   fmt::print("{:{}} {:{}} {:6} {:3} {:9} ", kind_of(problem), kind_width_, label_of(problem),
-             label_width_, algorithm_name(problem), problem.shape.batch, outcome_name(result));
+             label_width_, algorithm_of(problem), problem.shape.batch, outcome_name(result));
   if (options_.is_timed()) {
+    const Rival& first = result.rivals[0];
     fmt::print("{:>10} {:>11} {:>7} {:>6} {:>8} ", figure(result.time * 1e6),
-               figure(result.other_time * 1e6), figure(result.ratio()), figure(result.share(), 3),
-               figure(result.other_share(), 3));
+               figure(first.time * 1e6), figure(result.ratio(first)), figure(result.share(), 3),
+               figure(result.share(first), 3));
+    for (const Rival& rival : std::span(result.rivals).subspan(1)) {
+      fmt::print("{:>11} {:>7} ", figure(rival.time * 1e6), figure(result.ratio(rival)));
+    }
   }
-  fmt::print("{}{}{}\n", result.kernel, result.other_kernel.empty() ? "" : " / ",
-             result.other_kernel);
+  fmt::print("{}", result.kernel);
+  for (const Rival& rival : result.rivals) {
+    if (!rival.kernel.empty()) fmt::print(" / {}", rival.kernel);
+  }
+  fmt::print("\n");
   if (!result.reason.empty()) fmt::print("    {}\n    {}\n", result.reason, to_string(problem));
 }
 
+void Report::write_csv_header() const {
+  fmt::print(csv_.get(),
+             "kind,name,alg,mb,threads,result,kernel,vs_kernel,time_us,vs_time_us,limit_us,ratio,"
+             "share,vs_share,problem,descriptor,type,layout,pass");
+  for (size_t rival = 1; rival < rival_count(libraries_); ++rival) {
+    fmt::print(csv_.get(), ",vs{0}_kernel,vs{0}_time_us,ratio{0},vs{0}_share", rival + 1);
+  }
+  fmt::print(csv_.get(), "\n");
+}
+
 void Report::write_csv_row(const Problem& problem, const Result& result) const {
+  const Rival& first = result.rivals[0];
   fmt::print(csv_.get(), "{},{},{},{},{},{},{},{}", csv_text(kind_of(problem)),
-             csv_text(label_of(problem)), algorithm_name(problem), problem.shape.batch,
+             csv_text(label_of(problem)), algorithm_of(problem), problem.shape.batch,
              options_.threads, outcome_name(result), csv_text(result.kernel),
-             csv_text(result.other_kernel));
-  for (const double value : {result.time * 1e6, result.other_time * 1e6, result.limit * 1e6,
-                             result.ratio(), result.share(), result.other_share()}) {
+             csv_text(first.kernel));
+  for (const double value : {result.time * 1e6, first.time * 1e6, result.limit * 1e6,
+                             result.ratio(first), result.share(), result.share(first)}) {
     fmt::print(csv_.get(), ",{}", csv_number(value));
   }
-  fmt::print(csv_.get(), ",{}\n", csv_text(to_string(problem)));
+  fmt::print(csv_.get(), ",{},{},{},{},{}", csv_text(to_string(problem)), descriptor_of(problem),
+             type_of(problem), layout_of(problem), pass_of(problem));
+  for (const Rival& rival : std::span(result.rivals).subspan(1)) {
+    fmt::print(csv_.get(), ",{},{},{},{}", csv_text(rival.kernel), csv_number(rival.time * 1e6),
+               csv_number(result.ratio(rival)), csv_number(result.share(rival)));
+  }
+  fmt::print(csv_.get(), "\n");
   if (std::fflush(csv_.get()) != 0) throw fmt::system_error(errno, "cannot write the CSV file");
 }
 
 void Report::print_summary() const {
-  std::map<std::string, Summary> by_kind;
-  Summary overall;
-  for (const auto& [problem, result] : rows_) {
-    if (std::isnan(result.time)) continue;
-    by_kind[kind_of(*problem)].add(*problem, result);
-    overall.add(*problem, result);
-  }
-  if (overall.count > 0) {
-    fmt::print("\nGeometric means. A ratio above 1 means that lib is faster.\n");
-    fmt::print("{:{}} {:>5} {:>7} {:>7} {:>7} {:>6} {:>8} {:>7}\n", "kind", kind_width_, "count",
-               "ratio", "to jit", "to ref", "share", "vs share", "worst");
-    for (const auto& [kind, summary] : by_kind) summary.print(kind, kind_width_);
-    overall.print("overall", kind_width_);
+  for (size_t rival = 0; rival < rival_count(libraries_); ++rival) {
+    const bool exists = rival + 1 < libraries_.size();
+    print_means(rows_, rival, exists ? libraries_[rival + 1].description() : "", kind_width_);
+    print_slowest(rows_, rival);
   }
   fmt::print("\n{} problems: {} passed, {} unchecked, {} refused, {} failed\n", rows_.size(),
              count(Outcome::passed), count(Outcome::unchecked), count(Outcome::refused),
@@ -172,7 +152,7 @@ void Report::print_summary() const {
 
 size_t Report::count(Outcome outcome) const {
   return std::ranges::count_if(rows_,
-                               [&](const auto& row) { return row.second.outcome == outcome; });
+                               [&](const auto& row) { return row.result.outcome == outcome; });
 }
 
 }  // namespace bench

@@ -3,10 +3,10 @@
 #include <cstdio>
 #include <memory>
 #include <string>
-#include <utility>
 #include <vector>
 
 #include "run.hpp"
+#include "summary.hpp"
 
 namespace bench {
 
@@ -14,10 +14,10 @@ namespace bench {
 class Report {
  public:
   // An empty path means no CSV.
-  Report(const std::vector<Problem>& problems, const RunOptions& options,
-         const std::string& csv_path);
+  Report(const std::vector<Problem>& problems, const Libraries& libraries,
+         const RunOptions& options, const std::string& csv_path);
 
-  void print_header(const Library& library, const Library* other) const;
+  void print_header() const;
   // On a terminal only.
   void show_progress(const Problem& problem) const;
   void add(const Problem& problem, const Result& result);
@@ -27,14 +27,16 @@ class Report {
 
  private:
   void print_row(const Problem& problem, const Result& result) const;
+  void write_csv_header() const;
   void write_csv_row(const Problem& problem, const Result& result) const;
 
+  const Libraries& libraries_;
   RunOptions options_;
   size_t total_;
   size_t kind_width_ = 8;
   size_t label_width_ = 8;
   std::unique_ptr<std::FILE, int (*)(std::FILE*)> csv_;
-  std::vector<std::pair<const Problem*, Result>> rows_;
+  std::vector<Row> rows_;
 };
 
 }  // namespace bench

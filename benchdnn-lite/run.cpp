@@ -1,6 +1,9 @@
 #include "run.hpp"
 
+#include <algorithm>
+
 #include "definition.hpp"
+#include "parser/text.hpp"
 #include "primitive.hpp"
 #include "streaming.hpp"
 #include "timing.hpp"
@@ -49,7 +52,8 @@ class Run {
   Run(const Problem& problem, const RunOptions& options, Result& result)
       : problem_(problem), options_(options), result_(result) {}
 
-  void run(const Library& library, const Library* other) {
+  void run(const Libraries& libraries) {
+    const Library& library = libraries.front();
     const Primitive primitive = Request(library, problem_).create();
     result_.kernel = kernel_name(library, primitive);
     if (options_.check || options_.time_execution) {
@@ -62,11 +66,17 @@ class Run {
       result_.outcome = result_.reason.empty() ? Outcome::passed : Outcome::failed;
     }
     if (!options_.is_timed() || result_.outcome == Outcome::failed) return;
-    const std::vector<double> times = race(
-        {{trial(library, primitive)}, other_contestant(other), limit()}, options_.budget_seconds);
+    std::vector<Contestant> contestants = {{trial(library, primitive)}};
+    for (size_t index = 1; index < libraries.size(); ++index) {
+      contestants.push_back(enter_rival(libraries[index], result_.rivals[index - 1]));
+    }
+    contestants.push_back(limit());
+    std::vector<double> times = race(contestants, options_.budget_seconds);
+    confirm_losses(std::move(contestants), options_.budget_seconds, times);
+    result_.limit = times.back();
     result_.time = times[0];
-    result_.other_time = times[1];
-    result_.limit = times[2];
+    for (size_t index = 1; index < libraries.size(); ++index)
+      result_.rivals[index - 1].time = times[index];
   }
 
  private:
@@ -76,12 +86,14 @@ class Run {
         [execution = Execution(library, problem_, primitive, *tensors_)] { execution.run(); });
   }
 
-  Contestant other_contestant(const Library* other) {
-    if (other == nullptr) return {};
+  Contestant enter_rival(const Library& library, Rival& rival) const {
     try {
-      const Primitive primitive = Request(*other, problem_).create();
-      result_.other_kernel = kernel_name(*other, primitive);
-      return {trial(*other, primitive)};
+      const Primitive primitive = Request(library, problem_).create();
+      rival.kernel = kernel_name(library, primitive);
+      for (const std::string& start : options_.skipped_kernels) {
+        if (lower_case(rival.kernel).starts_with(lower_case(start))) return {};
+      }
+      return {trial(library, primitive)};
     } catch (const Refusal&) {
       return {};
     }
@@ -104,11 +116,13 @@ class Run {
 
 }  // namespace
 
-Result run_problem(const Problem& problem, const Library& library, const Library* other,
-                   const RunOptions& options) {
+size_t rival_count(const Libraries& libraries) { return std::max<size_t>(libraries.size() - 1, 1); }
+
+Result run_problem(const Problem& problem, const Libraries& libraries, const RunOptions& options) {
   Result result;
+  result.rivals.resize(rival_count(libraries));
   try {
-    Run(problem, options, result).run(library, other);
+    Run(problem, options, result).run(libraries);
   } catch (const Refusal& refusal) {
     result.outcome = Outcome::refused;
     result.reason = refusal.what();

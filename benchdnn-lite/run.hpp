@@ -1,12 +1,17 @@
 #pragma once
 
 #include <cmath>
+#include <deque>
 #include <string>
+#include <vector>
 
 #include "library.hpp"
 #include "parser/problem.hpp"
 
 namespace bench {
+
+// The library under test, then those that are only timed beside it.
+using Libraries = std::deque<Library>;
 
 struct RunOptions {
   bool check = false;
@@ -14,29 +19,36 @@ struct RunOptions {
   bool time_creation = false;
   double budget_seconds = 0;
   int threads = 1;
+  std::vector<std::string> skipped_kernels;  // how the names of rivals not worth timing start
 
   bool is_timed() const { return time_execution || time_creation; }
 };
 
 enum class Outcome { unchecked, passed, refused, failed };
 
+// Another library's part in a problem.
+struct Rival {
+  std::string kernel;  // empty where it refuses
+  double time = NAN;
+};
+
 // Times are in seconds, and NaN where nothing was timed.
 struct Result {
   Outcome outcome = Outcome::unchecked;
   std::string reason;
   std::string kernel;
-  std::string other_kernel;  // empty where the other library refuses
   double time = NAN;
-  double other_time = NAN;
   double limit = NAN;
+  std::vector<Rival> rivals;  // at least one, so that reports have their columns without --vs
 
-  double ratio() const { return other_time / time; }
   double share() const { return limit / time; }
-  double other_share() const { return limit / other_time; }
+  double ratio(const Rival& rival) const { return rival.time / time; }
+  double share(const Rival& rival) const { return limit / rival.time; }
 };
 
-// Checks `library` and times it beside `other`, which may be null.
-Result run_problem(const Problem& problem, const Library& library, const Library* other,
-                   const RunOptions& options);
+size_t rival_count(const Libraries& libraries);
+
+// Checks the first library, and times it beside the others.
+Result run_problem(const Problem& problem, const Libraries& libraries, const RunOptions& options);
 
 }  // namespace bench

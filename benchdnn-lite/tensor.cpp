@@ -9,6 +9,11 @@
 namespace bench {
 namespace {
 
+// Copying is faster than drawing. A prime number of elements lines up with no row or plane.
+constexpr int64_t random_period = 65'521;
+// Where buffers lie within a page affects their speed, so it must not depend on earlier problems.
+constexpr size_t page_bytes = 4096;
+
 TensorInfo make_info(const Shape& shape, Type type, Tag tag, int64_t Axis::*size) {
   const auto& [depth, height, width] = shape.axes;
   return {type,
@@ -28,9 +33,13 @@ void fill_with_samples(Type type, uint64_t state, std::byte* data, int64_t bytes
   for (int index = 0; index < 256; ++index) {
     store(type, sample_value(type, index), reinterpret_cast<std::byte*>(&samples[index]));
   }
-  for (int64_t offset = 0; offset < bytes; offset += sizeof(Bits)) {
+  const int64_t period = std::min<int64_t>(bytes, random_period * sizeof(Bits));
+  for (int64_t offset = 0; offset < period; offset += sizeof(Bits)) {
     state = state * 6364136223846793005U + 1442695040888963407U;
     std::memcpy(data + offset, &samples[state >> 56], sizeof(Bits));
+  }
+  for (int64_t offset = period; offset < bytes; offset += period) {
+    std::memcpy(data + offset, data, std::min(period, bytes - offset));
   }
 }
 
@@ -67,8 +76,9 @@ TensorInfo operand_info(const Problem& problem, const PostOp& post_op) {
 
 Tensor::Tensor(const TensorInfo& info) : info_(info), data_(nullptr, &std::free) {
   const int64_t capacity = (bytes() + cache_line - 1) / cache_line * cache_line;
-  data_.reset(static_cast<std::byte*>(std::aligned_alloc(cache_line, capacity)));
-  if (!data_) throw std::bad_alloc();
+  void* memory = nullptr;
+  if (posix_memalign(&memory, page_bytes, capacity) != 0) throw std::bad_alloc();
+  data_.reset(static_cast<std::byte*>(memory));
   std::memset(data(), 0, capacity);
 }
 
@@ -110,8 +120,11 @@ void Tensor::fill_random(uint64_t seed) {
                     : size == 4 ? fill_with_samples<uint32_t>
                                 : fill_with_samples<uint64_t>;
   fill(info_.type, seed, data(), bytes());
-  for_each_element(info_.sizes[1], padded_channels(),
-                   [&](std::byte* element) { std::memset(element, 0, size); });
+  const int64_t channels = info_.sizes[1];
+  const int64_t padding_bytes = (padded_channels() - channels) * size;
+  if (padding_bytes == 0) return;
+  for_each_element(channels, channels + 1,
+                   [&](std::byte* first) { std::memset(first, 0, padding_bytes); });
 }
 
 void Tensor::poison() { std::memset(data(), 0x7b, bytes()); }

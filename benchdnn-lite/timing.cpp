@@ -1,6 +1,7 @@
 #include "timing.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 namespace bench {
@@ -8,10 +9,12 @@ namespace {
 
 constexpr int min_rounds = 3;
 constexpr int planned_rounds = 12;
-// An alternative that is this much slower than the best after min_rounds is dropped.
-constexpr double hopeless = 1.2;
+// An alternative that is this much slower than the best is dropped, after one round, two, or more.
+constexpr std::array<double, min_rounds> hopeless = {2, 1.4, 1.2};
 // Shorter calls are repeated whatever the budget: one interruption would spoil a single timing.
 constexpr double min_single_call_seconds = 0.02;
+// A rival that takes this many times as long is not worth a second race.
+constexpr double far_behind = 4;
 
 class Runner {
  public:
@@ -26,7 +29,7 @@ class Runner {
     if (trials_.empty() || (round > 0 && best() >= too_long_)) return false;
     if (round >= min_rounds && spent_ >= share_) return false;
     for (size_t index = 0; index < trials_.size(); ++index) {
-      if (round >= min_rounds && best_[index] > hopeless * best()) continue;
+      if (round > 0 && best_[index] > hopeless[std::min(round, min_rounds) - 1] * best()) continue;
       spent_ += seconds_for([&] { best_[index] = std::min(best_[index], sample(trials_[index])); });
     }
     return true;
@@ -40,7 +43,8 @@ class Runner {
     const double first = std::max(trial(1), 1e-8);
     if (first >= too_long_) return first;
     const double slice = share_ / planned_rounds / static_cast<double>(trials_.size());
-    const double calls = std::max(std::floor(slice / first), 1.0);
+    const double calls = std::floor(slice / first);
+    if (calls <= 1) return std::min(first, trial(1));
     return trial(static_cast<int64_t>(calls)) / calls;
   }
 
@@ -70,11 +74,30 @@ std::vector<double> race(const std::vector<Contestant>& contestants, double budg
   bool running = true;
   for (int round = 0; running; ++round) {
     running = false;
-    for (Runner& runner : runners) running |= runner.run_round(round);
+    // There and back, so that nobody always follows the one that empties the caches.
+    for (size_t turn = 0; turn < runners.size(); ++turn) {
+      running |= runners[round % 2 == 0 ? turn : runners.size() - 1 - turn].run_round(round);
+    }
   }
   std::vector<double> times(runners.size());
   std::ranges::transform(runners, times.begin(), &Runner::best);
   return times;
+}
+
+void confirm_losses(std::vector<Contestant> contestants, double budget,
+                    std::vector<double>& times) {
+  for (const double ratio : {suspect_ratio, losing_ratio}) {
+    const auto wins = [&](double time) { return time < ratio * times[0]; };
+    if (std::none_of(times.begin(), times.end() - 1, wins)) return;
+    for (size_t place = 0; place < times.size(); ++place) {
+      if (times[place] > far_behind * times[0]) contestants[place].clear();
+    }
+    // Not the best of both races: only times from the same moments compare fairly.
+    const std::vector<double> again = race(contestants, 3 * budget);
+    for (size_t place = 0; place < times.size(); ++place) {
+      if (!contestants[place].empty()) times[place] = again[place];
+    }
+  }
 }
 
 }  // namespace bench

@@ -6,6 +6,7 @@
 
 #include "parser/names.hpp"
 #include "parser/post_ops.hpp"
+#include "parser/random_layers.hpp"
 #include "parser/shape.hpp"
 
 namespace bench {
@@ -14,8 +15,8 @@ namespace {
 constexpr int max_depth = 16;
 constexpr int max_files = 10'000;
 constexpr std::string_view run_options[] = {
-    "--mode",           "--lib",   "--vs", "--abi", "--vs-abi", "--threads",
-    "--max-ms-per-prb", "--match", "--csv"};
+    "--mode",           "--lib",   "--vs",  "--abi",   "--vs-abi",   "--threads",
+    "--max-ms-per-prb", "--match", "--csv", "--quick", "--skip-impl"};
 
 // An error that already says where it is.
 struct LocatedError : SyntaxError {
@@ -26,13 +27,32 @@ struct Settings {
   std::vector<Pass> passes = {Pass::training};
   std::vector<Pair<Type>> types = {{Type::f32, Type::f32}};
   std::vector<Pair<Tag>> tags = {{Tag::plain, Tag::plain}};
-  std::vector<Algorithm> algorithms = {Algorithm::max};
+  std::vector<Algorithm> algorithms;  // none: max, or a random layer's own
   std::vector<PostOps> post_ops = {{}};
   std::vector<int64_t> batches = {0};  // zero keeps the descriptor's own
   // For reorders.
   Pair<std::vector<Type>> reorder_types = {{Type::f32}, {Type::f32}};
   Pair<std::vector<Tag>> reorder_tags = {{Tag::plain}, {Tag::plain}};
 };
+
+// Which layers --random draws. It outlasts --reset, so that a list can leave it to its caller.
+struct Draw {
+  std::vector<int64_t> seeds = {1};
+  int64_t count = 30;
+};
+
+int64_t parse_count(std::string_view text) {
+  const int64_t count = parse_size(text);
+  if (count == 0) throw SyntaxError("the count of random layers must be above zero");
+  return count;
+}
+
+// "SEED,COUNT".
+Draw parse_draw(std::string_view text) {
+  const std::vector<std::string_view> parts = split(text, ',');
+  if (parts.size() != 2) throw SyntaxError("--random takes SEED,COUNT");
+  return {{parse_size(parts[0])}, parse_count(parts[1])};
+}
 
 template <class T, class Parse>
 void assign(std::vector<T>& list, std::string_view text, Parse parse) {
@@ -143,7 +163,15 @@ class Parser {
         value = value.substr(1, value.size() - 2);
       }
       if (name == "--batch") return include(std::string(value), directory, depth + 1);
-      set_option(settings_, name, value);
+      if (name == "--random") return add_random(parse_draw(value));
+      if (name == "--seed") return assign(draw_.seeds, value, parse_size);
+      if (name == "--count") {
+        draw_.count = parse_count(value);
+      } else {
+        set_option(settings_, name, value);
+      }
+    } else if (name == "--random") {
+      add_random(draw_);
     } else if (name == "--reset") {
       settings_ = {};
     } else if (name != "--pool" && name != "--reorder") {  // the descriptor's form tells them apart
@@ -192,22 +220,44 @@ class Parser {
       if (descriptor.find_first_of("0123456789") == 0) {
         add_reorders(parse_reorder_shape(descriptor), first);
       } else {
-        add_poolings(parse_pooling_shape(descriptor), first);
+        add_poolings({parse_pooling_shape(descriptor), Algorithm::max});
       }
-      for (size_t index = first; index < problems_.size(); ++index) {
-        check_sizes(problems_[index].shape);
-      }
+      check_sizes_from(first);
     } catch (const SyntaxError& error) {
       throw SyntaxError(in_quotes(descriptor) + ": " + error.what());
     }
   }
 
-  void add_poolings(const Shape& shape, size_t first) {
-    problems_.emplace_back().shape = shape;
+  void add_random(const Draw& draw) {
+    const size_t first = problems_.size();
+    check_count(draw.count);
+    for (const int64_t seed : draw.seeds) {
+      RandomLayers layers(seed);
+      for (int64_t index = 0; index < draw.count; ++index) add_poolings(layers.next());
+    }
+    check_sizes_from(first);
+  }
+
+  void check_sizes_from(size_t first) const {
+    for (size_t index = first; index < problems_.size(); ++index) {
+      check_sizes(problems_[index].shape);
+    }
+  }
+
+  void check_count(size_t count) const {
+    if (count > input_.max_problems) {
+      throw SyntaxError("more than " + std::to_string(input_.max_problems) + " problems");
+    }
+  }
+
+  void add_poolings(const Layer& layer) {
+    const size_t first = problems_.size();
+    problems_.emplace_back().shape = layer.shape;
     vary(first, settings_.passes, [](Problem& p, Pass pass) { p.pass = pass; });
     vary(first, settings_.types, [](Problem& p, Pair<Type> types) { p.types = types; });
     vary(first, settings_.tags, [](Problem& p, Pair<Tag> tags) { p.tags = tags; });
-    vary(first, settings_.algorithms, [](Problem& p, Algorithm value) { p.algorithm = value; });
+    vary(first, settings_.algorithms.empty() ? std::vector{layer.algorithm} : settings_.algorithms,
+         [](Problem& p, Algorithm value) { p.algorithm = value; });
     vary(first, settings_.post_ops, [](Problem& p, const PostOps& chain) { p.post_ops = chain; });
     vary(first, settings_.batches, [](Problem& p, int64_t batch) {
       if (batch != 0) p.shape.batch = batch;
@@ -228,9 +278,7 @@ class Parser {
   // Replaces each problem from `first` on by one for every value.
   template <class T, class Set>
   void vary(size_t first, const std::vector<T>& values, Set set) {
-    if (first + (problems_.size() - first) * values.size() > input_.max_problems) {
-      throw SyntaxError("more than " + std::to_string(input_.max_problems) + " problems");
-    }
+    check_count(first + (problems_.size() - first) * values.size());
     const std::vector<Problem> originals(problems_.begin() + first, problems_.end());
     problems_.resize(first);
     for (const Problem& original : originals) {
@@ -240,6 +288,7 @@ class Parser {
 
   const ParserInput& input_;
   Settings settings_;
+  Draw draw_;
   std::vector<Problem> problems_;
   int files_read_ = 0;
 };

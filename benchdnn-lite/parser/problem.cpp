@@ -37,10 +37,6 @@ std::string reorder_descriptor(const Shape& shape) {
   return text;
 }
 
-std::string descriptor(const Problem& problem) {
-  return (problem.pass == Pass::reorder ? reorder_descriptor : pooling_descriptor)(problem.shape);
-}
-
 std::string options(const Problem& problem) {
   if (problem.pass == Pass::reorder) {
     return "--sdt=" + name_of(type_names, problem.types.source) +
@@ -58,20 +54,37 @@ std::string options(const Problem& problem) {
 
 }  // namespace
 
+std::string descriptor_of(const Problem& problem) {
+  return (problem.pass == Pass::reorder ? reorder_descriptor : pooling_descriptor)(problem.shape);
+}
+
 std::string to_string(const Problem& problem) {
   const std::string& name = problem.shape.name;
-  return options(problem) + " " + descriptor(problem) + (name.empty() ? "" : "_n\"" + name + "\"");
+  return options(problem) + " " + descriptor_of(problem) +
+         (name.empty() ? "" : "_n\"" + name + "\"");
+}
+
+std::string type_of(const Problem& problem) { return pair_name(type_names, problem.types); }
+
+std::string layout_of(const Problem& problem) { return pair_name(tag_names, problem.tags); }
+
+std::string pass_of(const Problem& problem) {
+  constexpr std::array passes = {"inference", "training", "backward", "reorder"};
+  return passes[static_cast<size_t>(problem.pass)];
+}
+
+std::string algorithm_of(const Problem& problem) {
+  return problem.pass == Pass::reorder ? "-" : name_of(algorithm_names, problem.algorithm);
 }
 
 std::string kind_of(const Problem& problem) {
-  constexpr std::array passes = {"inference", "training", "backward", "reorder"};
   const std::string& post_ops = problem.post_ops.text;
-  return pair_name(type_names, problem.types) + " " + pair_name(tag_names, problem.tags) + " " +
-         passes[static_cast<size_t>(problem.pass)] + (post_ops.empty() ? "" : " " + post_ops);
+  return type_of(problem) + " " + layout_of(problem) + " " + pass_of(problem) +
+         (post_ops.empty() ? "" : " " + post_ops);
 }
 
 std::string label_of(const Problem& problem) {
-  return problem.shape.name.empty() ? descriptor(problem) : problem.shape.name;
+  return problem.shape.name.empty() ? descriptor_of(problem) : problem.shape.name;
 }
 
 }  // namespace bench

@@ -71,6 +71,13 @@ struct Problem {
 // The arguments that give this problem again.
 std::string to_string(const Problem& problem);
 
+// Its parts, as reports name them.
+std::string descriptor_of(const Problem& problem);
+std::string type_of(const Problem& problem);
+std::string layout_of(const Problem& problem);
+std::string pass_of(const Problem& problem);
+std::string algorithm_of(const Problem& problem);
+
 // What the summary groups by, such as "f32 nhwc inference".
 std::string kind_of(const Problem& problem);
 

@@ -2,7 +2,7 @@ if(NOT POOL_BUILD_TOOLS)
   return()
 endif()
 
-pool_add_test(benchdnn_tests engine_test.cpp parser_test.cpp)
+pool_add_test(benchdnn_tests engine_test.cpp parser_test.cpp random_layers_test.cpp)
 target_link_libraries(benchdnn_tests PRIVATE benchdnn_engine)
 
 # Kept compiling here; CI links it with libFuzzer.

@@ -72,6 +72,13 @@ int64_t poisoned_bytes(const Tensor& tensor) {
   return std::count(tensor.data(), tensor.data() + tensor.bytes(), std::byte{0x7b});
 }
 
+TEST(Tensor, IsFilledToItsEndWithPaddingLeftZero) {
+  const Tensors tensors(problem_of({"--tag=nChw16c", "mb3ic19ih60kh1"}));
+  EXPECT_TRUE(tensors.source.padding_is_zero());
+  const std::vector<double> values = tensors.source.values();
+  EXPECT_LT(std::ranges::count(values, 0.0), std::ssize(values) / 100);
+}
+
 TEST(Streaming, EveryLoopWritesAllOutputsAndNoInput) {
   for (const bool backward : {false, true}) {
     const Problem problem = problem_of({backward ? "--dir=BWD_D" : "--dir=FWD_D", "ic7ih45kh3sh2"});
@@ -90,10 +97,23 @@ TEST(Streaming, EveryLoopWritesAllOutputsAndNoInput) {
   }
 }
 
-TEST(Race, ReportsTheFastestAlternativeAndCallsASlowOneOnce) {
-  const auto taking = [](double seconds) -> Trial {
-    return [=](int64_t calls) { return seconds * static_cast<double>(calls); };
+Trial taking(double seconds) {
+  return [=](int64_t calls) { return seconds * static_cast<double>(calls); };
+}
+
+TEST(Race, IsRepeatedAfterALossWithoutThoseFarBehind) {
+  const Trial not_again = [](int64_t) {
+    ADD_FAILURE() << "timed again";
+    return 1.0;
   };
+  std::vector<double> times = {4, 90, 3.7, 1};
+  confirm_losses({{taking(2)}, {not_again}, {taking(5)}, {taking(1.5)}}, 0.001, times);
+  EXPECT_EQ(times, (std::vector<double>{2, 90, 5, 1.5}));
+  times = {4, 3.9, NAN, 1};
+  confirm_losses({{not_again}, {not_again}, {}, {not_again}}, 0.001, times);
+}
+
+TEST(Race, ReportsTheFastestAlternativeAndCallsASlowOneOnce) {
   int slow_calls = 0;
   const Trial slow = [&](int64_t calls) {
     slow_calls += static_cast<int>(calls);

@@ -45,9 +45,21 @@ class ProgramTest(unittest.TestCase):
         self.assert_all_pass("--dt=f64,u8:f32", "--tag=nhwc:nChw8c", "ic19iw20kw4dw1pw2")
 
     def test_every_shipped_list_is_accepted(self):
-        for name in "table", "table_held_out", "no_cliffs", "scaling", "reorders":
+        for name in "table", "table_held_out", "table_random", "no_cliffs", "scaling", "reorders":
             rows, _ = self.results("--mode=I", "--max-ms-per-prb=1", f"--batch={name}")
             self.assertGreater(len(rows), 50)
+
+    def test_the_tables_have_the_same_sixteen_rows(self):
+        kinds = []
+        for name in "table", "table_held_out", "table_random":
+            rows, _ = self.results("--mode=I", "--max-ms-per-prb=1", "--count=2", f"--batch={name}")
+            kinds.append({(row["type"], row["layout"], row["pass"], row["mb"]) for row in rows})
+            self.assertEqual({row["alg"] for row in rows if row["pass"] == "training"}, {"max"})
+        self.assertEqual(len(kinds[0]), 2 * 16)
+        self.assertEqual(kinds[1:], [kinds[0]] * 2)
+
+    def test_random_layers_are_checked(self):
+        self.assert_all_pass(PASSES, "--mb=1", "--random=1,3")
 
     def test_a_wrong_result_fails_the_run(self):
         process = run(f"--lib={FAULTY}", "ic2iw4kw2")
@@ -62,6 +74,7 @@ class ProgramTest(unittest.TestCase):
             (["--match=(", "ic2iw4kw2"], 2, "regular expression"),
             (["--lib=libm.so.6", "ic2iw4kw2"], 2, "lacks the pooling calls"),
             (["--csv=/dev/full", "ic2iw4kw2"], 2, "cannot write"),
+            (["--vs-abi=1", "--vs-abi=2", "ic2iw4kw2"], 2, "once for each --vs"),
             (["--batch=/"], 2, "cannot read"),
         ]:
             process = run(*arguments)
@@ -79,6 +92,26 @@ class ProgramTest(unittest.TestCase):
         self.assertEqual(overall[3], "-")  # libpool has no JIT
         self.assertAlmostEqual(float(overall[5]), statistics.geometric_mean(shares), delta=0.0006)
         self.assertAlmostEqual(float(overall[7]), min(ratios), delta=0.006)
+
+    def test_each_rival_has_its_columns_and_summary(self):
+        # The faulty library does nothing, so it always wins.
+        rivals = [f"--vs={LIBPOOL}", f"--vs={FAULTY}"]
+        rows, output = self.results("--mode=P", "--quick", *rivals, "--mb=1,2", "ic64ih56kh3")
+        overall = [line.split() for line in output.splitlines() if line.startswith("overall")]
+        self.assertEqual(len(overall), 2)
+        for words, number in zip(overall, ["", "2"], strict=True):
+            ratios = [float(row[f"vs{number}_time_us"]) / float(row["time_us"]) for row in rows]
+            self.assertAlmostEqual(float(words[2]), statistics.geometric_mean(ratios), delta=0.006)
+            self.assertEqual(int(words[8]), sum(ratio < 0.85 for ratio in ratios))
+        self.assertEqual(overall[1][8], "2")
+        worst = min(rows, key=lambda row: float(row["ratio2"]))
+        self.assertEqual(overall[1][9], worst["descriptor"])
+        self.assertIn(worst["problem"].lstrip("'"), output.split("Slowest")[-1])
+
+    def test_a_skipped_kernel_is_named_but_not_timed(self):
+        timing = ["--mode=P", "--quick", f"--vs={LIBPOOL}"]
+        rows, _ = self.results(*timing, "--skip-impl=ref,LibPool", "ic2iw4kw2")
+        self.assertEqual((rows[0]["vs_kernel"], rows[0]["vs_time_us"]), (rows[0]["kernel"], ""))
 
     def test_a_name_stays_text_in_csv(self):
         rows, _ = self.results('ic2iw4kw2n"=A1,{}"')
