@@ -179,6 +179,9 @@ typedef struct pool_desc {
   int64_t output_size[3];   /* of the pooled tensor, for POOL_WINDOW_ADAPTIVE */
   int64_t divisor_override; /* unless 0, it replaces the divisor */
   double power;             /* for POOL_LP */
+  /* For POOL_LP, 0 or 1. With 1, the sum of powers is multiplied by the kernel's taps over the
+   * window's real elements before the root, as PyTorch does where ceil mode cuts a window short. */
+  int64_t scales_to_whole_kernel;
 } pool_desc_t;
 
 /* Describes the result of POOL_FORWARD or POOL_UNPOOL. Set `output->struct_size` first. The result

@@ -3,13 +3,11 @@
 from collections.abc import Sequence
 from typing import Any, Literal, overload
 
-import numpy as np
-
-from ._arrays import Array, ArrayLike, as_array, dense
+from ._arrays import Array, ArrayLike, as_array
 from ._checks import flag
-from ._native import BACKWARD, FORWARD, UNPOOL, Desc
+from ._native import BACKWARD, FORWARD, UNPOOL
 from ._options import IndexKind, OutputSize, Padding, Quantization, Sizes
-from ._plans import find_plan, run
+from ._plans import run
 
 
 def _window(
@@ -130,27 +128,15 @@ def lp_pool(
     """Take (sum of |x|^p)^(1/p) over each window.
 
     As in PyTorch, a window of floats that ceil mode cuts short is scaled up to the whole kernel.
-    `pool(input, "lp", ...)` leaves it as it is.
+    `pool(input, "lp", ...)` does so only on request.
     """
     if norm_type is None:
         raise TypeError("norm_type must be a number, not None")
     options = _window(kernel_size, stride, 0, 1, ceil_mode)
     options["norm_type"] = norm_type
-    array, layout = dense("input", input)
-    result = run(FORWARD, "lp", array, options, out)[0]
-    if ceil_mode and result.size and result.dtype.kind not in "iu":
-        desc = find_plan(FORWARD, "lp", False, array, layout, layout, None, options).desc
-        _scale_short_windows(result, array.shape[2:], desc)
-    return result
-
-
-def _scale_short_windows(result: Array, space: Sequence[int], desc: Desc) -> None:
-    for axis, size in enumerate(space):
-        windows = np.moveaxis(result, 2 + axis, 0)
-        taps = size - (len(windows) - 1) * desc.stride[axis]
-        if taps < desc.kernel_size[axis]:
-            factor = np.float64(desc.kernel_size[axis] / taps) ** (1 / desc.power)
-            windows[-1] = windows[-1].astype(np.float64) * factor
+    array = as_array("input", input)
+    options["scale_to_whole_kernel"] = flag("ceil_mode", ceil_mode) and array.dtype.kind not in "iu"
+    return run(FORWARD, "lp", array, options, out)[0]
 
 
 @overload

@@ -32,6 +32,7 @@ def pool(
         and the defaults of `divisor`, `nan`, `ties` and `index_kind`.
     divisor: "whole_kernel", "padded_window" or "real_elements"; `divisor_override` replaces it.
     norm_type: the power of "lp"; 2 by default.
+    scale_to_whole_kernel: "lp" multiplies a window's sum by the kernel's taps over its real ones.
     nan: "propagate" or "skip", for max and min.
     ties: "to_even" or "away_from_zero", for integer results.
     index_kind: "plane", "tensor" or "tensor_column_major".

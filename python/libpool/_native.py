@@ -48,6 +48,7 @@ class Desc(ctypes.Structure):
         ("output_size", c_int64 * 3),
         ("divisor_override", c_int64),
         ("power", c_double),
+        ("scales_to_whole_kernel", c_int64),
     )
 
 

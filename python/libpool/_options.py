@@ -33,6 +33,7 @@ class Options(TypedDict, total=False):
     divisor: Literal["whole_kernel", "padded_window", "real_elements"] | None
     divisor_override: int | None
     norm_type: float | None
+    scale_to_whole_kernel: bool | None
     nan: Literal["propagate", "skip"] | None
     ties: Literal["to_even", "away_from_zero"] | None
     index_kind: IndexKind | None
@@ -55,6 +56,7 @@ _OPTIONS_OF_REDUCTIONS = {
     "divisor_override": ("mean", "rms"),
     "nan": ("max", "min"),
     "norm_type": ("lp",),
+    "scale_to_whole_kernel": ("lp",),
 }
 
 _ONLY_INT = frozenset((int,))
@@ -162,6 +164,8 @@ def make_desc(
     index_kind = choice("index_kind", options.get("index_kind"), _INDEX_KINDS)
     desc.indices = index_kind if has_indices else 0
     desc.power = positive("norm_type", options.get("norm_type", 2))
+    scales = options.get("scale_to_whole_kernel", False)
+    desc.scales_to_whole_kernel = flag("scale_to_whole_kernel", scales)
     if "divisor_override" in options:
         desc.divisor_override = integer("divisor_override", options["divisor_override"])
         if desc.divisor_override == 0:

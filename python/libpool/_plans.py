@@ -46,7 +46,6 @@ class Plan:
         check(library.pool_plan_create(desc, source, result, self.handle))
         # Not at exit, when daemon threads may still be executing it.
         weakref.finalize(self, library.pool_plan_destroy, self.handle).atexit = False
-        self.desc = desc
         self.output = Allocator(_shape_of(result), dtype, result.layout)
         self.indices = Allocator(_shape_of(result), INDEX_DTYPE, result.layout)
 

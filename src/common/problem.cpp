@@ -32,7 +32,7 @@ void validate_geometry(const Problem& problem) {
   const Dims& source = problem.source.layout.sizes;
   const Dims& destination = problem.destination.layout.sizes;
   POOL_REQUIRE(source[0] == destination[0] && source[1] == destination[1],
-               "the source and the destination differ in batch or channels");
+               "the input and the output differ in batch or channels");
   for (int axis = 0; axis < 3; ++axis) {
     const Axis& geometry = problem.axes[axis];
     validate(geometry, axis_names[axis]);
@@ -104,8 +104,8 @@ void validate_backward(const Problem& problem) {
 bool Problem::is_quantized() const { return is_scaled(source) || is_scaled(destination); }
 
 void validate(const Problem& problem) {
-  validate_tensor(problem.source, "the source");
-  validate_tensor(problem.destination, "the destination");
+  validate_tensor(problem.input(), "the input");
+  validate_tensor(problem.output(), "the output");
   validate_geometry(problem);
   POOL_REQUIRE(!may_overlap_itself(problem.output().layout),
                "the strides of the output make its elements overlap");

@@ -60,6 +60,10 @@ struct Problem {
   Divisor divisor = Divisor::real_elements;
   int64_t fixed_divisor = 1;
   double power = 2;
+  // Only with lp. The result is (sum of |x|^power * whole taps / real taps)^(1 / power), rounded
+  // once; the ratio is the product of `shortfall_factor` over the axes. A window with no real
+  // element still gives `empty_value`.
+  bool scales_to_whole_kernel = false;
   NanRule nan_rule = NanRule::skip;
   // Max takes an element only if its stored value is strictly above this and all before it; min
   // likewise below. If none is taken, this is the result.
@@ -91,6 +95,12 @@ struct Problem {
       case Divisor::fixed: break;
     }
     return axis == 2 ? fixed_divisor : 1;
+  }
+
+  // Whole taps over real taps along one axis of a window that is not empty, if that is asked for.
+  [[gnu::always_inline]] double shortfall_factor(int axis, const Window& window) const {
+    if (!scales_to_whole_kernel || axes[axis].adaptive) return 1;
+    return static_cast<double>(axes[axis].kernel) / static_cast<double>(window.count);
   }
 };
 

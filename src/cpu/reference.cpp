@@ -152,6 +152,7 @@ Result float_sum(const Problem& problem, const Buffers& buffers, const Dims& out
   });
   double value = sum.total() / divisor_of(problem, windows);
   if (reduction == Reduction::root_mean_square) value = std::sqrt(value);
+  for (int axis = 0; axis < 3; ++axis) value *= problem.shortfall_factor(axis, windows[axis]);
   if (reduction == Reduction::lp) value = std::pow(value, 1 / problem.power);
   return {value, problem.source.scale};
 }

@@ -52,7 +52,8 @@ FIELD(desc, padding_after, int64_t[3], 144);
 FIELD(desc, output_size, int64_t[3], 168);
 FIELD(desc, divisor_override, int64_t, 192);
 FIELD(desc, power, double, 200);
-LOCK(sizeof(desc) == 208);
+FIELD(desc, scales_to_whole_kernel, int64_t, 208);
+LOCK(sizeof(desc) == 216);
 
 FIELD(info, rank, uint32_t, 0);
 FIELD(info, shape, uint32_t[5], 4);

@@ -51,7 +51,7 @@ void expect_refused(const Flaw& flaw) {
 TEST(Arguments, BadDescriptorsAndInputsAreRefusedByEveryCall) {
   const Flaw flaws[] = {
       {"struct_size", [](Call& c) { c.desc.struct_size = 0; }},
-      {"struct_size", [](Call& c) { c.desc.struct_size -= 8; }},
+      {"struct_size", [](Call& c) { c.desc.struct_size = offsetof(pool_desc_t, power); }},
       {"struct_size", [](Call& c) { c.input.struct_size = UINT32_MAX; }},
       {"struct_size", [](Call& c) { c.output.struct_size = 8; }},
       {"operation", [](Call& c) { c.desc.operation = 3; }},
@@ -64,6 +64,7 @@ TEST(Arguments, BadDescriptorsAndInputsAreRefusedByEveryCall) {
       {"nan_rule", [](Call& c) { c.desc.nan_rule = 3; }},
       {"ties", [](Call& c) { c.desc.ties = 3; }},
       {"indices", [](Call& c) { c.desc.indices = 5; }},
+      {"scales_to_whole_kernel", [](Call& c) { c.desc.scales_to_whole_kernel = 2; }},
       {"thread count", [](Call& c) { c.desc.thread_count = -1; }},
       {"kernel_size[1]", [](Call& c) { c.desc.kernel_size[1] = 0; }},
       {"kernel_size[0]", [](Call& c) { c.desc.kernel_size[0] = INT64_MIN; }},

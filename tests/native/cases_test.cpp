@@ -187,6 +187,23 @@ TEST(Cases, CeilModeAddsNoWindowWithoutData) {
   expect_row(desc, {1, 2, 3, 4, 5}, {1, 2.5, 4.5});
 }
 
+TEST(Cases, LpScalesShortWindowsOnRequest) {
+  pool_desc_t desc = desc_of(POOL_LP, {.kernel = 4, .stride = 4, .rounding = ceil_mode});
+  desc.power = 2;
+  expect_row(desc, {1, -1, 1, 1, -3}, {2, 3});
+  desc.scales_to_whole_kernel = 1;
+  expect_row(desc, {1, -1, 1, 1, -3}, {2, 6});
+  expect_planes(desc, {1, 3, 5, 6}, Values(30, 1), {4, 4, 4, 4});
+
+  // Padding is short of real elements too, and a window of nothing else stays 0.
+  desc.padding_before[0] = 7;
+  expect_row(desc, {3}, {0, 6});
+
+  desc.window = POOL_WINDOW_ADAPTIVE;
+  desc.output_size[0] = 2;
+  expect_row(desc, {3, 4, 3}, {5, 5});
+}
+
 TEST(Cases, KernelPastTheInput) {
   for (const uint32_t convention :
        {POOL_CONVENTION_PYTORCH, POOL_CONVENTION_ONNX, POOL_CONVENTION_ONEDNN}) {

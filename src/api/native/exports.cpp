@@ -14,6 +14,7 @@ struct pool_plan {
   std::variant<Plan, UnpoolPlan> core;
   int thread_count;
   bool has_indices;
+  bool is_pooled_empty;
 };
 
 namespace {
@@ -21,19 +22,22 @@ namespace {
 pool_plan make_plan(const pool_desc_t* given, const pool_tensor_t* input,
                     const pool_tensor_t* output) {
   const DefaultFloatEnvironment environment;
-  const pool_desc_t& desc = read_desc(given);
+  const pool_desc_t desc = read_desc(given);
   const Tensor from = read_tensor(input, "input");
   const Tensor to = read_tensor(output, "output");
   const bool has_indices = desc.indices != POOL_INDICES_NONE;
+  const bool is_empty = (desc.operation == POOL_FORWARD ? to : from).layout.element_count() == 0;
   if (desc.operation == POOL_UNPOOL) {
-    return {UnpoolPlan(to_unpool(desc, from, to)), desc.thread_count, has_indices};
+    return {UnpoolPlan(to_unpool(desc, from, to)), desc.thread_count, has_indices, is_empty};
   }
-  return {Plan(to_problem(desc, from, to)), desc.thread_count, has_indices};
+  return {Plan(to_problem(desc, from, to)), desc.thread_count, has_indices, is_empty};
 }
 
 void execute(const pool_plan& plan, const Buffers& buffers) {
   POOL_REQUIRE(plan.has_indices || buffers.indices == nullptr,
                "indices were passed, but desc.indices is POOL_INDICES_NONE");
+  POOL_REQUIRE(!plan.has_indices || plan.is_pooled_empty || buffers.indices != nullptr,
+               "the index tensor has no data, but desc.indices calls for one");
   const int threads = thread_limit(plan.thread_count);
   std::visit([&](const auto& core) { core.execute(buffers, threads); }, plan.core);
 }
@@ -52,7 +56,7 @@ pool_status_t pool_infer_output(const pool_desc_t* desc, const pool_tensor_t* in
   return call([&] {
     const Layout layout = read_tensor(input, "input").layout;
     const Dims sizes = infer_output_sizes(read_desc(desc), layout);
-    write_tensor_like(*input, std::span(sizes).first(layout.rank), output);
+    write_tensor_like(input, std::span(sizes).first(layout.rank), output);
   });
 }
 

@@ -12,22 +12,33 @@ namespace {
 // Far above any release's struct; it keeps an uninitialised size from being followed.
 constexpr uint32_t max_struct_size = 4096;
 
+// The sizes in release 0.1.0, which are the smallest that a caller can have.
+constexpr uint32_t first_size(const pool_desc_t* /*kind*/) { return 208; }
+constexpr uint32_t first_size(const pool_tensor_t* /*kind*/) { return 304; }
+
+// The caller's struct may be shorter than ours, so it is only ever touched as bytes.
 template <class Struct>
-void check_size(const Struct* given, const char* name) {
-  const uint32_t size = required(given, name).struct_size;
-  POOL_REQUIRE(size >= sizeof(Struct) && size <= max_struct_size,
+size_t checked_size(const Struct* given, const char* name) {
+  POOL_REQUIRE(given != nullptr, "%s is null", name);
+  uint32_t size = 0;
+  std::memcpy(&size, given, sizeof size);
+  POOL_REQUIRE(size >= first_size(given) && size <= max_struct_size,
                "%s has a struct_size of %u: set it to the size of the struct, %zu", name, size,
                sizeof(Struct));
+  return size;
 }
 
+// Fields that the caller's release lacks are zero.
 template <class Struct>
-const Struct& read_struct(const Struct* given, const char* name) {
-  check_size(given, name);
+Struct read_struct(const Struct* given, const char* name) {
+  const size_t size = checked_size(given, name);
+  const size_t known = std::min(size, sizeof(Struct));
   const auto* bytes = reinterpret_cast<const char*>(given);
-  POOL_SUPPORT(std::all_of(bytes + sizeof(Struct), bytes + given->struct_size,
-                           [](char byte) { return byte == 0; }),
+  POOL_SUPPORT(std::all_of(bytes + known, bytes + size, [](char byte) { return byte == 0; }),
                "%s sets a field that this release of libpool does not know", name);
-  return *given;
+  Struct result{};
+  std::memcpy(&result, given, known);
+  return result;
 }
 
 DataType data_type_of(const pool_tensor_t& tensor, const char* name) {
@@ -74,8 +85,8 @@ Layout layout_of(const pool_tensor_t& tensor, const char* name) {
 
 }  // namespace
 
-const pool_desc_t& read_desc(const pool_desc_t* given) {
-  const pool_desc_t& desc = read_struct(given, "desc");
+pool_desc_t read_desc(const pool_desc_t* given) {
+  const pool_desc_t desc = read_struct(given, "desc");
   const auto check = [](uint32_t value, uint32_t last, const char* field) {
     POOL_REQUIRE(value <= last, "desc has an unknown %s, %u", field, value);
   };
@@ -89,12 +100,14 @@ const pool_desc_t& read_desc(const pool_desc_t* given) {
   check(desc.nan_rule, POOL_NAN_SKIP, "nan_rule");
   check(desc.ties, POOL_TIES_AWAY_FROM_ZERO, "ties");
   check(desc.indices, POOL_INDICES_TENSOR_COLUMN_MAJOR, "indices");
+  POOL_REQUIRE(desc.scales_to_whole_kernel == 0 || desc.scales_to_whole_kernel == 1,
+               "scales_to_whole_kernel must be 0 or 1, not %" PRId64, desc.scales_to_whole_kernel);
   check_thread_count(desc.thread_count);
   return desc;
 }
 
 Tensor read_tensor(const pool_tensor_t* given, const char* name) {
-  const pool_tensor_t& tensor = read_struct(given, name);
+  const pool_tensor_t tensor = read_struct(given, name);
   POOL_REQUIRE(tensor.rank >= 3 && tensor.rank <= 5, "%s must have rank 3, 4 or 5, not %u", name,
                tensor.rank);
   const Tensor result = {data_type_of(tensor, name), layout_of(tensor, name),
@@ -103,9 +116,10 @@ Tensor read_tensor(const pool_tensor_t* given, const char* name) {
   return result;
 }
 
-void write_tensor_like(const pool_tensor_t& model, std::span<const int64_t> sizes,
+void write_tensor_like(const pool_tensor_t* given, std::span<const int64_t> sizes,
                        pool_tensor_t* result) {
-  check_size(result, "output");
+  const size_t size = checked_size(result, "output");
+  const pool_tensor_t model = read_struct(given, "input");
   pool_tensor_t tensor = model;
   tensor.struct_size = sizeof tensor;
   std::ranges::copy(sizes, tensor.shape);
@@ -114,9 +128,9 @@ void write_tensor_like(const pool_tensor_t& model, std::span<const int64_t> size
     std::copy_n(dense.strides.begin(), tensor.rank, tensor.strides);
   }
   read_tensor(&tensor, "output");  // refuses sizes that overflow
-  tensor.struct_size = result->struct_size;
-  std::memset(result, 0, tensor.struct_size);
-  *result = tensor;
+  tensor.struct_size = static_cast<uint32_t>(size);
+  std::memset(result, 0, size);
+  std::memcpy(result, &tensor, std::min(size, sizeof tensor));
 }
 
 }  // namespace pool::native

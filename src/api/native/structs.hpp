@@ -7,11 +7,11 @@
 namespace pool::native {
 
 // These check the struct's size and its enum values. `name` is the argument's name in messages.
-const pool_desc_t& read_desc(const pool_desc_t* desc);
+pool_desc_t read_desc(const pool_desc_t* desc);
 Tensor read_tensor(const pool_tensor_t* tensor, const char* name);  // of the caller's rank
 
-// Describes a dense tensor like a valid `model`, with other sizes.
-void write_tensor_like(const pool_tensor_t& model, std::span<const int64_t> sizes,
+// Describes a dense tensor like a valid `given`, with other sizes.
+void write_tensor_like(const pool_tensor_t* given, std::span<const int64_t> sizes,
                        pool_tensor_t* result);
 
 }  // namespace pool::native

@@ -142,7 +142,10 @@ Problem to_problem(const pool_desc_t& desc, const Tensor& input, const Tensor& o
   Problem problem;
   problem.direction = is_forward ? Direction::forward : Direction::backward;
   problem.reduction = std::array{max, min, sum, mean, root_mean_square, lp}[desc.reduction];
-  if (problem.reduction == lp) problem.power = desc.power;
+  if (problem.reduction == lp) {
+    problem.power = desc.power;
+    problem.scales_to_whole_kernel = desc.scales_to_whole_kernel != 0;
+  }
   for (int number = 0; number < rank - 2; ++number) {
     const Axis axis = pooling_axis(desc, source.layout, number);
     POOL_REQUIRE(pooled.layout.sizes[2 + number] == axis.output,

@@ -168,6 +168,7 @@ POOL_BEGIN_VECTOR_CODE
 
 bool prepare_general_forward(const Problem& problem, Schedule& schedule) {
   using namespace general;
+  if (problem.scales_to_whole_kernel) return false;
   if (!problem.is_forward() || !suits_pipeline(problem) || !can_apply_post_ops(problem))
     return false;
   auto& settings = schedule.make_settings<Settings>();
