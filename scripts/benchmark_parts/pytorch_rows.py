@@ -76,6 +76,7 @@ def _unpool(library: Library, layer: Layer, layout: str) -> Contest:
     arguments = [_tensor(ours.source), _tensor(ours.indices), out.shape[2:]]
     if len(layer.kernel) == 3:
         arguments += [layer.stride, layer.before]
+        out = out.contiguous()  # in 3D, PyTorch takes no other
     return _contest(ours, partial(_operator(layer, "max_unpool{}").out, *arguments, out=out))
 
 
