@@ -1,5 +1,6 @@
-"""Bringing arrays into the two dense layouts that the vector kernels take."""
+"""Describing arrays to the library, and copying those that its vector kernels cannot take."""
 
+import math
 from typing import Any, Protocol, TypeAlias
 
 import numpy as np
@@ -17,6 +18,7 @@ Array: TypeAlias = NDArray[Any]
 ArrayLike: TypeAlias = Array | SupportsDLPack
 DType: TypeAlias = np.dtype[Any]
 Shape: TypeAlias = tuple[int, ...]
+Layout: TypeAlias = int | Shape  # PLAIN, CHANNELS_LAST, or the strides of a view in elements
 
 INDEX_DTYPE: DType = np.dtype(np.int64)
 
@@ -45,47 +47,94 @@ def as_output(out: ArrayLike, shape: Shape, dtype: DType) -> Array:
         raise ValueError(f"out must have shape {shape}, not {array.shape}")
     if not array.flags.writeable:
         raise ValueError("out is read-only")
-    if array.size and any(
-        n > 1 and step == 0 for n, step in zip(shape, array.strides, strict=True)
-    ):
-        raise ValueError("out is broadcast, so its elements overlap")
+    if not array.flags.c_contiguous and _overlaps_itself(array):
+        raise ValueError("the strides of out make its elements overlap")
     return array
 
 
-def has_layout(array: Array, layout: int) -> bool:
-    if layout == CHANNELS_LAST:
-        array = array.transpose(_CHANNELS_TO_END[array.ndim])
-    return array.flags.c_contiguous
+def _steps(array: Array) -> list[tuple[int, int]]:
+    """The distance in bytes and the size of each axis that has more than one element."""
+    axes = zip(array.strides, array.shape, strict=True)
+    return sorted((abs(stride), size) for stride, size in axes if size > 1)
 
 
-def dense_layout(array: Array) -> int | None:
+def is_nested(array: Array) -> bool:
+    """Whether each axis steps over all that the shorter strides reach, as in any slice."""
+    reach = array.itemsize
+    for stride, size in _steps(array):
+        if stride < reach:
+            return False
+        reach += stride * (size - 1)
+    return True
+
+
+def _overlaps_itself(array: Array) -> bool:
+    if is_nested(array):
+        return False
+    offsets = np.zeros(1, np.int64)
+    for stride, size in _steps(array):
+        offsets = np.sort(np.add.outer(np.arange(size) * stride, offsets), axis=None)
+        if (np.diff(offsets) < array.itemsize).any():
+            return True
+    return False
+
+
+def _axes_inside_out(rank: int, order: int) -> Shape:
+    return (_CHANNELS_TO_END[rank] if order == CHANNELS_LAST else tuple(range(rank)))[::-1]
+
+
+def nearest_dense_layout(array: Array) -> int:
+    """The dense layout whose innermost axis is the array's."""
+    axes = zip(array.strides[2:], array.shape[2:], strict=True)
+    width_stride = next((abs(stride) for stride, size in [*axes][::-1] if size > 1), math.inf)
+    has_channels_inside = array.shape[1] > 1 and 0 < abs(array.strides[1]) < width_stride
+    return CHANNELS_LAST if has_channels_inside else PLAIN
+
+
+def layout_of(array: Array) -> Layout | None:
+    """None where a copy is faster or needed: the kernels want contiguous rows or channels."""
     if array.flags.c_contiguous:
         return PLAIN
-    return CHANNELS_LAST if has_layout(array, CHANNELS_LAST) else None
+    if array.transpose(_CHANNELS_TO_END[array.ndim]).flags.c_contiguous:
+        return CHANNELS_LAST
+    strides = [0] * array.ndim
+    dense_stride, is_innermost = 1, True
+    for axis in _axes_inside_out(array.ndim, nearest_dense_layout(array)):
+        stride = dense_stride  # NumPy gives an axis of size 1 any stride
+        if array.shape[axis] > 1:
+            stride, remainder = divmod(array.strides[axis], array.itemsize)
+            if stride < 0 or remainder or (is_innermost and stride != 1):
+                return None
+            is_innermost = False
+        strides[axis], dense_stride = stride, stride * array.shape[axis]
+    return tuple(strides)
 
 
-def dense(name: str, value: ArrayLike) -> tuple[Array, int]:
-    """Return the array and its layout. Copying a view beats pooling it one element at a time."""
+def as_input(name: str, value: ArrayLike) -> tuple[Array, Layout]:
     array = value if type(value) is np.ndarray else as_array(name, value)
     if not 3 <= array.ndim <= 5:
         raise ValueError(f"{name} must be (N, C, ...) with 1 to 3 spatial axes, not {array.shape}")
-    layout = dense_layout(array)
+    layout = layout_of(array)
     if layout is not None and array.dtype.isnative:
         return array, layout
-    if layout is None:
-        layout = CHANNELS_LAST if 0 < abs(array.strides[1]) < abs(array.strides[-1]) else PLAIN
+    layout = layout if isinstance(layout, int) else nearest_dense_layout(array)
     return copy(array, array.dtype.newbyteorder("="), layout), layout
 
 
-def dense_indices(value: ArrayLike, shape: Shape, layout: int) -> Array:
-    array = as_array("indices", value)
-    if array.dtype.kind not in "iu" or not np.can_cast(array.dtype, INDEX_DTYPE):
-        raise TypeError(f"indices must have dtype int64, not {array.dtype}")
-    if array.shape != shape:
-        raise ValueError(f"indices must have shape {shape}, not {array.shape}")
-    if array.dtype == INDEX_DTYPE and has_layout(array, layout):
-        return array
-    return copy(array, INDEX_DTYPE, layout)
+def with_indices(array: Array, layout: Layout, value: ArrayLike) -> tuple[Array, Layout, Array]:
+    """Bring a pooled array and its indices into one layout, as the library reads them."""
+    indices = as_array("indices", value)
+    if indices.dtype.kind not in "iu" or not np.can_cast(indices.dtype, INDEX_DTYPE):
+        raise TypeError(f"indices must have dtype int64, not {indices.dtype}")
+    if indices.shape != array.shape:
+        raise ValueError(f"indices must have shape {array.shape}, not {indices.shape}")
+    index_layout = layout_of(indices) if indices.dtype == INDEX_DTYPE else None
+    if index_layout != layout and not isinstance(layout, int):
+        layout = nearest_dense_layout(array)
+        array = copy(array, array.dtype, layout)
+    if index_layout != layout and isinstance(layout, int):
+        indices = copy(indices, INDEX_DTYPE, layout)
+    return array, layout, indices
 
 
 def copy(array: Array, dtype: DType, layout: int) -> Array:
@@ -98,10 +147,9 @@ class Allocator:
     """Makes uninitialised dense arrays of one kind."""
 
     def __init__(self, shape: Shape, dtype: DType, layout: int) -> None:
-        axes = _CHANNELS_TO_END[len(shape)] if layout == CHANNELS_LAST else range(len(shape))
         strides = [0] * len(shape)
         self.bytes = dtype.itemsize
-        for axis in reversed(axes):
+        for axis in _axes_inside_out(len(shape), layout):
             strides[axis] = self.bytes
             self.bytes *= shape[axis]
         self.shape, self.dtype, self.strides = shape, dtype, tuple(strides)

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from typing import TYPE_CHECKING, Literal
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING, Any, Literal, overload
 
-from ._arrays import Array, ArrayLike, dense
+from . import _functional
+from ._arrays import Array, ArrayLike
 from ._native import BACKWARD, FORWARD
 from ._options import Options, Reduction
-from ._plans import find_plan, run
+from ._plans import Probe, run
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -69,7 +70,20 @@ def pool_backward(
     )[0]
 
 
-def kernel_name(input: ArrayLike, reduction: Reduction, **options: Unpack[Options]) -> str:
-    """Name the kernel that `pool` would run, as "libpool:<instruction set>:<kernel>"."""
-    array, layout = dense("input", input)
-    return find_plan(FORWARD, reduction, False, array, layout, layout, None, options).kernel_name()
+@overload
+def kernel_name(function: Callable[..., Any], /, *arguments: Any, **keywords: Any) -> str: ...
+@overload
+def kernel_name(input: ArrayLike, reduction: Reduction, **options: Unpack[Options]) -> str: ...
+def kernel_name(*arguments: Any, **keywords: Any) -> str:
+    """Name the kernel of a call without running it, as "libpool:<instruction set>:<kernel>".
+
+    Give one of this package's functions and then its arguments, or `pool`'s arguments alone.
+    """
+    function: Callable[..., Any] = pool
+    if arguments and callable(arguments[0]):
+        function, arguments = arguments[0], arguments[1:]
+    if getattr(function, "__module__", None) not in (__name__, _functional.__name__):
+        raise TypeError(f"kernel_name takes a function such as libpool.max_pool, not {function!r}")
+    probe = Probe(keywords.pop("out", None))
+    function(*arguments, **keywords, out=probe)
+    return probe.kernel_name

@@ -7,7 +7,7 @@ from pathlib import Path
 from ._checks import integer
 
 FORWARD, BACKWARD, UNPOOL = range(3)
-PLAIN, CHANNELS_LAST = range(2)
+PLAIN, CHANNELS_LAST, CUSTOM = 0, 1, 4
 
 
 class Tensor(ctypes.Structure):

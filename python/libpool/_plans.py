@@ -14,14 +14,17 @@ from ._arrays import (
     Array,
     ArrayLike,
     DType,
+    Layout,
     Shape,
+    as_input,
     as_output,
-    dense,
-    dense_indices,
-    dense_layout,
+    is_nested,
+    layout_of,
+    nearest_dense_layout,
+    with_indices,
 )
 from ._checks import integer, scale_and_zero_point
-from ._native import BACKWARD, FORWARD, UNPOOL, Desc, Tensor, check, library
+from ._native import BACKWARD, CUSTOM, FORWARD, UNPOOL, Desc, Tensor, check, library
 from ._options import IMMUTABLE_TYPES, as_dtype, freeze, make_desc
 
 _DATA_TYPES = {
@@ -39,7 +42,7 @@ _execute = library.pool_plan_execute
 
 
 class Plan:
-    """A pool_plan_t, and the means to allocate its results."""
+    """A pool_plan_t, and the means to allocate its results if they are dense."""
 
     def __init__(self, desc: Desc, source: Tensor, result: Tensor, dtype: DType) -> None:
         self.handle = ctypes.c_void_p()
@@ -55,14 +58,24 @@ class Plan:
         return (name.value or b"").decode()
 
 
+class Probe:
+    """Passed as `out`, it makes a call name its kernel instead of running it."""
+
+    def __init__(self, out: ArrayLike | None) -> None:
+        self.out = out
+        self.kernel_name = ""
+
+
 def _shape_of(tensor: Tensor) -> Shape:
     return tuple(tensor.shape[: tensor.rank])
 
 
-def _tensor(name: str, shape: Shape, dtype: DType, layout: int) -> Tensor:
+def _tensor(name: str, shape: Shape, dtype: DType, layout: Layout) -> Tensor:
     if dtype.name not in _DATA_TYPES or not dtype.isnative:
         raise TypeError(f"{name} must be one of {', '.join(_DATA_TYPES)}, not {dtype}")
-    return Tensor(ctypes.sizeof(Tensor), _DATA_TYPES[dtype.name], layout, len(shape), shape)
+    name_of_layout, strides = (layout, ()) if isinstance(layout, int) else (CUSTOM, layout)
+    size, data_type = ctypes.sizeof(Tensor), _DATA_TYPES[dtype.name]
+    return Tensor(size, data_type, name_of_layout, len(shape), shape, strides=strides)
 
 
 def _quantize(tensor: Tensor, dtype: DType, name: str, value: Any) -> None:
@@ -109,8 +122,8 @@ def _cached_plan(
     has_indices: bool,
     shape: Shape,
     source_dtype: DType,
-    layout: int,
-    result_layout: int,
+    layout: Layout,
+    result_layout: Layout,
     result_shape: Any,
     /,
     **options: Any,
@@ -144,8 +157,8 @@ def find_plan(
     reduction: str,
     has_indices: bool,
     array: Array,
-    layout: int,
-    result_layout: int,
+    layout: Layout,
+    result_layout: Layout,
     result_shape: Any,
     options: Any,
 ) -> Plan:
@@ -172,42 +185,62 @@ def find_plan(
     )
 
 
+def _written_layout(out: Array, makes_indices: bool) -> Layout | None:
+    """None if the result must be copied into `out`."""
+    layout = layout_of(out)
+    # New indices take the result's layout, and should not have its gaps.
+    return None if isinstance(layout, tuple) and (makes_indices or not is_nested(out)) else layout
+
+
 def run(
     operation: int,
     reduction: str,
     input: ArrayLike,
     options: Any,
-    out: ArrayLike | None,
+    out: ArrayLike | Probe | None,
     has_indices: bool = False,
     indices: Any = None,
     result_shape: Any = None,
 ) -> tuple[Array, Any]:
     """Return the result and the indices, which FORWARD makes and the other operations take."""
-    array, layout = dense(_INPUT_NAMES[operation], input)
-    plan = find_plan(
-        operation, reduction, has_indices, array, layout, layout, result_shape, options
-    )
-    if out is None:
-        target = result = plan.output.allocate()
-    else:
-        target = result = as_output(out, plan.output.shape, plan.output.dtype)
-        out_layout = dense_layout(result)
-        if out_layout is None:
-            target = plan.output.allocate()
-        elif out_layout != layout and result.strides != plan.output.strides:
-            plan = find_plan(
-                operation, reduction, has_indices, array, layout, out_layout, result_shape, options
-            )
-    index_address = None
-    if has_indices:
-        is_written = operation == FORWARD
-        indices = (
-            plan.indices.allocate() if is_written else dense_indices(indices, array.shape, layout)
-        )
-        index_address = indices.ctypes.data
-    status = _execute(plan.handle, array.ctypes.data, target.ctypes.data, index_address)
-    if status:
-        check(status)
-    if target is not result:
-        result[...] = target
+    probe = None
+    if isinstance(out, Probe):
+        probe, out = out, out.out
+    array, layout = as_input(_INPUT_NAMES[operation], input)
+    makes_indices = has_indices and operation == FORWARD
+    if has_indices and not makes_indices:
+        array, layout, indices = with_indices(array, layout, indices)
+    dense = layout if isinstance(layout, int) else nearest_dense_layout(array)
+    call = (operation, reduction, has_indices, array, layout)
+    plan = dense_plan = find_plan(*call, dense, result_shape, options)
+
+    result = out_layout = None
+    if out is not None:
+        result = as_output(out, plan.output.shape, plan.output.dtype)
+        is_usual = result.strides == plan.output.strides
+        out_layout = dense if is_usual else _written_layout(result, makes_indices)
+        if out_layout is not None and out_layout != dense:
+            plan = find_plan(*call, out_layout, result_shape, options)
+    if probe is not None:
+        probe.kernel_name = plan.kernel_name()
+        return array, None
+
+    if makes_indices:
+        indices = plan.indices.allocate()
+    source, index_address = array.ctypes.data, indices.ctypes.data if has_indices else None
+    if result is not None and out_layout is not None:
+        status = _execute(plan.handle, source, result.ctypes.data, index_address)
+        if not status:
+            return result, indices
+        # The library refuses an overlap before it writes. A view then goes by way of a copy.
+        if isinstance(layout, int) and isinstance(out_layout, int):
+            check(status)
+        if makes_indices:
+            indices = dense_plan.indices.allocate()
+            index_address = indices.ctypes.data
+    target = dense_plan.output.allocate()
+    check(_execute(dense_plan.handle, source, target.ctypes.data, index_address))
+    if result is None:
+        return target, indices
+    result[...] = target
     return result, indices

@@ -1,6 +1,7 @@
 """Layouts, `out`, errors, threads and the plan cache."""
 
 import concurrent.futures
+import ctypes
 import importlib.metadata
 import multiprocessing
 import sys
@@ -176,6 +177,8 @@ BAD_CALLS = [
     (TypeError, "quantization", lambda: mean(quantization=0.5)),
     (ValueError, "quantization", lambda: mean(quantization=(1e-60, 0))),
     (ValueError, "output_quantization", lambda: mean(dtype="f4", output_quantization=(2, 0))),
+    (TypeError, "kernel_name", lambda: libpool.kernel_name(np.max, X)),
+    (ValueError, "out", lambda: libpool.kernel_name(libpool.max_pool, X, 2, out=X.copy())),
     (ValueError, "count", lambda: libpool.set_num_threads(-1)),
 ]
 
@@ -193,8 +196,41 @@ def test_a_repeated_call_finds_its_plan():
     assert _plans._cached_plan.cache_info().misses == misses
 
 
-def test_kernel_name():
-    assert libpool.kernel_name(X, "max", kernel_size=2).startswith("libpool:")
+@pytest.mark.parametrize(
+    ("function", "arguments"),
+    [
+        (libpool.pool, (X, "min")),
+        (libpool.pool_with_indices, (X, "min")),
+        (libpool.pool_backward, (Y[..., :1, :1], X.shape, "sum")),
+        (libpool.max_pool, (X, 2, 2, 0, 1, False, True)),
+        (libpool.avg_pool, (X, 2)),
+        (libpool.lp_pool, (X, 2, 4, 4, True)),
+        (libpool.adaptive_max_pool, (X, 5, True)),
+        (libpool.adaptive_avg_pool, (X, 5)),
+        (libpool.max_unpool, (Y, INDICES, 2)),
+        (libpool.max_pool_backward, (Y, INDICES, X.shape, 2)),
+        (libpool.avg_pool_backward, (Y, X.shape, 2)),
+        (libpool.adaptive_max_pool_backward, (Y, INDICES, X.shape)),
+        (libpool.adaptive_avg_pool_backward, (Y, X.shape)),
+    ],
+)
+def test_kernel_name_describes_the_plan_that_runs(function, arguments, monkeypatch):
+    executed = []
+    monkeypatch.setattr(_plans, "_execute", lambda handle, *_: executed.append(handle))
+    name = libpool.kernel_name(function, *arguments)
+    assert not executed
+    function(*arguments)
+    expected = ctypes.c_char_p()
+    _plans.library.pool_plan_kernel_name(executed[0], expected)
+    assert name == expected.value.decode()
+
+
+def test_kernel_name_takes_the_arguments_of_pool_alone():
+    out = np.ones_like(Y)
+    name = libpool.kernel_name(libpool.max_pool, X, 2, out=out)
+    assert name.startswith("libpool:") and (out == 1).all()
+    assert libpool.kernel_name(X, "max", kernel_size=2) == name
+    assert libpool.kernel_name(input=X, reduction="max", kernel_size=2) == name
 
 
 def test_any_thread_count_gives_the_same_bits():
