@@ -18,7 +18,7 @@ endif()
 function(add_stream_loop bits)
   add_library(benchdnn_stream_${bits} OBJECT stream_loop.cpp)
   target_compile_definitions(benchdnn_stream_${bits} PRIVATE VECTOR_BITS=${bits}
-                             STREAM_LOOP=stream_loop_${bits})
+                             STREAM_LOOP=stream_loop_${bits} COPY_LOOP=copy_loop_${bits})
   target_compile_options(benchdnn_stream_${bits} PRIVATE -O2 ${ARGN})
   target_sources(benchdnn_engine PRIVATE $<TARGET_OBJECTS:benchdnn_stream_${bits}>)
 endfunction()

@@ -11,6 +11,9 @@
 namespace bench {
 namespace {
 
+// Of a problem's time.
+constexpr double non_temporal_share = 0.125;
+
 // The primitive cache is off, and each call has another batch size than the one before.
 Trial creation_trial(const Library& library, Problem problem) {
   return [&library, problem = std::move(problem)](int64_t calls) mutable {
@@ -70,10 +73,14 @@ class Run {
     for (size_t index = 1; index < libraries.size(); ++index) {
       contestants.push_back(enter_rival(libraries[index], result_.rivals[index - 1]));
     }
-    contestants.push_back(limit());
-    std::vector<double> times = race(contestants, options_.budget_seconds);
+    contestants.push_back(limit(false));
+    std::vector<double> times =
+        race(contestants, options_.budget_seconds * (1 - non_temporal_share));
     confirm_losses(std::move(contestants), options_.budget_seconds, times);
-    result_.limit = times.back();
+    // Last and alone: after non-temporal stores, several calls pass before caches are warm again.
+    const double non_temporal =
+        race({limit(true)}, options_.budget_seconds * non_temporal_share)[0];
+    result_.limit = std::min(times.back(), non_temporal);
     result_.time = times[0];
     for (size_t index = 1; index < libraries.size(); ++index)
       result_.rivals[index - 1].time = times[index];
@@ -99,10 +106,10 @@ class Run {
     }
   }
 
-  Contestant limit() const {
+  Contestant limit(bool non_temporal) const {
     Contestant trials;
     if (!options_.time_execution) return trials;
-    for (auto& loop : streaming_loops(problem_, *tensors_, options_.threads)) {
+    for (auto& loop : streaming_loops(problem_, *tensors_, options_.threads, non_temporal)) {
       trials.push_back(repeat(std::move(loop)));
     }
     return trials;

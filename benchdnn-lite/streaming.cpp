@@ -14,12 +14,17 @@ constexpr int64_t lines_per_short_step = 32;
 
 int64_t divide_up(int64_t value, int64_t divisor) { return (value + divisor - 1) / divisor; }
 
-StreamLoop* widest_loop() {
+struct Loops {
+  StreamLoop* stream;
+  StreamLoop* copy;
+};
+
+Loops widest_loops() {
 #ifdef __x86_64__
-  if (streaming_vector_bits() == 512) return stream_loop_512;
-  if (streaming_vector_bits() == 256) return stream_loop_256;
+  if (streaming_vector_bits() == 512) return {stream_loop_512, copy_loop_512};
+  if (streaming_vector_bits() == 256) return {stream_loop_256, copy_loop_256};
 #endif
-  return stream_loop_128;
+  return {stream_loop_128, copy_loop_128};
 }
 
 std::vector<Stream> streams_of(const Problem& problem, const Tensors& tensors) {
@@ -37,12 +42,12 @@ std::vector<Stream> streams_of(const Problem& problem, const Tensors& tensors) {
   return streams;
 }
 
-std::function<void()> make_loop(std::vector<Stream> streams, int threads, int64_t steps_per_thread,
-                                bool non_temporal) {
+std::function<void()> make_loop(StreamLoop* loop, std::vector<Stream> streams, int threads,
+                                int64_t steps_per_thread, bool non_temporal) {
   for (Stream& stream : streams) {
     stream.lines_per_step = divide_up(stream.lines, threads * steps_per_thread);
   }
-  const auto run_part = [=, loop = widest_loop()](int part) {
+  const auto run_part = [=](int part) {
     [[maybe_unused]] const volatile int64_t digest =
         loop(streams.data(), static_cast<int>(streams.size()), part * steps_per_thread,
              (part + 1) * steps_per_thread, non_temporal);
@@ -72,16 +77,16 @@ int streaming_vector_bits() {
 }
 
 std::vector<std::function<void()>> streaming_loops(const Problem& problem, const Tensors& tensors,
-                                                   int threads) {
+                                                   int threads, bool non_temporal) {
   const std::vector<Stream> streams = streams_of(problem, tensors);
   const int64_t longest = std::ranges::max(streams, {}, &Stream::lines).lines;
   std::vector<std::function<void()>> loops;
+  const Loops widest = widest_loops();
   for (const int team : threads == 1 ? std::vector{1} : std::vector{1, threads}) {
-    for (const int64_t steps : {int64_t{1}, divide_up(longest, team * lines_per_short_step)}) {
-      for (const bool non_temporal : {false, true}) {
-        loops.push_back(make_loop(streams, team, steps, non_temporal));
-      }
-    }
+    const int64_t short_steps = divide_up(longest, team * lines_per_short_step);
+    loops.push_back(make_loop(widest.stream, streams, team, 1, non_temporal));
+    loops.push_back(make_loop(widest.stream, streams, team, short_steps, non_temporal));
+    loops.push_back(make_loop(widest.copy, streams, team, 1, non_temporal));
   }
   return loops;
 }

@@ -11,9 +11,9 @@ namespace bench {
 // The widest vectors that the CPU has and ONEDNN_MAX_CPU_ISA allows.
 int streaming_vector_bits();
 
-// Every way to stream a problem's buffers; the fastest is the limit. They differ in the kind of
-// store, in using one thread or all, and in taking the buffers in turn or side by side.
+// Every way to stream a problem's buffers with one kind of store; the fastest is the limit. They
+// use one thread or all, and take the buffers in turn, side by side, or as a prefetching copy.
 std::vector<std::function<void()>> streaming_loops(const Problem& problem, const Tensors& tensors,
-                                                   int threads);
+                                                   int threads, bool non_temporal);
 
 }  // namespace bench

@@ -74,7 +74,7 @@ std::vector<double> race(const std::vector<Contestant>& contestants, double budg
   bool running = true;
   for (int round = 0; running; ++round) {
     running = false;
-    // There and back, so that nobody always follows the one that empties the caches.
+    // There and back, so that nobody always inherits the caches from the same other.
     for (size_t turn = 0; turn < runners.size(); ++turn) {
       running |= runners[round % 2 == 0 ? turn : runners.size() - 1 - turn].run_round(round);
     }

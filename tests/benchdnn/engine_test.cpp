@@ -6,6 +6,7 @@
 #include "definition.hpp"
 #include "element.hpp"
 #include "parser/parser.hpp"
+#include "stream_loop.hpp"
 #include "streaming.hpp"
 #include "timing.hpp"
 
@@ -80,20 +81,37 @@ TEST(Tensor, IsFilledToItsEndWithPaddingLeftZero) {
 }
 
 TEST(Streaming, EveryLoopWritesAllOutputsAndNoInput) {
-  for (const bool backward : {false, true}) {
-    const Problem problem = problem_of({backward ? "--dir=BWD_D" : "--dir=FWD_D", "ic7ih45kh3sh2"});
+  for (const char* option : {"--dir=FWD_D", "--dir=BWD_D", "--attr-post-ops=add:f32:per_tensor"}) {
+    const Problem problem = problem_of({option, "ic7ih45kh3sh2"});
     Tensors tensors(problem);
-    const auto loops = streaming_loops(problem, tensors, 3);
-    ASSERT_EQ(loops.size(), 8U);
-    for (const auto& loop : loops) {
-      const std::array all = {&tensors.source, &tensors.destination, &*tensors.workspace};
-      for (Tensor* tensor : all) tensor->poison();
-      loop();
-      for (const Tensor* tensor : all) {
-        const bool is_output = (tensor == &tensors.source) == backward;
-        EXPECT_EQ(poisoned_bytes(*tensor), is_output ? 0 : tensor->bytes());
+    for (const bool non_temporal : {false, true}) {
+      const auto loops = streaming_loops(problem, tensors, 3, non_temporal);
+      ASSERT_EQ(loops.size(), 6U);
+      for (const auto& loop : loops) {
+        const std::array all = {&tensors.source, &tensors.destination, &*tensors.workspace};
+        for (Tensor* tensor : all) tensor->poison();
+        loop();
+        for (const Tensor* tensor : all) {
+          const bool is_output = (tensor == &tensors.source) == (problem.pass == Pass::backward);
+          EXPECT_EQ(poisoned_bytes(*tensor), is_output ? 0 : tensor->bytes());
+        }
       }
     }
+  }
+}
+
+TEST(Streaming, ACopyReadsEveryLineOfEveryInput) {
+  alignas(cache_line) std::array<std::byte, 64 * cache_line> memory{};
+  const auto input = [&](int64_t first, int64_t lines) {
+    return Stream{&memory[first * cache_line], lines, lines, false};
+  };
+  const std::array streams = {input(0, 13), input(13, 38), input(51, 3), input(54, 10)};
+  const auto digest = [&] { return copy_loop_128(streams.data(), streams.size(), 0, 1, false); };
+  EXPECT_EQ(digest(), 0);
+  for (std::byte& byte : memory) {
+    byte = std::byte{1};
+    ASSERT_NE(digest(), 0) << &byte - memory.data();
+    byte = std::byte{0};
   }
 }
 
