@@ -46,13 +46,22 @@ def _like(array: Array | None) -> Any:
     return torch.empty_like(_tensor(array))
 
 
+def _as_taken(layer: Layer, tensor: Any) -> Any:
+    """In 3D, adaptive max pooling takes results and indices as row-major, whatever they are."""
+    return tensor.contiguous() if len(layer.adaptive) == 3 else tensor
+
+
+def _output(layer: Layer, array: Array | None) -> Any:
+    return _as_taken(layer, _like(array))
+
+
 def _max_forward(library: Library, layer: Layer, layout: str) -> Contest:
     ours = library.pool(layer, _MAX_WITH_INDICES, filled(layer.shape, "f32", layout), layout)
     if layer.adaptive:
         name, window = "adaptive_max_pool{}", [layer.adaptive]
     else:
         name, window = "max_pool{}_with_indices", _window(layer)
-    results = {"out": _like(ours.result), "indices": _like(ours.indices)}
+    results = {"out": _output(layer, ours.result), "indices": _output(layer, ours.indices)}
     operator = _operator(layer, name).out
     return _contest(ours, partial(operator, _tensor(ours.source), *window, **results))
 
@@ -63,9 +72,10 @@ def _max_backward(library: Library, layer: Layer, layout: str) -> Contest:
         name, window = "adaptive_max_pool{}_backward", []
     else:
         name, window = "max_pool{}_with_indices_backward", _window(layer)
-    arguments = (_tensor(ours.source), _like(ours.result), *window, _tensor(ours.indices))
+    indices = _as_taken(layer, _tensor(ours.indices))
+    arguments = (_tensor(ours.source), _like(ours.result), *window, indices)
     operator = _operator(layer, name).grad_input
-    return _contest(ours, partial(operator, *arguments, grad_input=_like(ours.result)))
+    return _contest(ours, partial(operator, *arguments, grad_input=_output(layer, ours.result)))
 
 
 def _unpool(library: Library, layer: Layer, layout: str) -> Contest:

@@ -118,6 +118,7 @@ pool_desc_t choose_desc(Choices& choices) {
   }
   desc.divisor_override = choices.one_in(4) ? choices.number(-3, 9) : 0;
   desc.power = choices.power();
+  desc.scales_to_whole_kernel = choices.number(0, 1);
   return desc;
 }
 
