@@ -47,6 +47,15 @@ def checked(library: Library, layer: Layer, spec: Spec, layout: str) -> Call:
     return call
 
 
+def checked_beside(other: Call, library: Library, layer: Layer, spec: Spec, layout: str) -> Call:
+    """The same on another call's arrays where types allow, since their place sways the time."""
+    call = checked(library, layer, spec, layout)
+    source = other.source if other.source.dtype == call.source.dtype else call.source
+    result = other.result if other.result.dtype == call.result.dtype else call.result
+    spec = replace(spec, reduction=spec.reduction or layer.reduction)
+    return library.plan(layer, spec, source, result, call.indices)
+
+
 def gradient(library: Library, layer: Layer, spec: Spec, layout: str) -> Call:
     indices = None
     if spec.reduction == "max":
@@ -58,7 +67,8 @@ def gradient(library: Library, layer: Layer, spec: Spec, layout: str) -> Call:
 
 
 def _pair(library: Library, ours: Spec, rival: Spec, layer: Layer, layout: str) -> Contest:
-    return Contest(checked(library, layer, ours, layout), checked(library, layer, rival, layout))
+    call = checked(library, layer, ours, layout)
+    return Contest(call, checked_beside(call, library, layer, rival, layout))
 
 
 def _armnn(library: Library, layer: Layer, layout: str) -> Contest:
@@ -179,8 +189,8 @@ def variant_rows(library: Library, layers: Sequence[Layer]) -> Iterator[Row]:
 
 def baseline_rows(library: Library, baseline: Library, layers: Sequence[Layer]) -> Iterator[Row]:
     def both(spec: Spec, layer: Layer, layout: str) -> Contest:
-        ours, theirs = (checked(build, layer, spec, layout) for build in (library, baseline))
-        return Contest(ours, theirs)
+        ours = checked(library, layer, spec, layout)
+        return Contest(ours, checked_beside(ours, baseline, layer, spec, layout))
 
     kinds: dict[str, Prepare | dict[str, Prepare]] = {
         "max and mean": partial(both, Spec("")),
