@@ -23,7 +23,7 @@ An option takes a comma-separated list, and holds for the problems after it.
 
 Exit status: 0 success, 1 a problem failed, 2 bad usage, 3 the library refused a problem.)";
 
-constexpr int quick_milliseconds = 10;
+constexpr int quick_milliseconds = 8;
 
 }  // namespace
 

@@ -93,7 +93,7 @@ void confirm_losses(std::vector<Contestant> contestants, double budget,
       if (times[place] > far_behind * times[0]) contestants[place].clear();
     }
     // Not the best of both races: only times from the same moments compare fairly.
-    const std::vector<double> again = race(contestants, 3 * budget);
+    const std::vector<double> again = race(contestants, budget * (ratio == suspect_ratio ? 2 : 8));
     for (size_t place = 0; place < times.size(); ++place) {
       if (!contestants[place].empty()) times[place] = again[place];
     }

@@ -1,67 +1,147 @@
-"""Turns benchdnn-lite's CSV files, one for each run, into a table and a chart."""
+"""Turns benchdnn-lite's CSV files, one for each run, into tables, a chart and a headline.
+
+The first --vs of each run is oneDNN. A second one, if any, is an earlier libpool.
+"""
 
 import argparse
 import csv
 import re
 import statistics
 from collections.abc import Iterable
+from dataclasses import dataclass
 from html import escape
 from pathlib import Path
 
 Row = dict[str, str]
-Kinds = dict[str, list[Row]]
+Rows = list[Row]
 
-TABLE = re.compile(r"(?<=<!-- table -->).*?(?=<!-- /table -->)", re.DOTALL)
-OURS, THEIRS = "#1f6fb2", "#b8b8b8"
-LABEL_WIDTH, PANEL_WIDTH, PANEL_GAP, ROW_HEIGHT, TOP = 180, 280, 50, 28, 76
+LOSING_RATIO = 0.85
+LABEL_WIDTH, PANEL_WIDTH, PANEL_GAP, BAR_PITCH, ROW_GAP, TOP = 170, 250, 110, 12, 5, 60
+PANEL_MARGIN = 36  # above a panel's rows, for its title
+LONGEST_BAR = 5.0  # a greater speed-up is cut short, or it would flatten all the others
 
 
-def read_kinds(path: Path) -> Kinds:
-    kinds: Kinds = {}
+@dataclass
+class Rival:
+    name: str
+    column: str
+    colour: str
+    jit_only: bool = False
+
+    def races(self, rows: Rows) -> Rows:
+        return [
+            row
+            for row in rows
+            if row[self.column] and (row["vs_kernel"].startswith("jit") or not self.jit_only)
+        ]
+
+    def ratios(self, rows: Rows) -> list[float]:
+        return [float(row[self.column]) for row in self.races(rows)]
+
+    def score(self, rows: Rows) -> str:
+        ratios = self.ratios(rows)
+        return f"{statistics.geometric_mean(ratios):.2f}x ({min(ratios):.2f}x)" if ratios else "-"
+
+
+def read_rows(path: Path) -> Rows:
     with path.open(newline="") as file:
-        for row in csv.DictReader(file):
-            kinds.setdefault(row["kind"], []).append(row)
-    return dict(sorted(kinds.items()))
+        rows = list(csv.DictReader(file))
+    if not rows or not all(row.get("share") and row.get("descriptor") for row in rows):
+        raise ValueError(f"{path} is not from a run of benchdnn-lite that timed every problem")
+    return rows
 
 
-def mean(rows: Iterable[Row], column: str) -> float | None:
-    values = [float(row[column]) for row in rows if row[column]]
-    return statistics.geometric_mean(values) if values else None
+def by_kind(rows: Rows) -> dict[str, Rows]:
+    kinds = sorted({row["kind"] for row in rows})
+    return {kind: [row for row in rows if row["kind"] == kind] for kind in kinds}
 
 
-def title_of(kinds: Kinds) -> str:
-    isas = {row["kernel"].split(":")[1] for rows in kinds.values() for row in rows}
-    count = next(iter(kinds.values()))[0]["threads"]
+def origin_of(row: Row) -> str:
+    """A random layer has no name but its descriptor."""
+    return "random layers" if row["name"] == row["descriptor"] else "networks' layers"
+
+
+def origins(rows: Rows) -> list[str]:
+    return sorted({origin_of(row) for row in rows})
+
+
+def having_origin(rows: Rows, origin: str) -> Rows:
+    return [row for row in rows if origin_of(row) == origin]
+
+
+def title_of(rows: Rows) -> str:
+    isas = {row["kernel"].split(":")[1] for row in rows}
+    count = rows[0]["threads"]
     return f"{' and '.join(sorted(isas))}, {count} thread{'' if count == '1' else 's'}"
 
 
-def show(value: float | None, pattern: str) -> str:
-    return "-" if value is None else pattern.format(value)
+def plain(words: str) -> str:
+    """Keeps text from being read as Markdown or HTML."""
+    return re.sub(r"[\\`*_|\[\]<>&]", r"\\\g<0>", words)
 
 
-def table_line(kind: str, rows: list[Row]) -> str:
-    against_jit = [row for row in rows if row["vs_kernel"].startswith("jit")]
-    ratios = [float(row["ratio"]) for row in rows if row["ratio"]]
-    cells = [
-        kind,
-        show(mean(rows, "share"), "{:.2f}"),
-        show(mean(rows, "vs_share"), "{:.3f}"),
-        show(mean(rows, "ratio"), "{:.2f}x"),
-        show(mean(against_jit, "ratio"), "{:.2f}x"),
-        show(min(ratios, default=None), "{:.2f}x"),
-    ]
+def table_line(cells: Iterable[str]) -> str:
     return f"| {' | '.join(cells)} |"
 
 
-def table(kinds: Kinds) -> list[str]:
-    return [
-        f"| {title_of(kinds)} | libpool's share of the limit | oneDNN's share | Speed-up"
-        " | Over its JIT | Worst problem |",
-        "|---|---:|---:|---:|---:|---:|",
-        *(table_line(kind, rows) for kind, rows in kinds.items()),
-        table_line("**All**", [row for rows in kinds.values() for row in rows]),
-        "",
-    ]
+def figures(rows: Rows, rivals: list[Rival]) -> list[str]:
+    shares = [float(row["share"]) for row in rows]
+    share = f"{statistics.geometric_mean(shares):.2f}" if shares else "-"
+    return [*(rival.score(rows) for rival in rivals), share]
+
+
+def losses(rows: Rows, rival: Rival) -> Iterable[str]:
+    races = rival.races(rows)
+    if races:
+        worst = min(races, key=lambda row: float(row[rival.column]))
+        count = sum(ratio < LOSING_RATIO for ratio in rival.ratios(rows))
+        yield (
+            f"- Against {plain(rival.name)}, {count} of {len(races)} problems are below"
+            f" {LOSING_RATIO}x. The worst is {plain(worst['name'])}"
+            f" ({worst['kind']}, {plain(worst['alg'])}, batch {worst['mb']})."
+        )
+
+
+def table(rows: Rows, rivals: list[Rival]) -> Iterable[str]:
+    columns = [*(f"over {plain(rival.name)}" for rival in rivals), "share of the limit"]
+    heads = [f"{origin.capitalize()}: {column}" for origin in origins(rows) for column in columns]
+    yield table_line([title_of(rows), *heads])
+    yield "|---|" + "---:|" * len(heads)
+    for kind, members in (by_kind(rows) | {"**All**": rows}).items():
+        groups = [having_origin(members, origin) for origin in origins(rows)]
+        yield table_line([kind, *(cell for group in groups for cell in figures(group, rivals))])
+    yield ""
+    for rival in rivals:
+        yield from losses(rows, rival)
+    yield ""
+
+
+def processor() -> str:
+    model = re.search(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())
+    return plain(model[1]) if model else "an unnamed CPU"
+
+
+def tables(runs: list[Rows], rivals: list[Rival], seeds: str | None) -> str:
+    drawn = f" The random layers are those of `--seed={seeds}`." if seeds else ""
+    preface = f"On {processor()}. Each speed-up has its worst problem in brackets.{drawn}"
+    return "\n".join([preface, "", *(line for rows in runs for line in table(rows, rivals))])
+
+
+def headline(runs: list[Rows], rival: Rival) -> str:
+    """Pools the runs, so that it does not pick the most flattering width or thread count."""
+    rows = [row for run in runs for row in run]
+    claims = []
+    for origin in origins(rows):
+        if ratios := rival.ratios(having_origin(rows, origin)):
+            mean = statistics.geometric_mean(ratios)
+            claims.append(f"**{mean:.1f} times** on {origin} (at worst {min(ratios):.2f} times)")
+    if not claims:
+        raise ValueError(f"no problem was timed against {rival.name}")
+    return (
+        f"On layers that it was not tuned on, its speed over {plain(rival.name)} averages\n"
+        + " and\n".join(claims)
+        + f", on {processor()}."
+    )
 
 
 def text(x: float, y: float, content: str, attributes: str = "") -> str:
@@ -72,67 +152,91 @@ def bar(x: float, y: float, width: float, colour: str) -> str:
     return f'<rect x="{x:.0f}" y="{y:.0f}" width="{width:.1f}" height="11" fill="{colour}"/>'
 
 
-def panel(kinds: Kinds, left: int, scale: float) -> Iterable[str]:
-    yield text(left, TOP - 10, title_of(kinds), 'font-weight="bold"')
-    bottom = TOP + ROW_HEIGHT * len(kinds)
-    yield f'<path d="M{left + scale:.0f} {TOP}V{bottom}" stroke="#888" stroke-dasharray="3"/>'
-    yield text(left + scale, TOP - 10, "limit", 'text-anchor="middle"')
-    for index, rows in enumerate(kinds.values()):
-        for offset, column, colour in (0, "share", OURS), (12, "vs_share", THEIRS):
-            y = TOP + index * ROW_HEIGHT + offset
-            share = mean(rows, column)
-            width = scale * (share or 0)
-            label = "refused" if share is None else f"{share:.2g}"
-            yield bar(left, y, width, colour)
-            yield text(left + width + 4, y + 9, label, 'font-size="10"')
+def length_of(ratio: float) -> float:
+    return PANEL_WIDTH * min(ratio / LONGEST_BAR, 1)
 
 
-def chart(runs: list[Kinds], other: str) -> str:
-    shares = [
-        mean(rows, column) or 0
-        for kinds in runs
-        for rows in kinds.values()
-        for column in ("share", "vs_share")
-    ]
-    width = LABEL_WIDTH + len(runs) * (PANEL_WIDTH + PANEL_GAP)
-    height = TOP + ROW_HEIGHT * len(runs[0]) + 10
+def row_height(rivals: list[Rival]) -> int:
+    return BAR_PITCH * len(rivals) + ROW_GAP
+
+
+def panel(rows: Rows, rivals: list[Rival], left: int, top: int) -> Iterable[str]:
+    kinds = by_kind(rows)
+    yield text(left, top - 8, title_of(rows), 'font-weight="bold"')
+    for index, (kind, members) in enumerate(kinds.items()):
+        y = top + index * row_height(rivals)
+        if left == LABEL_WIDTH:
+            yield text(left - 8, y + 4 + BAR_PITCH * len(rivals) / 2, kind, 'text-anchor="end"')
+        for rival in rivals:
+            ratios = rival.ratios(members)
+            width = length_of(statistics.geometric_mean(ratios)) if ratios else 0
+            if ratios:
+                yield bar(left, y, width, rival.colour)
+                yield bar(left + length_of(min(ratios)) - 1, y, 2, "black")
+            label_left = left + max(width, length_of(1)) + 4
+            yield text(label_left, y + 9, rival.score(members), 'font-size="10"')
+            y += BAR_PITCH
+    line = f"M{left + length_of(1):.0f} {top}v{row_height(rivals) * len(kinds)}"
+    yield f'<path d="{line}" stroke="#555" stroke-dasharray="3"/>'
+
+
+def chart(runs: list[Rows], rivals: list[Rival]) -> str:
+    """Two panels abreast."""
+    pitch = PANEL_MARGIN + row_height(rivals) * max(len(by_kind(rows)) for rows in runs)
+    width = LABEL_WIDTH + 2 * (PANEL_WIDTH + PANEL_GAP)
+    height = TOP + pitch * ((len(runs) + 1) // 2)
+    title = "Speed-up: the mean as a bar, the worst problem as a tick, and 1x dashed"
     parts = [
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}"'
         ' font-family="sans-serif" font-size="12">',
         '<rect width="100%" height="100%" fill="white"/>',
-        text(10, 22, "Share of the streaming limit (longer is faster)", 'font-size="15"'),
+        text(10, 22, title, 'font-size="15"'),
     ]
-    for x, name, colour in (10, "libpool", OURS), (90, other, THEIRS):
-        parts += [bar(x, 33, 11, colour), text(x + 16, 43, name)]
-    for index, kind in enumerate(runs[0]):
-        y = TOP + index * ROW_HEIGHT + 16
-        parts.append(text(LABEL_WIDTH - 8, y, kind, 'text-anchor="end"'))
-    for index, kinds in enumerate(runs):
-        left = LABEL_WIDTH + index * (PANEL_WIDTH + PANEL_GAP)
-        parts += panel(kinds, left, PANEL_WIDTH / max(1, *shares))
+    for index, rival in enumerate(rivals):
+        x = 10 + 220 * index
+        parts += [bar(x, 33, 11, rival.colour), text(x + 16, 43, f"over {rival.name}")]
+    for index, rows in enumerate(runs):
+        left = LABEL_WIDTH + index % 2 * (PANEL_WIDTH + PANEL_GAP)
+        parts += panel(rows, rivals, left, TOP + 20 + index // 2 * pitch)
     return "\n".join([*parts, "</svg>", ""])
 
 
-def conditions(other: str) -> str:
-    model = re.search(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())
-    return f"Against {other}, on {model[1] if model else 'an unnamed CPU'}."
+def filled(page: Path, marker: str, content: str) -> str:
+    start, end = f"<!-- {marker} -->", f"<!-- /{marker} -->"
+    gap = re.compile(f"(?<={start}).*?(?={end})", re.DOTALL)
+    result, count = gap.subn(lambda _: f"\n{content}\n", page.read_text())
+    if count != 1:
+        raise ValueError(f"{page} needs one pair of {start} and {end}")
+    return result
+
+
+def new_files(arguments: argparse.Namespace) -> dict[Path, str]:
+    runs = [read_rows(path) for path in arguments.results]
+    rivals = [Rival(f"{arguments.other}'s JIT", "ratio", "#5b9bd5", jit_only=True)]
+    if all("ratio2" in rows[0] for rows in runs):
+        rivals.append(Rival(arguments.earlier_name, "ratio2", "#e8b04b"))
+    files = {
+        arguments.page: filled(arguments.page, "table", tables(runs, rivals, arguments.seeds)),
+        arguments.page.with_suffix(".svg"): chart(runs, rivals),
+    }
+    if arguments.readme:
+        files[arguments.readme] = filled(arguments.readme, "headline", headline(runs, rivals[0]))
+    return files
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("page", type=Path, help="its table is replaced; the chart goes beside it")
-    parser.add_argument("other", help="the name and version of the other library")
+    parser.add_argument("page", type=Path, help="its tables are replaced; the chart goes beside it")
+    parser.add_argument("other", help="the name and version of oneDNN")
     parser.add_argument("results", type=Path, nargs="+")
-    arguments = parser.parse_args()
-
-    runs = [read_kinds(path) for path in arguments.results]
-    lines = ["", conditions(arguments.other), ""]
-    lines += [line for kinds in runs for line in table(kinds)]
-    page, count = TABLE.subn(lambda _: "\n".join([*lines, ""]), arguments.page.read_text())
-    if count != 1:
-        parser.error(f"{arguments.page} needs one pair of <!-- table --> and <!-- /table -->")
-    arguments.page.write_text(page)
-    arguments.page.with_suffix(".svg").write_text(chart(runs, arguments.other))
+    parser.add_argument("--readme", type=Path, help="its headline is replaced")
+    parser.add_argument("--earlier-name", default="an earlier libpool", help="of the second --vs")
+    parser.add_argument("--seeds", help="those of the random layers, to be named on the page")
+    try:
+        for path, content in new_files(parser.parse_args()).items():
+            path.write_text(content)
+    except (OSError, ValueError) as error:
+        parser.error(str(error))
 
 
 if __name__ == "__main__":
