@@ -1,4 +1,5 @@
-add_library(pool_cpu OBJECT isa.cpp plan.cpp reference.cpp threading.cpp unpool.cpp verbose.cpp)
+add_library(pool_cpu OBJECT isa.cpp plan.cpp reference.cpp threading.cpp unpool.cpp
+            unpool_reference.cpp unpool_strided.cpp verbose.cpp)
 target_link_libraries(pool_cpu PUBLIC pool_common)
 
 # Link this to get every object of the core.
