@@ -23,6 +23,16 @@ struct Transfer {
 
 using TransferFunction = void (*)(const Transfer&);
 
+// Repeats a transfer at steps of these many elements.
+struct Layers {
+  int64_t count = 1;
+  int64_t source_stride = 0;
+  int64_t destination_stride = 0;
+};
+
+// Does not transpose. `columns` and `width` are both 8 or both 16.
+using LayeredFunction = void (*)(const Transfer&, const Layers&);
+
 // x becomes (x - source_zero_point) * source_scale / destination_scale + destination_zero_point.
 struct Rescaling {
   float source_zero_point;
@@ -33,8 +43,10 @@ struct Rescaling {
 
 struct TransferKernels {
   const char* name;
-  // Within one type, which keeps the bits, or to or from f32. Null for other pairs and wider types.
+  // Within any one type, which keeps the bits, or between f32 and a type that is no wider. Null for
+  // other pairs.
   TransferFunction (*find)(DataType from, DataType to, bool transposes);
+  LayeredFunction (*find_layered)(DataType from, DataType to);
   void (*rescale)(const Rescaling& rescaling, float* values, int64_t count);
 };
 

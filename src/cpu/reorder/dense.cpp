@@ -15,6 +15,8 @@ using Side = DenseReorder::Side;
 
 // As f32, a tile's source and destination fill 32 KiB.
 constexpr int64_t tile_elements = 4096;
+// A tile of one pass need not fit the first cache. Smaller ones cost a tenth in calls.
+constexpr int64_t direct_tile_elements = 16384;
 constexpr int64_t cache_line_bytes = 64;
 // Tiles are cut at multiples of this, so that they hold whole vectors.
 constexpr int64_t tile_step = 16;
@@ -88,6 +90,11 @@ bool DenseReorder::choose_functions(const Reorder& reorder) {
   const bool transposes = source_.is_planar != destination_.is_planar;
   if (!reorder.has_arithmetic()) {
     finish_ = kernels_->find(reorder.source_type, reorder.destination_type, transposes);
+    const int64_t block = std::min(source_.block_size(), destination_.block_size());
+    if (!transposes && (block == 8 || block == 16) &&
+        source_.block_bits != destination_.block_bits) {
+      move_blocks_ = kernels_->find_layered(reorder.source_type, reorder.destination_type);
+    }
     if (finish_ != nullptr) return true;
   }
   stage_ = kernels_->find(reorder.source_type, DataType::f32, false);
@@ -99,13 +106,17 @@ bool DenseReorder::choose_functions(const Reorder& reorder) {
 // use whole cache lines of the other side. With few pixels it takes more.
 void DenseReorder::choose_tiles(const Reorder& reorder) {
   const DataType interleaved = source_.is_planar ? reorder.destination_type : reorder.source_type;
+  // Between blocks a tile needs no more channels than a block has, and long runs are faster.
+  int64_t usual =
+      source_.block_stride != 0 && destination_.block_stride != 0 ? tile_step : 8 * tile_step;
   const bool has_planes = source_.is_planar || destination_.is_planar;
-  const int64_t usual = has_planes
-                            ? std::max(tile_step, cache_line_bytes / traits(interleaved).bytes)
-                            : 8 * tile_step;
-  const auto fitting = [](int64_t length) {
-    return tile_elements / length / tile_step * tile_step;
-  };
+  if (has_planes) {
+    usual = std::max(tile_step, cache_line_bytes / traits(interleaved).bytes);
+  }
+  // A last block that is not full takes a pass of its own over the tile.
+  const bool takes_passes = stage_ != nullptr || (!has_planes && channels_ % tile_step != 0);
+  const int64_t elements = takes_passes ? tile_elements : direct_tile_elements;
+  const auto fitting = [&](int64_t length) { return elements / length / tile_step * tile_step; };
   const int64_t limit = std::max(usual, fitting(round_up(pixels_, pixels_ == 1 ? 1 : tile_step)));
   tile_channels_ = even_part(destination_.channels, limit);
   tile_pixels_ = even_part(pixels_, std::max<int64_t>(1, fitting(tile_channels_)));
@@ -124,8 +135,8 @@ std::optional<DenseReorder> DenseReorder::plan(const Reorder& reorder) {
 }
 
 struct DenseReorder::Run {
-  // Moves channels that lie in one block of each side; those past the real ones are zeroed.
-  void move_piece(int64_t batch, Range channels, Range pixels) const {
+  // For channels that lie in one block of each side; those past the real ones are zeroed.
+  Transfer piece(int64_t batch, Range channels, Range pixels) const {
     const Side& from = plan.source_;
     const Side& to = plan.destination_;
     const int64_t real =
@@ -133,18 +144,15 @@ struct DenseReorder::Run {
     const int64_t pixel_count = pixels.end - pixels.begin;
     const int64_t source_offset =
         real == 0 ? 0 : from.offset_of(batch, channels.begin, pixels.begin);
-    Transfer transfer{
-        .source = source + source_offset * source_bytes,
-        .source_end = source_end,
-        .source_stride = from.row_stride(),
-        .destination =
-            destination + to.offset_of(batch, channels.begin, pixels.begin) * destination_bytes,
-        .destination_stride = to.row_stride(),
-        .rows = from.is_planar ? real : pixel_count,
-        .columns = from.is_planar ? pixel_count : real,
-        .width = to.is_planar ? pixel_count : channels.end - channels.begin};
-    if (plan.stage_ == nullptr) return plan.finish_(transfer);
-    move_through_floats(transfer);
+    return {.source = source + source_offset * source_bytes,
+            .source_end = source_end,
+            .source_stride = from.row_stride(),
+            .destination =
+                destination + to.offset_of(batch, channels.begin, pixels.begin) * destination_bytes,
+            .destination_stride = to.row_stride(),
+            .rows = from.is_planar ? real : pixel_count,
+            .columns = from.is_planar ? pixel_count : real,
+            .width = to.is_planar ? pixel_count : channels.end - channels.begin};
   }
 
   void move_through_floats(Transfer transfer) const {
@@ -161,6 +169,17 @@ struct DenseReorder::Run {
     plan.finish_(transfer);
   }
 
+  // The smaller blocks from `channel` on that are full and lie in one block of the other side.
+  Layers whole_blocks(int64_t channel, int64_t end) const {
+    if (plan.move_blocks_ == nullptr) return {};
+    const bool gathers = plan.source_.block_bits < plan.destination_.block_bits;
+    const Side& small = gathers ? plan.source_ : plan.destination_;
+    const Side& large = gathers ? plan.destination_ : plan.source_;
+    const int64_t channels = std::min({end, plan.channels_, large.block_end(channel)}) - channel;
+    return {channels >> small.block_bits, gathers ? small.block_stride : small.block_size(),
+            gathers ? small.block_size() : small.block_stride};
+  }
+
   void move_tile(int64_t batch, int64_t channel, int64_t pixel) const {
     const Range pixels{pixel, std::min(pixel + plan.tile_pixels_, plan.pixels_)};
     const int64_t end = std::min(channel + plan.tile_channels_, plan.destination_.channels);
@@ -169,7 +188,15 @@ struct DenseReorder::Run {
       if (plan.source_.block_end(channel) < plan.channels_) {
         next = std::min(next, plan.source_.block_end(channel));
       }
-      move_piece(batch, {channel, next}, pixels);
+      const Transfer transfer = piece(batch, {channel, next}, pixels);
+      if (const Layers layers = whole_blocks(channel, end); layers.count > 1) {
+        plan.move_blocks_(transfer, layers);
+        next = channel + layers.count * transfer.columns;
+      } else if (plan.stage_ == nullptr) {
+        plan.finish_(transfer);
+      } else {
+        move_through_floats(transfer);
+      }
       channel = next;
     }
   }

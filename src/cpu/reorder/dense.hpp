@@ -10,7 +10,7 @@ namespace pool {
 struct Reorder;
 struct ReorderBuffers;
 
-// An item is a tile of channels by pixels of one batch entry, small enough for the first cache.
+// An item is a tile of channels by pixels of one batch entry.
 class DenseReorder {
  public:
   // For a valid reorder that is not empty, if the effective instruction set can do it.
@@ -33,6 +33,7 @@ class DenseReorder {
 
     int64_t offset_of(int64_t batch, int64_t channel, int64_t pixel) const;
     int64_t block_end(int64_t channel) const;
+    int64_t block_size() const { return int64_t{1} << block_bits; }
     int64_t row_stride() const { return is_planar ? channel_stride : pixel_stride; }
   };
 
@@ -46,6 +47,7 @@ class DenseReorder {
   const TransferKernels* kernels_ = nullptr;
   TransferFunction stage_ = nullptr;  // into f32 scratch, where one step cannot do it all
   TransferFunction finish_ = nullptr;
+  LayeredFunction move_blocks_ = nullptr;  // where blocks of channels are moved whole, in one step
   Side source_;
   Side destination_;
   int64_t batch_ = 1;
