@@ -104,7 +104,8 @@ template <class From, class To, int Side>
       const int64_t row = smaller(inner, transfer.width - Side);
       Lane<To>* to = mover.destination + column * transfer.destination_stride + row;
       const auto store = [&](int step, auto vector) POOL_INLINE_LAMBDA {
-        if (step % 2 == 0) Square::prefetch_after(to);
+        // With AVX2, on Zen 3, the prefetches cost more than they save.
+        if (vector_bytes != 32 && step % 2 == 0) Square::prefetch_after(to);
         hn::StoreU(vector, typename Square::ToTag(), next_row(to, transfer.destination_stride));
       };
       const int64_t real = transfer.rows - row;
@@ -240,7 +241,9 @@ void transpose(const Transfer& transfer) {
     }
     return transpose_edges<From, To, small>(transfer);
   }
-  if (shorter < small) return transpose_padded<From, To, small>(transfer, 0);
+  // In a block that is not full, a second pass for the zeros would visit every cache line again.
+  const bool is_partial_block = transfer.rows < transfer.width && transfer.width <= 2 * small_block;
+  if (shorter < small || is_partial_block) return transpose_padded<From, To, small>(transfer, 0);
   if (shorter < large) {
     transpose_squares<From, To, small>(transfer);
   } else {
