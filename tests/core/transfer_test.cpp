@@ -4,6 +4,7 @@
 #include <gtest/gtest.h>
 
 #include <cstring>
+#include <functional>
 
 #include "common/element.hpp"
 #include "core/describe.hpp"
@@ -15,13 +16,22 @@ namespace {
 
 using enum DataType;
 
+std::pair<DataType, DataType> random_types(Random& random) {
+  DataType from = random.up_to(u8);
+  DataType to = from;
+  if (traits(from).bytes <= 4 && random.one_in(2)) (random.one_in(3) ? from : to) = f32;
+  if (random.one_in(2)) std::swap(from, to);
+  return {from, to};
+}
+
 TensorData random_matrix(Random& random, DataType type, int64_t rows, int64_t columns) {
   const int64_t stride = columns + random.pick({0, 0, 0, 1, 9});
   return {type, strided_layout(std::array{rows, columns}, std::array{stride, int64_t{1}}), random};
 }
 
-std::string check(TransferFunction function, bool transposes, const TensorData& source,
-                  const TensorData& destination, Placement placement) {
+// A third axis, if the tensors have one, counts layers.
+std::string check(const std::function<void(const Transfer&)>& function, bool transposes,
+                  const TensorData& source, const TensorData& destination, Placement placement) {
   const Dims& sizes = source.layout.sizes;
   TensorData expected = destination;
   for_each_position(expected.layout, [&](const Dims& to) {
@@ -43,7 +53,8 @@ std::string check(TransferFunction function, bool transposes, const TensorData& 
   std::copy_n(to.data(), to.size(), actual.bytes.data());
   return compare(actual, expected, [&](const Dims& at) -> std::string {
     const bool both_nan = std::isnan(actual.at(at)) && std::isnan(expected.at(at));
-    return source.type != actual.type && both_nan ? "" : "wrong at " + describe(at, 2);
+    return source.type != actual.type && both_nan ? ""
+                                                  : "wrong at " + describe(at, source.layout.rank);
   });
 }
 
@@ -51,10 +62,7 @@ TEST(Transfer, CopiesAndTransposesEveryType) {
   for (int64_t round = 0; round < scaled_rounds(4000); ++round) {
     const uint64_t seed = first_seed() + round;
     Random random(seed);
-    DataType from = random.up_to(u8);
-    DataType to = from;
-    if (traits(from).bytes <= 4 && random.one_in(2)) (random.one_in(3) ? from : to) = f32;
-    if (random.one_in(2)) std::swap(from, to);
+    const auto [from, to] = random_types(random);
     const auto length = [&] { return random_length(random, random.pick({4, 17, 40, 140})); };
     const int64_t rows = length();
     const int64_t columns = length();
@@ -70,6 +78,57 @@ TEST(Transfer, CopiesAndTransposesEveryType) {
       ASSERT_NE(function, nullptr) << note.text();
       ASSERT_EQ(check(function, transposes, source, destination, placements[seed % 3]), "")
           << note.text();
+    }
+  }
+}
+
+// With the layers of a row side by side, or else the rows of a layer.
+TensorData random_blocks(Random& random, DataType type, const std::array<int64_t, 3>& sizes,
+                         bool layers_adjoin) {
+  const auto [rows, block, layers] = sizes;
+  const int64_t gap = random.pick({0, 0, 3});
+  using Strides = std::array<int64_t, 3>;
+  const Strides strides = layers_adjoin ? Strides{layers * block + gap, 1, block}
+                                        : Strides{block, 1, rows * block + gap};
+  return {type, strided_layout(sizes, strides), random};
+}
+
+TEST(Transfer, GathersAndScattersLayersOfBlocks) {
+  for (int64_t round = 0; round < scaled_rounds(2000); ++round) {
+    const uint64_t seed = first_seed() + round;
+    Random random(seed);
+    const auto [from, to] = random_types(random);
+    const std::array<int64_t, 3> sizes = {random_length(random, random.pick({9, 9, 140})),
+                                          random.pick({8, 16}), random.pick({1, 2, 2, 3, 4, 7})};
+    const bool gathers = random.one_in(2);
+    const TensorData source = random_blocks(random, from, sizes, !gathers);
+    const TensorData destination = random_blocks(random, to, sizes, gathers);
+    const Layers layers{sizes[2], source.layout.strides[2], destination.layout.strides[2]};
+    for (const Isa isa : available_isas()) {
+      if (isa == Isa::scalar) continue;
+      const CrashNote note(isa_name(isa) + (", POOL_TEST_SEED=" + std::to_string(seed)));
+      const LayeredFunction function = transfer_kernels(isa)->find_layered(from, to);
+      const auto move = [&](const Transfer& transfer) { function(transfer, layers); };
+      ASSERT_EQ(check(move, false, source, destination, placements[seed % 3]), "") << note.text();
+    }
+  }
+}
+
+// Rounding the bits of these would carry into the exponent, or leave an infinity.
+TEST(Transfer, KeepsNanWhenNarrowingToBfloat16) {
+  Random random(1);
+  const Layout layout = row_major_layout(std::array<int64_t, 2>{1, 128});
+  const TensorData destination(bf16, layout, random);
+  for (const uint32_t nan : {0x7fffffffU, 0xffffffffU, 0x7f800001U}) {
+    TensorData source(f32, layout, random);
+    for (const int64_t at : {3, 61, 127}) {
+      std::memcpy(&source.bytes[source.index_of({0, at}) * sizeof nan], &nan, sizeof nan);
+    }
+    for (const Isa isa : available_isas()) {
+      if (isa == Isa::scalar) continue;
+      const TransferFunction function = transfer_kernels(isa)->find(f32, bf16, false);
+      EXPECT_EQ(check(function, false, source, destination, Placement::at_end), "")
+          << isa_name(isa);
     }
   }
 }

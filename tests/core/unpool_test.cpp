@@ -155,6 +155,14 @@ TEST(Unpool, TakesViewsOnTheFastLoopsWithAnyThreadCount) {
   }
 }
 
+TEST(Unpool, OfAnEmptyInputFillsTheOutputWithTheZeroPoint) {
+  const Tensor input{DataType::u8, row_major_layout(Sizes{1, 2, 1, 1, 0}), 1, 5};
+  const Tensor output{DataType::u8, row_major_layout(Sizes{1, 2, 1, 1, 2}), 1, 5};
+  std::array<uint8_t, 5> result{};
+  UnpoolPlan({input, output}).execute({nullptr, result.data(), nullptr});
+  EXPECT_EQ(result, (std::array<uint8_t, 5>{5, 5, 5, 5, 0}));
+}
+
 TEST(Unpool, RefusesOneBadIndexAnywhereAndWritesNothing) {
   for (int64_t round = 0; round < scaled_rounds(400); ++round) {
     const uint64_t seed = first_seed() + round;

@@ -84,5 +84,22 @@ TEST(Verbose, PrintsEachUnpoolingAndReorderOnlyIfAsked) {
   EXPECT_EXIT(unpool_and_reorder("99999999999999999999"), ExitedWithCode(2), lines);
 }
 
+[[noreturn]] void unpool_across_planes(const char* setting) {
+  setenv("POOL_VERBOSE", setting, 1);
+  const Tensor tensor{DataType::f32, row_major_layout(std::array<int64_t, 5>{1, 2, 1, 1, 1})};
+  const std::array<float, 2> values = {1, 2};
+  std::array<int64_t, 2> indices = {1, 0};
+  std::array<float, 2> result{};
+  UnpoolPlan({tensor, tensor, IndexKind::tensor})
+      .execute({values.data(), result.data(), indices.data()});
+  std::exit(0);
+}
+
+TEST(Verbose, SaysAtLevelTwoWhyAnUnpoolingIsSlow) {
+  using testing::ExitedWithCode;
+  EXPECT_EXIT(unpool_across_planes("1"), ExitedWithCode(0), "^pool_verbose: libpool:[^\n]*\n$");
+  EXPECT_EXIT(unpool_across_planes("2"), ExitedWithCode(0), "unpooling goes element by element");
+}
+
 }  // namespace
 }  // namespace pool::test
