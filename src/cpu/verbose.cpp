@@ -132,8 +132,9 @@ void print_execution(const Unpool& unpool, const char* kernel_name, double milli
 void print_execution(const Reorder& reorder, const char* kernel_name, double milliseconds) {
   Line line;
   line.add("%s reorder,", kernel_name);
-  add_tensors(line, {reorder.source_type, reorder.source},
-              {reorder.destination_type, reorder.destination}, 0);
+  const Tensor source{reorder.source_type, reorder.source};
+  const Tensor destination{reorder.destination_type, reorder.destination};
+  add_tensors(line, source, destination, 0);
   line.add("%s, %.4f ms", reorder.has_arithmetic() ? ", rescaled" : "", milliseconds);
 }
 
