@@ -15,4 +15,6 @@ if(POOL_OPENMP)
 endif()
 
 add_subdirectory(kernels)
+add_subdirectory(plan)
 add_subdirectory(reorder)
+add_subdirectory(run)

@@ -53,4 +53,19 @@ class DefaultFloatEnvironment {
 #endif
 };
 
+// Whether an invalid operation took place since the last call. Never, where there are no vectors.
+inline bool take_invalid_flag() {
+#ifdef __x86_64__
+  const uint32_t status = _mm_getcsr();
+  if ((status & 1) != 0) _mm_setcsr(status & ~1U);
+#elif defined(__aarch64__)
+  uint64_t status = 0;
+  asm volatile("mrs %0, fpsr" : "=r"(status)::"memory");
+  if ((status & 1) != 0) asm volatile("msr fpsr, %0" ::"r"(status - 1) : "memory");
+#else
+  const int status = 0;
+#endif
+  return (status & 1) != 0;
+}
+
 }  // namespace pool

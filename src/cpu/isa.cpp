@@ -6,22 +6,22 @@
 #include <atomic>
 #include <cstdlib>
 
-#include "cpu/kernel.hpp"
+#include "cpu/kernels/area.hpp"
 #include "cpu/kernels/transfer.hpp"
 
 namespace pool {
 
 // Defined by kernels/table.cpp and kernels/transfer.cpp, compiled for that instruction set.
 namespace avx2 {
-extern const std::span<const Kernel> kernel_table;
+extern const Routines routines;
 extern const TransferKernels transfer_table;
 }  // namespace avx2
 namespace avx512 {
-extern const std::span<const Kernel> kernel_table;
+extern const Routines routines;
 extern const TransferKernels transfer_table;
 }  // namespace avx512
 namespace neon {
-extern const std::span<const Kernel> kernel_table;
+extern const Routines routines;
 extern const TransferKernels transfer_table;
 }  // namespace neon
 
@@ -42,19 +42,19 @@ namespace {
 }
 
 struct VectorCode {
-  std::span<const Kernel> pooling;
+  const Routines* pooling = nullptr;
   const TransferKernels* transfer = nullptr;
 };
 
 VectorCode vector_code([[maybe_unused]] Isa isa) {
 #ifdef POOL_HAS_AVX2
-  if (isa == Isa::avx2 && cpu_has(isa)) return {avx2::kernel_table, &avx2::transfer_table};
+  if (isa == Isa::avx2 && cpu_has(isa)) return {&avx2::routines, &avx2::transfer_table};
 #endif
 #ifdef POOL_HAS_AVX512
-  if (isa == Isa::avx512 && cpu_has(isa)) return {avx512::kernel_table, &avx512::transfer_table};
+  if (isa == Isa::avx512 && cpu_has(isa)) return {&avx512::routines, &avx512::transfer_table};
 #endif
 #ifdef POOL_HAS_NEON
-  if (isa == Isa::neon && cpu_has(isa)) return {neon::kernel_table, &neon::transfer_table};
+  if (isa == Isa::neon && cpu_has(isa)) return {&neon::routines, &neon::transfer_table};
 #endif
   return {};
 }
@@ -98,7 +98,7 @@ const char* isa_name(Isa isa) {
   return names[static_cast<size_t>(isa)];
 }
 
-std::span<const Kernel> vector_kernels(Isa isa) { return vector_code(isa).pooling; }
+const Routines* routines_of(Isa isa) { return vector_code(isa).pooling; }
 
 const TransferKernels* transfer_kernels(Isa isa) { return vector_code(isa).transfer; }
 

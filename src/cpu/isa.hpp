@@ -11,6 +11,7 @@
 namespace pool {
 
 enum class Isa : uint8_t { scalar, neon, avx2, avx512 };
+inline constexpr int isa_count = 4;
 
 const char* isa_name(Isa isa);
 

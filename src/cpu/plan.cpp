@@ -1,11 +1,16 @@
 #include "cpu/plan.hpp"
 
+#include <cstdlib>
+#include <cstring>
 #include <utility>
 
 #include "common/error.hpp"
 #include "common/overlap.hpp"
 #include "cpu/float_environment.hpp"
+#include "cpu/plan/choose.hpp"
+#include "cpu/run/tiles.hpp"
 #include "cpu/threading.hpp"
+#include "cpu/verbose.hpp"
 
 namespace pool {
 namespace {
@@ -40,36 +45,63 @@ void check_buffers(const Problem& problem, const Buffers& buffers) {
   }
 }
 
+// The kernel of the loop that POOL_LOOP names, if any.
+std::span<const Kernel> forced_among(std::span<const Kernel> kernels) {
+  static const char* const name = std::getenv("POOL_LOOP");
+  for (const Kernel& kernel : kernels) {
+    if (name != nullptr && std::strcmp(name, kernel.loop->name) == 0) return {&kernel, 1};
+  }
+  return {};
+}
+
 }  // namespace
 
 Plan::Plan(Problem problem) : problem_(std::move(problem)) {
   const DefaultFloatEnvironment environment;
   validate(problem_);
-  for (const Kernel& kernel : vector_kernels(effective_isa())) {
-    if (try_kernel(kernel)) return;
-  }
-  try_kernel(reference_kernel);
+  const std::span<const Kernel> kernels = vector_kernels(effective_isa());
+  const bool explains = verbosity() >= 2;
+  if (!choose(forced_among(kernels), explains) && !choose(kernels, explains)) take_reference();
 }
 
 std::optional<Plan> Plan::with_kernel(const Kernel& kernel) const {
   const DefaultFloatEnvironment environment;
   Plan plan = *this;
-  if (!plan.try_kernel(kernel)) return std::nullopt;
+  if (&kernel == &reference_kernel) {
+    plan.take_reference();
+  } else if (!plan.choose({&kernel, 1}, false)) {
+    return std::nullopt;
+  }
   return plan;
 }
 
-bool Plan::try_kernel(const Kernel& kernel) {
-  const bool is_empty = problem_.output().layout.element_count() == 0;
-  if (is_empty ? &kernel != &reference_kernel : !kernel.prepare(problem_, schedule_)) return false;
-  kernel_ = &kernel;
+bool Plan::choose(std::span<const Kernel> candidates, bool explains) {
+  if (candidates.empty() || problem_.output().layout.element_count() == 0) return false;
+  kernel_ =
+      choose_kernel(problem_, *routines_of(candidates[0].isa), candidates, explains, schedule_);
+  if (kernel_ == nullptr) return false;
+  schedule_.run = run_tiles;
   return true;
+}
+
+void Plan::record(Recording& recording) {
+  const DefaultFloatEnvironment environment;
+  recording.take_over(problem_, schedule_);
+}
+
+void Plan::take_reference() {
+  kernel_ = &reference_kernel;
+  schedule_.items = 0;
+  if (problem_.output().layout.element_count() != 0) schedule_reference(problem_, schedule_);
 }
 
 void Plan::execute(const Buffers& buffers, int thread_limit) const {
   if (schedule_.items == 0) return;
   check_buffers(problem_, buffers);
-  parallel_for(schedule_.items, schedule_.cost, thread_limit, [&](int64_t begin, int64_t end) {
-    schedule_.run(problem_, schedule_, buffers, begin, end);
+  execute_and_report(problem_, kernel_->name, [&] {
+    parallel_for(schedule_.items, schedule_.cost, thread_limit, [&](int64_t begin, int64_t end) {
+      schedule_.run(problem_, schedule_, buffers, begin, end);
+    });
   });
 }
 

@@ -5,17 +5,22 @@
 
 #include "common/problem.hpp"
 #include "cpu/kernel.hpp"
+#include "cpu/run/recording.hpp"
 
 namespace pool {
 
 // Immutable, so any number of threads may execute one. Copying is cheap.
 class Plan {
  public:
-  // Validates the problem and takes the best kernel of the effective instruction set.
+  // Validates the problem and takes the cheapest kernel of the effective instruction set.
   explicit Plan(Problem problem);
 
   // The same problem on a given kernel, if that takes it. With reference_kernel it always does.
   std::optional<Plan> with_kernel(const Kernel& kernel) const;
+
+  // For a plan that will run many times, before it first does. Small ones then start sooner. The
+  // recording must be blank, and outlive the plan and its copies.
+  void record(Recording& recording);
 
   // Refuses null buffers of tensors that are not empty, and outputs that overlap another buffer,
   // before anything is written. `thread_limit` 0 means default_thread_count().
@@ -26,7 +31,8 @@ class Plan {
   const Schedule& schedule() const { return schedule_; }
 
  private:
-  bool try_kernel(const Kernel& kernel);
+  bool choose(std::span<const Kernel> candidates, bool explains);
+  void take_reference();
 
   Problem problem_;
   const Kernel* kernel_ = nullptr;

@@ -276,17 +276,16 @@ void run(const Problem& problem, const Schedule& /*schedule*/, const Buffers& bu
   }
 }
 
-bool prepare(const Problem& problem, Schedule& schedule) {
+}  // namespace
+
+void schedule_reference(const Problem& problem, Schedule& schedule) {
   constexpr int64_t cost_per_element = 256;
   schedule.run = run;
   schedule.items = std::max(problem.output().layout.padded_element_count(), index_items(problem));
   schedule.cost = saturating_multiply(schedule.items + problem.input().layout.element_count(),
                                       cost_per_element);
-  return true;
 }
 
-}  // namespace
-
-constinit const Kernel reference_kernel = {"libpool:scalar:reference", prepare};
+constinit const Kernel reference_kernel = {"libpool:scalar:reference", Isa::scalar, nullptr};
 
 }  // namespace pool

@@ -13,12 +13,12 @@ namespace pool {
 namespace {
 
 // Printed when it goes out of scope. What does not fit is cut off.
-class Line {
+class Message {
  public:
-  Line() { add("pool_verbose: "); }
-  Line(const Line&) = delete;
-  Line& operator=(const Line&) = delete;
-  ~Line() {
+  Message() { add("pool_verbose: "); }
+  Message(const Message&) = delete;
+  Message& operator=(const Message&) = delete;
+  ~Message() {
     text_[length_] = '\n';
     std::fwrite(text_.data(), 1, length_ + 1, stderr);
   }
@@ -46,7 +46,7 @@ int count_idle_axes(const IsIdle& is_idle) {
   return !is_idle(0) ? 0 : !is_idle(1) ? 1 : 2;
 }
 
-void add_layout_kind(Line& line, const Layout& layout) {
+void add_layout_kind(Message& line, const Layout& layout) {
   const bool is_image = layout.rank >= 3 && layout.rank <= 5;
   const int64_t lanes = is_image ? dense_lanes(with_three_spatial_axes(layout)) : 0;
   if (lanes == 0) return line.add("%s", layout.block_count == 0 ? "strided" : "blocked");
@@ -54,7 +54,7 @@ void add_layout_kind(Line& line, const Layout& layout) {
   line.add("%s", lanes == 1 ? "plain" : "channels_last");
 }
 
-void add_tensor(Line& line, const Tensor& tensor, int idle_axes) {
+void add_tensor(Message& line, const Tensor& tensor, int idle_axes) {
   line.add(" %s ", traits(tensor.type).name);
   if (tensor.scale != 1 || tensor.zero_point != 0) {
     line.add("(scale %g, zero point %d) ", tensor.scale, tensor.zero_point);
@@ -65,13 +65,13 @@ void add_tensor(Line& line, const Tensor& tensor, int idle_axes) {
   }
 }
 
-void add_tensors(Line& line, const Tensor& input, const Tensor& output, int idle_axes) {
+void add_tensors(Message& line, const Tensor& input, const Tensor& output, int idle_axes) {
   add_tensor(line, input, idle_axes);
   line.add(" ->");
   add_tensor(line, output, idle_axes);
 }
 
-void add_window(Line& line, std::span<const Axis> axes) {
+void add_window(Message& line, std::span<const Axis> axes) {
   if (std::ranges::any_of(axes, &Axis::adaptive)) return line.add(", adaptive");
   const auto add_field = [&](const char* name, int64_t Axis::*field, int64_t unremarkable) {
     if (std::ranges::count(axes, unremarkable, field) == std::ssize(axes)) return;
@@ -86,7 +86,7 @@ void add_window(Line& line, std::span<const Axis> axes) {
   add_field(" pad_after", &Axis::pad_after, 0);
 }
 
-void add_indices(Line& line, IndexKind kind) {
+void add_indices(Message& line, IndexKind kind) {
   constexpr std::array names = {"no", "tap", "plane", "tensor", "tensor_column_major"};
   if (kind != IndexKind::none) line.add(", %s indices", names[static_cast<size_t>(kind)]);
 }
@@ -107,7 +107,7 @@ void print_execution(const Problem& problem, const char* kernel_name, double mil
     const Axis& axis = problem.axes[number];
     return axis.input == 1 && axis.output == 1 && axis.kernel == 1;
   });
-  Line line;
+  Message line;
   line.add("%s %s %s,", kernel_name, problem.is_forward() ? "forward" : "backward",
            reductions[static_cast<size_t>(problem.reduction)]);
   add_tensors(line, problem.input(), problem.output(), idle_axes);
@@ -122,7 +122,7 @@ void print_execution(const Unpool& unpool, const char* kernel_name, double milli
     return unpool.input.layout.sizes[2 + number] == 1 &&
            unpool.output.layout.sizes[2 + number] == 1;
   });
-  Line line;
+  Message line;
   line.add("%s unpool,", kernel_name);
   add_tensors(line, unpool.input, unpool.output, idle_axes);
   add_indices(line, unpool.index_kind);
@@ -130,7 +130,7 @@ void print_execution(const Unpool& unpool, const char* kernel_name, double milli
 }
 
 void print_execution(const Reorder& reorder, const char* kernel_name, double milliseconds) {
-  Line line;
+  Message line;
   line.add("%s reorder,", kernel_name);
   const Tensor source{reorder.source_type, reorder.source};
   const Tensor destination{reorder.destination_type, reorder.destination};
@@ -139,7 +139,7 @@ void print_execution(const Reorder& reorder, const char* kernel_name, double mil
 }
 
 void print_note(const char* format, ...) {
-  Line line;
+  Message line;
   va_list arguments;
   va_start(arguments, format);
   line.add_list(format, arguments);

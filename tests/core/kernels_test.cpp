@@ -54,6 +54,15 @@ std::string check_kernel(const Plan& plan, const Trial& trial, const Outcome& ex
   const Outcome whole = trial.run(plan, Placement::at_end);
   if (!whole.surroundings_are_intact) return "bytes before a tensor were written";
   if (std::string error = compare(trial, whole, expected); !error.empty()) return error;
+  Recording recording;
+  Plan recorded = plan;
+  recorded.record(recording);
+  if (recorded.schedule().recording != nullptr) {
+    const Outcome replayed = trial.run(recorded, Placement::at_start);
+    if (!replayed.surroundings_are_intact || !replayed.has_same_bits(whole)) {
+      return "a recording gives other bits; " + compare(trial, replayed, whole);
+    }
+  }
   for (const Placement placement : {Placement::at_start, Placement::misaligned}) {
     const Outcome split =
         trial.run(placement, [&](const Buffers& buffers) { run_in_pieces(plan, buffers, random); });

@@ -7,6 +7,7 @@
 #include <cstdlib>
 
 #include "core/random_problem.hpp"
+#include "cpu/plan.hpp"
 #include "cpu/reorder/reorder.hpp"
 #include "cpu/unpool.hpp"
 
@@ -52,6 +53,27 @@ TEST(Verbose, CutsALongNoteToOneLine) {
   print_note("%s", std::string(5000, 'x').c_str());
   EXPECT_EQ(testing::internal::GetCapturedStderr(),
             "pool_verbose: loop 7\npool_verbose: " + std::string(1009, 'x') + "\n");
+}
+
+[[noreturn]] void pool_with_loop(const char* loop) {
+  setenv("POOL_VERBOSE", "2", 1);
+  setenv("POOL_LOOP", loop, 1);
+  const Axis axis = axis_of(4, 2, 2);
+  const float input[16] = {};
+  float output[4];
+  Plan(dense_problem(Reduction::max, DataType::f32, Format::plain, 1, 1, {Axis{}, axis, axis}))
+      .execute({input, output});
+  std::exit(0);
+}
+
+TEST(Verbose, ExplainsTheChoiceOfLoopAndObeysAForcedOne) {
+  if (effective_isa() == Isa::scalar) GTEST_SKIP() << "only the scalar reference runs here";
+  const auto succeeds = testing::ExitedWithCode(0);
+  EXPECT_EXIT(pool_with_loop("lines"), succeeds, ":lines is chosen.*\n.*:lines forward max, f32");
+  // One that cannot run leaves the choice open.
+  EXPECT_EXIT(pool_with_loop("scatter"), succeeds,
+              ":scatter cannot run: it is for the gradient of a maximum.* is chosen.*:lines costs "
+              "more: about [0-9]+ cycles");
 }
 
 [[noreturn]] void unpool_and_reorder(const char* setting) {

@@ -1,5 +1,5 @@
 # Linked to the objects, not to a library, so that the tests can choose the instruction set.
-pool_add_test(native_tests abi_lock.c allocation_test.cpp arguments_test.cpp armnn_test.cpp
+pool_add_test(native_tests abi_lock.c accuracy_test.cpp allocation_test.cpp arguments_test.cpp armnn_test.cpp
               cases_test.cpp layouts_test.cpp support.cpp)
 target_link_libraries(native_tests PRIVATE pool_native_api pool_core)
 target_link_options(native_tests PRIVATE LINKER:--wrap=_Znwm)

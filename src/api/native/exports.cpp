@@ -10,17 +10,17 @@
 using namespace pool;
 using namespace pool::native;
 
-struct pool_plan {
+namespace {
+
+struct AnyPlan {
   std::variant<Plan, UnpoolPlan> core;
   int thread_count;
   bool has_indices;
   bool is_pooled_empty;
 };
 
-namespace {
-
-pool_plan make_plan(const pool_desc_t* given, const pool_tensor_t* input,
-                    const pool_tensor_t* output) {
+AnyPlan make_plan(const pool_desc_t* given, const pool_tensor_t* input,
+                  const pool_tensor_t* output) {
   const DefaultFloatEnvironment environment;
   const pool_desc_t desc = read_desc(given);
   const Tensor from = read_tensor(input, "input");
@@ -33,7 +33,7 @@ pool_plan make_plan(const pool_desc_t* given, const pool_tensor_t* input,
   return {Plan(to_problem(desc, from, to)), desc.thread_count, has_indices, is_empty};
 }
 
-void execute(const pool_plan& plan, const Buffers& buffers) {
+void execute(const AnyPlan& plan, const Buffers& buffers) {
   POOL_REQUIRE(plan.has_indices || buffers.indices == nullptr,
                "indices were passed, but desc.indices is POOL_INDICES_NONE");
   POOL_REQUIRE(!plan.has_indices || plan.is_pooled_empty || buffers.indices != nullptr,
@@ -43,6 +43,14 @@ void execute(const pool_plan& plan, const Buffers& buffers) {
 }
 
 }  // namespace
+
+struct pool_plan : AnyPlan {
+  explicit pool_plan(AnyPlan plan) : AnyPlan(std::move(plan)) {
+    if (Plan* pooling = std::get_if<Plan>(&core)) pooling->record(recording);
+  }
+
+  Recording recording;
+};
 
 pool_status_t pool_tensor_bytes(const pool_tensor_t* tensor, int64_t* bytes) {
   return call([&] {

@@ -37,7 +37,9 @@ class PoolingTask final : public Task {
               const Tensors* hint)
       : Task(generation, attributes, [&] { return choose_tensors(generation, desc, hint); }),
         desc_(desc),
-        plan_(make_problem()) {}
+        plan_(make_problem()) {
+    plan_.record(recording_);
+  }
 
   const char* kernel_name() const override { return plan_.kernel().name; }
   const PoolingDesc* pooling() const override { return &desc_; }
@@ -85,6 +87,7 @@ class PoolingTask final : public Task {
   }
 
   PoolingDesc desc_;
+  Recording recording_;
   Plan plan_;
 };
 

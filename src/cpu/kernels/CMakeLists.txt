@@ -36,7 +36,7 @@ foreach(isa IN LISTS isas)
   target_link_libraries(pool_kernels_${isa} PRIVATE pool_common)
   target_include_directories(pool_kernels_${isa} SYSTEM PRIVATE ${POOL_HIGHWAY_INCLUDE_DIR})
   target_compile_options(pool_kernels_${isa} PRIVATE ${pool_flags_${isa}} ${optimisation}
-                         -fno-exceptions -fno-math-errno -ffp-contract=off)
+                         -fno-exceptions -fno-asynchronous-unwind-tables -fno-math-errno -ffp-contract=off)
   target_compile_definitions(pool_kernels_${isa} PRIVATE POOL_ISA=${isa} POOL_ISA_${upper}
                              HWY_COMPILE_ONLY_STATIC HWY_DISABLE_PCLMUL_AES HWY_IS_DEBUG_BUILD=0)
   target_compile_definitions(pool_cpu PUBLIC POOL_HAS_${upper})
@@ -50,5 +50,9 @@ function(pool_vector_sources)
   endforeach()
 endfunction()
 
-add_subdirectory(general)
-add_subdirectory(tuned)
+# The slowest to compile come first.
+pool_vector_sources(
+  passes/stencil.cpp passes/spread_short.cpp passes/spread.cpp
+  passes/halving.cpp passes/slide.cpp passes/windows.cpp passes/scan.cpp passes/spans.cpp
+  passes/stream.cpp passes/roll.cpp passes/pick.cpp passes/fill.cpp reducers/reader.cpp finish/math.cpp finish/operations.cpp
+  finish/stages.cpp finish/winners.cpp)

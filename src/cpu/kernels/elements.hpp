@@ -61,10 +61,10 @@ POOL_INLINE hn::Vec<StoredTag<T, D>> narrow(D d, hn::Vec<D> value) {
   } else {
     const auto raised = hn::Max(value, hn::Set(d, std::numeric_limits<T>::lowest()));
     const auto number = hn::IfThenElseZero(hn::Eq(value, value), raised);
-    const auto clamped = hn::Min(number, hn::Set(d, std::numeric_limits<T>::max()));
+    const auto bounded = hn::Min(number, hn::Set(d, std::numeric_limits<T>::max()));
     // Adding this rounds to an integer, and leaves its two's complement in the low bits.
     const auto bits =
-        hn::BitCast(hn::RebindToUnsigned<D>(), hn::Add(clamped, hn::Set(d, 0x1.8p23F)));
+        hn::BitCast(hn::RebindToUnsigned<D>(), hn::Add(bounded, hn::Set(d, 0x1.8p23F)));
     return hn::BitCast(stored, hn::TruncateTo(hn::RebindToUnsigned<decltype(stored)>(), bits));
   }
 }

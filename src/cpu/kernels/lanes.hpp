@@ -5,21 +5,6 @@
 
 POOL_BEGIN_VECTOR_CODE
 
-struct SmallNumbers {
-  constexpr SmallNumbers() {
-    for (int32_t number = 0; number < count; ++number) values[number] = number;
-  }
-  static constexpr int count = 512;
-  int32_t values[count] = {};
-};
-inline constexpr SmallNumbers small_numbers;
-
-// Broadcasting from memory takes no vector arithmetic; from a register it takes two operations.
-template <class D>
-POOL_INLINE hn::Vec<D> broadcast_small(D d, int64_t number) {
-  return hn::Set(d, small_numbers.values[number]);
-}
-
 // The lanes of four full vectors of numbers below 256, in order, as bytes.
 POOL_INLINE hn::Vec<FullTag<uint8_t>> pack_bytes(const hn::Vec<FullTag<uint32_t>> (&parts)[4]) {
 #if defined(POOL_ISA_AVX512)
@@ -47,136 +32,133 @@ POOL_INLINE void prefetch(const T* address, int64_t elements) {
       reinterpret_cast<const void*>(reinterpret_cast<uintptr_t>(address) + elements * sizeof(T)));
 }
 
-// mask ? min(least, value) : least, for 32-bit integers that are not negative.
+// mask ? min(least, value) : least, for doubles, and for 32-bit integers that are not negative.
 template <class M, class V>
 POOL_INLINE V min_where(M mask, V least, V value) {
 #if defined(POOL_ISA_AVX2)
-  // Cheaper than a blend on Intel.
-  const hn::RebindToUnsigned<hn::DFromV<V>> words;
-  const V others = hn::Not(hn::VecFromMask(hn::DFromV<V>(), mask));
-  return hn::BitCast(hn::DFromV<V>(),
-                     hn::Min(hn::BitCast(words, least), hn::BitCast(words, hn::Or(value, others))));
-#else
+  if constexpr (sizeof(hn::TFromV<V>) == 4) {  // cheaper than a blend on Intel
+    const hn::RebindToUnsigned<hn::DFromV<V>> words;
+    const V others = hn::Not(hn::VecFromMask(hn::DFromV<V>(), mask));
+    return hn::BitCast(hn::DFromV<V>(), hn::Min(hn::BitCast(words, least),
+                                                hn::BitCast(words, hn::Or(value, others))));
+  }
+#endif
   return hn::IfThenElse(mask, hn::Min(least, value), least);
+}
+
+// An address that the compiler must keep in a register, and cannot take apart.
+POOL_INLINE const void* advanced(const void* address, int64_t bytes) {
+  uintptr_t moved = reinterpret_cast<uintptr_t>(address) + bytes;
+  asm("" : "+r"(moved));
+  return reinterpret_cast<const void*>(moved);
+}
+
+// Where `value` did not beat `before`, given the maximum of the two that skips NaN.
+template <class V>
+POOL_INLINE auto keeps_maximum([[maybe_unused]] V maximum, [[maybe_unused]] V value, V before) {
+#if defined(POOL_ISA_AVX2)
+  // Zen compares integers on four ports, and floats on the two that also take maxima and blends.
+  const hn::RebindToSigned<hn::DFromV<V>> bits;
+  return hn::RebindMask(hn::DFromV<V>(),
+                        hn::Eq(hn::BitCast(bits, maximum), hn::BitCast(bits, before)));
+#else
+  return hn::Not(hn::Gt(value, before));
 #endif
 }
 
-// mask ? sum + value : sum, where `sum` is not -0.
-template <class M, class V>
-POOL_INLINE V add_masked(M mask, V sum, V value) {
+// Widens 8 of bf16 in one shuffle, where the usual way takes two operations.
+template <class D>
+POOL_INLINE hn::Vec<D> load_upper_halves(D d, const uint16_t* from) {
+  const FullTag<uint32_t> words;
+  const auto choices =
+      hn::Add(hn::Mul(hn::Iota(words, 0), hn::Set(words, 0x02020000)), hn::Set(words, 0x01008080));
+  return hn::BitCast(d,
+                     hn::TableLookupBytesOr0(hn::LoadDup128(FullTag<uint16_t>(), from), choices));
+}
+
+// Lanes `begin` up to `end`, which may be any numbers.
+template <class D>
+POOL_INLINE hn::Mask<D> lanes_between(D d, int64_t begin, int64_t end) {
+  const auto below = [&](int64_t lane) POOL_INLINE_LAMBDA {
+    return hn::FirstN(d, clamped(lane, 0, lanes_of<D>));
+  };
+  return hn::AndNot(below(begin), below(end));
+}
+
+// Interleaves the lanes of two full vectors.
+template <class V>
+POOL_INLINE void zip(V& first, V& second) {
+  const hn::DFromV<V> d;
 #if defined(POOL_ISA_AVX512)
-  return hn::IfThenElse(mask, hn::Add(sum, value), sum);
+  const hn::RebindToSigned<hn::DFromV<V>> numbers;
+  constexpr int lanes = lanes_of<decltype(numbers)>;
+  const auto lane = hn::Iota(numbers, 0);
+  const auto low = hn::Or(hn::ShiftRight<1>(lane),
+                          hn::ShiftLeft<__builtin_ctz(lanes)>(hn::And(lane, hn::Set(numbers, 1))));
+  const auto pick = [&](auto indices) POOL_INLINE_LAMBDA -> V {
+    if constexpr (lanes == 16)
+      return {_mm512_permutex2var_ps(first.raw, indices.raw, second.raw)};
+    else
+      return {_mm512_permutex2var_pd(first.raw, indices.raw, second.raw)};
+  };
+  const V high = pick(hn::Add(low, hn::Set(numbers, lanes / 2)));
+  first = pick(low);
+  second = high;
+  static_cast<void>(d);
 #else
-  return hn::Add(sum, hn::IfThenElseZero(mask, value));
+  const V low = hn::InterleaveLower(d, first, second);
+  const V high = hn::InterleaveUpper(d, first, second);
+  first = vector_bytes == 16 ? low : hn::ConcatLowerLower(d, high, low);
+  second = vector_bytes == 16 ? high : hn::ConcatUpperUpper(d, high, low);
 #endif
 }
 
-// Fills a full vector with the first `bytes` bytes at an aligned address: 16, 32 or all.
-template <class D>
-POOL_INLINE hn::Vec<D> load_repeated(D d, const uint8_t* from, int64_t bytes) {
-  if constexpr (vector_bytes == 64) {
-    const auto half = hn::Load(hn::Half<D>(), from);
-    if (bytes == 32) return hn::Combine(d, half, half);
-  }
-  return bytes == 16 ? hn::LoadDup128(d, from) : hn::Load(d, from);
-}
-
-// The last lane of `previous`, then all of `current` but its last lane. For full vectors.
-template <class D>
-POOL_INLINE hn::Vec<D> shift_in_one_lane(D d, hn::Vec<D> previous, hn::Vec<D> current) {
-  constexpr int lane_bytes = sizeof(hn::TFromD<D>);
-#if defined(POOL_ISA_AVX512)
-  const hn::Repartition<int32_t, D> words;
-  const __m512i low = hn::BitCast(words, previous).raw;
-  const __m512i high = hn::BitCast(words, current).raw;
-  if constexpr (lane_bytes == 4) {
-    return hn::BitCast(d, hn::Vec512<int32_t>{_mm512_alignr_epi32(high, low, 15)});
-  }
-  const auto blocks_before =
-      hn::BitCast(d, hn::Vec512<int32_t>{_mm512_alignr_epi32(high, low, 12)});
-#elif defined(POOL_ISA_AVX2)
-  const auto blocks_before = hn::ConcatLowerUpper(d, current, previous);
-#else
-  const auto blocks_before = previous;
-#endif
-  return hn::CombineShiftRightBytes<16 - lane_bytes>(d, current, blocks_before);
-}
-
-// Fills a vector with chosen lanes of two, numbered through the first and then the second. For
-// vectors of 16 bytes, and for full ones with lanes of 4 bytes.
-template <class D>
-class LanePicker {
-  static constexpr int lane_bytes = sizeof(hn::TFromD<D>);
-  static constexpr bool picks_bytes = lanes_of<D> * lane_bytes == 16;
-  using Index = std::conditional_t<picks_bytes, uint8_t, int32_t>;
-  using IndexTag = hn::Repartition<Index, D>;
-
- public:
-  // `number_of` maps each lane of the result to the lane that it takes.
-  template <class NumberOf>
-  POOL_INLINE explicit LanePicker(const NumberOf& number_of) {
-    constexpr int parts = picks_bytes ? lane_bytes : 1;
-    Index indices[lanes_of<IndexTag>];
-    for (int part = 0; part < lanes_of<IndexTag>; ++part) {
-      indices[part] = number_of(part / parts) * parts + part % parts;
-    }
-    indices_ = hn::LoadU(IndexTag(), indices);
-  }
-
-  POOL_INLINE hn::Vec<D> operator()(hn::Vec<D> first, hn::Vec<D> second) const {
-    const IndexTag tag;
-    const auto low = hn::BitCast(tag, first);
-    const auto high = hn::BitCast(tag, second);
-    using Parts = hn::Vec<IndexTag>;
-#if defined(POOL_ISA_NEON)
-    return hn::BitCast(D(), Parts(vqtbl2q_u8({low.raw, high.raw}, indices_.raw)));
-#else
-    if constexpr (picks_bytes) {
-      // A byte index with its top bit set picks zero.
-      const Parts from_low = hn::TableLookupBytesOr0(low, hn::Add(indices_, hn::Set(tag, 112)));
-      const Parts from_high = hn::TableLookupBytesOr0(high, hn::Sub(indices_, hn::Set(tag, 16)));
-      return hn::BitCast(D(), hn::Or(from_low, from_high));
+// The full vector that starts `Bytes` into `low` and goes on in `high`.
+template <int Bytes, class V>
+POOL_INLINE V shift_across(V low, V high) {
+  const FullTag<int32_t> d;
+  using Words = hn::Vec<FullTag<int32_t>>;
+  const Words first = hn::BitCast(d, low);
+  const Words second = hn::BitCast(d, high);
+  const auto from_block = [&](auto block) POOL_INLINE_LAMBDA -> Words {
+    if constexpr (block == 0 || block == vector_bytes / 16) {
+      return block == 0 ? first : second;
     } else {
 #if defined(POOL_ISA_AVX512)
-      return hn::BitCast(D(), Parts{_mm512_permutex2var_epi32(low.raw, indices_.raw, high.raw)});
+      return {_mm512_maskz_alignr_epi32(0xffff, second.raw, first.raw, 4 * block)};
 #else
-      return hn::BitCast(D(),
-                         hn::IfThenElse(hn::Gt(indices_, hn::Set(tag, 7)),
-                                        Parts{_mm256_permutevar8x32_epi32(high.raw, indices_.raw)},
-                                        Parts{_mm256_permutevar8x32_epi32(low.raw, indices_.raw)}));
+      return hn::ConcatLowerUpper(d, second, first);
 #endif
     }
-#endif
-  }
-
- private:
-  hn::Vec<IndexTag> indices_;
-};
-
-// Small numbers, one for each lane of D, in the form that is cheapest to compare.
-template <class D>
-class ByteLanes {
- public:
+  };
 #if defined(POOL_ISA_AVX512)
-  POOL_INLINE explicit ByteLanes(const uint8_t* from) : numbers_(hn::LoadU(Tag(), from)) {}
-  POOL_INLINE hn::Mask<D> equal_to(int number) const {
-    const auto mask = hn::Eq(numbers_, hn::Set(Tag(), number));
-    return {static_cast<decltype(hn::Mask<D>().raw)>(mask.raw)};
+  if constexpr (Bytes % 4 == 0) {
+    return hn::BitCast(hn::DFromV<V>(),
+                       Words{_mm512_maskz_alignr_epi32(0xffff, second.raw, first.raw, Bytes / 4)});
   }
-
- private:
-  using Tag = hn::Rebind<uint8_t, D>;
-#else
-  POOL_INLINE explicit ByteLanes(const uint8_t* from)
-      : numbers_(hn::PromoteTo(Tag(), hn::LoadU(hn::Rebind<uint8_t, D>(), from))) {}
-  POOL_INLINE hn::Mask<D> equal_to(int number) const {
-    return hn::RebindMask(D(), hn::Eq(numbers_, broadcast_small(Tag(), number)));
-  }
-
- private:
-  using Tag = hn::RebindToSigned<D>;
 #endif
-  hn::Vec<Tag> numbers_;
-};
+  Words result = from_block(std::integral_constant<int, Bytes / 16>());
+  if constexpr (Bytes % 16 != 0) {
+    const Words next = from_block(std::integral_constant<int, Bytes / 16 + 1>());
+    result = hn::CombineShiftRightBytes<Bytes % 16>(d, next, result);
+  }
+  return hn::BitCast(hn::DFromV<V>(), result);
+}
+
+// A full vector whose 16-byte blocks come from `base` plus an offset each.
+POOL_INLINE hn::Vec<FullTag<uint8_t>> load_blocks(const uint8_t* base, const int64_t* offsets) {
+  const auto block = [&](int number) POOL_INLINE_LAMBDA {
+    return hn::LoadU(hn::Full128<uint8_t>(), base + offsets[number]);
+  };
+#if defined(POOL_ISA_AVX512)
+  const hn::Full256<uint8_t> half;
+  return hn::Combine(FullTag<uint8_t>(), hn::Combine(half, block(3), block(2)),
+                     hn::Combine(half, block(1), block(0)));
+#elif defined(POOL_ISA_AVX2)
+  return hn::Combine(FullTag<uint8_t>(), block(1), block(0));
+#else
+  return block(0);
+#endif
+}
 
 POOL_END_VECTOR_CODE

@@ -49,6 +49,13 @@ using FullTag = hn::CappedTag<T, vector_bytes / sizeof(T)>;
 template <class D>
 inline constexpr int lanes_of = static_cast<int>(hn::MaxLanes(D()));
 
+// The standard ones take references, which makes GCC keep their arguments in memory.
+POOL_INLINE constexpr int64_t smaller(int64_t a, int64_t b) { return a < b ? a : b; }
+POOL_INLINE constexpr int64_t larger(int64_t a, int64_t b) { return a > b ? a : b; }
+POOL_INLINE constexpr int64_t clamped(int64_t value, int64_t low, int64_t high) {
+  return smaller(larger(value, low), high);
+}
+
 // Copies fewer than 2 * Piece bytes without a call, which would spill every live vector.
 template <size_t Piece>
 POOL_INLINE void copy_short(void* to, const void* from, size_t bytes) {
@@ -112,6 +119,26 @@ POOL_INLINE void store_first_rarely(hn::Vec<D> vector, D d, hn::TFromD<D>* to, i
 #endif
 }
 
+// As store_first, for fewer lanes than a vector has, and without a trip through the stack.
+template <class D>
+POOL_INLINE void store_few(hn::Vec<D> vector, D d, hn::TFromD<D>* to, int64_t count) {
+#if defined(POOL_ISA_AVX512)
+  store_first(vector, d, to, count);
+#else
+  static_cast<void>(d);
+  if constexpr (lanes_of < D >> 1) {
+    const hn::Half<D> half;
+    auto rest = hn::LowerHalf(half, vector);
+    if ((count & lanes_of<D> / 2) != 0) {
+      hn::StoreU(rest, half, to);
+      to += lanes_of<D> / 2;
+      rest = hn::UpperHalf(half, vector);
+    }
+    store_few(rest, half, to, count);
+  }
+#endif
+}
+
 // value > best ? value : best, where `best` is not NaN; either zero if they tie.
 template <class V>
 POOL_INLINE V max_skipping_nan(V value, V best) {
@@ -123,14 +150,13 @@ POOL_INLINE V max_skipping_nan(V value, V best) {
   return hn::Max(value, best);
 }
 
-// The greater of the two, or a NaN if either is one.
 template <class V>
-POOL_INLINE V max_propagating_nan(V value, V best) {
+POOL_INLINE V min_skipping_nan(V value, V best) {
 #if defined(POOL_ISA_NEON)
-  return V(vmaxq_f32(value.raw, best.raw));
-#else
-  return hn::IfThenElse(hn::IsNaN(value), value, hn::Max(value, best));
+  if constexpr (hwy::IsFloat<hn::TFromV<V>>())
+    return hn::IfThenElse(hn::Lt(value, best), value, best);
 #endif
+  return hn::Min(value, best);
 }
 
 POOL_END_VECTOR_CODE

@@ -1,20 +1,18 @@
-// The kernels of one instruction set, in the order in which a plan tries them.
-#include "cpu/kernel.hpp"
-#include "cpu/kernels/general/general.hpp"
-#include "cpu/kernels/tuned/kernels.hpp"
+// The routines of one instruction set.
+#include "cpu/kernels/passes/table.hpp"
 
-#define POOL_KERNEL(name) \
-  Kernel { POOL_KERNEL_NAME(name), prepare_##name }
+POOL_BEGIN_VECTOR_CODE
 
-namespace pool::POOL_ISA {
+extern const Stages stages;
 
-constexpr Kernel kernels[] = {
-    POOL_KERNEL(global_planes),   POOL_KERNEL(global_channels),  POOL_KERNEL(halving),
-    POOL_KERNEL(separable),       POOL_KERNEL(direct),           POOL_KERNEL(general_forward),
-    POOL_KERNEL(global_backward), POOL_KERNEL(scatter_backward), POOL_KERNEL(direct_backward),
-    POOL_KERNEL(staged_backward), POOL_KERNEL(general_backward),
-};
+// In the order of Pass.
+extern constinit const Routines routines = {
+    Isa::POOL_ISA,
+    vector_bytes,
+    {&windows_pass.functions, &stream_pass.functions, &spans_pass.functions, &roll_pass.functions,
+     &slide_pass.functions, &scan_pass.functions, &pick_pass.functions, &halving_pass.functions,
+     &stencil_pass.functions, &fill_pass.functions, &spread_pass.functions,
+     &spread_short_pass.functions},
+    &stages};
 
-extern constinit const std::span<const Kernel> kernel_table = kernels;
-
-}  // namespace pool::POOL_ISA
+POOL_END_VECTOR_CODE

@@ -7,8 +7,6 @@
 
 POOL_BEGIN_VECTOR_CODE
 
-POOL_INLINE int64_t smaller(int64_t a, int64_t b) { return a < b ? a : b; }
-
 // Where the vector for `position` starts so as to end within `length`, if one fits at all.
 template <int Lanes>
 POOL_INLINE int64_t pulled_back(int64_t position, int64_t length) {

@@ -2,9 +2,6 @@
 // checked.
 #include <gtest/gtest.h>
 
-#include <map>
-#include <set>
-
 #include "core/bounds.hpp"
 #include "core/describe.hpp"
 #include "core/random_problem.hpp"
@@ -158,23 +155,24 @@ std::vector<Problem> candidates(int long_axis) {
   return problems;
 }
 
-// Each kernel gets, for each long axis, the first problem that a plan would give it, if any.
-// Going backward is slower, so there two axes must do.
+// Each kernel gets the first problem that it takes. For each other long axis it gets the first
+// that a plan would give it, unless that goes backward, which is slower.
 TEST(HugeTensors, PoolOnEveryKernel) {
-  std::map<const Kernel*, int> runs;
-  for (const int long_axis : {3, 0, 2, 1}) {
-    std::set<const Kernel*> done;
-    for (const Problem& problem : candidates(long_axis)) {
-      const Plan plan(problem);
-      if (!is_selected(plan.kernel().name) || !done.insert(&plan.kernel()).second) continue;
-      if (!problem.is_forward() && runs[&plan.kernel()] == 2) continue;
-      std::cout << plan.kernel().name << ", long axis " << long_axis << std::endl;
-      check_pooling(plan);
-      ++runs[&plan.kernel()];
-    }
-  }
   for (const Kernel& kernel : vector_kernels(effective_isa())) {
-    EXPECT_TRUE(runs[&kernel] > 0 || !is_selected(kernel.name)) << kernel.name << " never ran";
+    if (!is_selected(kernel.name)) continue;
+    int runs = 0;
+    for (const int long_axis : {3, 0, 2, 1}) {
+      for (const Problem& problem : candidates(long_axis)) {
+        const Plan chosen(problem);
+        const std::optional<Plan> plan = chosen.with_kernel(kernel);
+        if (!plan || (runs > 0 && (&chosen.kernel() != &kernel || !problem.is_forward()))) continue;
+        std::cout << kernel.name << ", long axis " << long_axis << std::endl;
+        check_pooling(*plan);
+        ++runs;
+        break;
+      }
+    }
+    EXPECT_GT(runs, 0) << kernel.name << " never ran";
   }
 }
 

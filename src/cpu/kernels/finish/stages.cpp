@@ -1,0 +1,178 @@
+#include "cpu/kernels/finish/stages.hpp"
+
+#include "cpu/kernels/finish/math.hpp"
+#include "cpu/kernels/finish/operations.hpp"
+#include "cpu/kernels/passes/sweep.hpp"
+
+POOL_BEGIN_VECTOR_CODE
+namespace {
+
+// Calls visit(position, amount) until `count` elements are covered, none twice.
+template <int Lanes, class Visit>
+POOL_INLINE void for_each_piece(int64_t count, const Visit& visit) {
+  int64_t done = 0;
+  for (; done + Lanes <= count; done += Lanes) visit(done, Whole());
+  if (done < count) visit(done, AtMost{count - done});
+}
+
+template <class D, class Function>
+POOL_INLINE void transform(D d, const void* from, void* to, int64_t count,
+                           const Function& function) {
+  for_each_piece<lanes_of<D>>(count, [&](int64_t at, auto amount) POOL_INLINE_LAMBDA {
+    store(function(load(d, from, at, amount)), to, at, amount);
+  });
+}
+
+void widen_to_doubles(DataType type, const void* from, double* to, int64_t count) {
+  const auto promote = [](auto value) POOL_INLINE_LAMBDA { return hn::PromoteTo(doubles, value); };
+  if (type == DataType::f32) return transform(hn::Half<FloatTag>(), from, to, count, promote);
+  transform(hn::Half<IntTag>(), from, to, count, promote);
+}
+
+// Cuts each double to the precision of f32, setting the last bit kept if any was lost. A later
+// rounding to fewer bits is then the only one that counts.
+POOL_INLINE Doubles rounded_to_odd(Doubles value) {
+  const hn::RebindToUnsigned<DoubleTag> words;
+  const auto lost = hn::Set(words, (uint64_t{1} << 29) - 1);
+  const auto bits = hn::BitCast(words, value);
+  return hn::BitCast(doubles, hn::AndNot(lost, hn::Or(bits, hn::Add(hn::And(bits, lost), lost))));
+}
+
+void narrow_doubles(DataType type, const double* from, void* to, int64_t count) {
+  if (type == DataType::s32) {
+    return transform(doubles, from, to, count, [](Doubles value) POOL_INLINE_LAMBDA {
+      const Doubles raised = max_skipping_nan(value, hn::Set(doubles, INT32_MIN));
+      return hn::DemoteTo(hn::Half<IntTag>(),
+                          hn::Round(hn::Min(raised, hn::Set(doubles, INT32_MAX))));
+    });
+  }
+  transform(doubles, from, to, count, [&](Doubles value) POOL_INLINE_LAMBDA {
+    return hn::DemoteTo(hn::Half<FloatTag>(),
+                        type == DataType::f32 ? value : rounded_to_odd(value));
+  });
+}
+
+void take_root(DataType type, double degree, void* values, int64_t count) {
+  const auto root = [&](auto sum) POOL_INLINE_LAMBDA {
+    return degree == 2 ? hn::Sqrt(sum) : pow(sum, 1 / degree);
+  };
+  if (type == DataType::f32) return transform(floats, values, values, count, root);
+  transform(doubles, values, values, count, root);
+}
+
+void rescale(const Rescale& how, double* values, int64_t count) {
+  transform(doubles, values, values, count, [how](Doubles value) POOL_INLINE_LAMBDA {
+    const Doubles shifted = hn::Sub(value, hn::Set(doubles, how.offset));
+    return hn::IfThenElse(hn::Eq(value, hn::Set(doubles, how.unbeaten)),
+                          hn::Set(doubles, how.replacement),
+                          hn::Mul(shifted, hn::Set(doubles, how.factor)));
+  });
+}
+
+void quantize(double factor, Ties ties, double zero_point, double* values, int64_t count) {
+  transform(doubles, values, values, count, [=](Doubles value) POOL_INLINE_LAMBDA {
+    const Doubles almost_half = hn::Set(doubles, 0x1.fffffffffffffp-2);
+    value = hn::Mul(value, hn::Set(doubles, factor));
+    const Doubles whole = ties == Ties::away_from_zero
+                              ? hn::Trunc(hn::Add(value, hn::CopySignToAbs(almost_half, value)))
+                              : hn::Round(value);
+    return hn::Add(whole, hn::Set(doubles, zero_point));
+  });
+}
+
+void add(DataType type, const void* terms, void* sums, int64_t count) {
+  const auto add_as = [&]<class D>(D d) POOL_INLINE_LAMBDA {
+    for_each_piece<lanes_of<D>>(count, [&](int64_t at, auto amount) POOL_INLINE_LAMBDA {
+      store(hn::Add(load(d, sums, at, amount), load(d, terms, at, amount)), sums, at, amount);
+    });
+  };
+  type == DataType::f32 ? add_as(floats) : add_as(doubles);
+}
+
+constexpr FullTag<int64_t> longs;
+constexpr hn::Half<IntTag> half_ints;
+using Longs = hn::Vec<FullTag<int64_t>>;
+
+// Calls convert(from, to, to read, to write, the indices of tap 0) for each vector of an area.
+template <class Convert>
+POOL_INLINE void convert_area(const Area& area, const Convert& convert) {
+  constexpr int lanes = lanes_of<FullTag<int64_t>>;
+  const int64_t step = area.line.step.code;
+  const int64_t length = area.length;
+  const Extent pixels = area.loops[0];
+  int64_t lane_steps[lanes];
+  unrolled<lanes>([&](int lane) POOL_INLINE_LAMBDA { lane_steps[lane] = lane * step; });
+  const Longs first = hn::LoadU(longs, lane_steps);
+  for_each_row<1>(area, [&](int64_t from, int64_t to, int64_t index) POOL_INLINE_LAMBDA {
+    for (int64_t left = pixels.count; left > 0; --left) {
+      const auto origins = [&](int64_t at) POOL_INLINE_LAMBDA {
+        return hn::Add(first, hn::Set(longs, index + at * step));
+      };
+      if (length < lanes) {
+        convert(from, to, up_to(area.readable, from, length), OftenAtMost{{length}}, origins(0));
+      } else {
+        cover(0, length, lanes, [&](int64_t at) POOL_INLINE_LAMBDA {
+          convert(from + at, to + at, Whole(), Whole(), origins(at));
+        });
+      }
+      from += pixels.from, to += pixels.to, index += pixels.code;
+    }
+  });
+}
+
+void codes_to_indices(const Area& area) {
+  const auto lowest = hn::Set(half_ints, static_cast<int32_t>(area.line.start));
+  const void* const codes = area.from_values;
+  void* const indices = area.to_values;
+  convert_area(area, [&](int64_t from, int64_t to, auto to_read, auto to_write,
+                         Longs origins) POOL_INLINE_LAMBDA {
+    const auto code = hn::Max(load(half_ints, codes, from, to_read), lowest);
+    store(hn::Add(origins, hn::PromoteTo(longs, code)), indices, to, to_write);
+  });
+}
+
+void indices_to_codes(const Area& area) {
+  const hn::RebindToUnsigned<FullTag<int64_t>> bits;
+  const void* const indices = area.from_values;
+  void* const codes = area.to_values;
+  convert_area(area, [&](int64_t from, int64_t to, auto to_read, auto to_write,
+                         Longs origins) POOL_INLINE_LAMBDA {
+    const auto code = hn::BitCast(bits, hn::Sub(load(longs, indices, from, to_read), origins));
+    const auto fits = hn::Eq(hn::ShiftRight<31>(code), hn::Zero(bits));
+    const auto kept = hn::Or(code, hn::VecFromMask(bits, hn::Not(fits)));
+    store(hn::TruncateTo(hn::RebindToUnsigned<decltype(half_ints)>(), kept), codes, to, to_write);
+  });
+}
+
+void clear_lanes(const Area& area) {
+  const FullTag<uint8_t> d;
+  const int64_t period = area.line.stride;
+  const int64_t last = area.length - vector_bytes;
+  void* const bytes = area.to_values;
+  for (int64_t first = area.line.inputs / vector_bytes * vector_bytes; first < period;
+       first += vector_bytes) {
+    const auto position = hn::And(hn::Iota(d, first), hn::Set(d, period - 1));
+    const auto keeps = hn::Lt(position, hn::Set(d, area.line.inputs));
+    const auto clear = [&](int64_t at) POOL_INLINE_LAMBDA {
+      store(hn::IfThenElseZero(keeps, load(d, bytes, at, Whole())), bytes, at, Whole());
+    };
+    for_each_row<0>(area, [&](int64_t, int64_t to, int64_t) POOL_INLINE_LAMBDA {
+      for (int64_t at = first; at <= last; at += larger(period, vector_bytes)) clear(to + at);
+      if (period < vector_bytes) clear(to + last);
+    });
+  }
+}
+
+}  // namespace
+
+void decode_taps(const TapDecoder& decoder, const uint8_t* taps, int32_t* offsets, int64_t count);
+void decode_indices(const IndexDecoder& decoder, int64_t first, const int64_t* indices,
+                    int32_t* offsets, int64_t count);
+
+extern constinit const Stages stages = {
+    decode_taps,      decode_indices, widen_to_doubles, narrow_doubles,
+    take_root,        rescale,        quantize,         add,
+    apply_unary,      apply_binary,   apply_select,     codes_to_indices,
+    indices_to_codes, clear_lanes};
+
+POOL_END_VECTOR_CODE

@@ -1,0 +1,51 @@
+// The vector code that follows the passes, or prepares their input. Functions with a count work on
+// contiguous elements, and touch nothing past them.
+#pragma once
+
+#include "common/element.hpp"
+#include "common/post_ops.hpp"
+#include "cpu/kernels/area.hpp"
+#include "cpu/kernels/finish/winners.hpp"
+#include "cpu/plan/recipe.hpp"
+
+namespace pool {
+
+// Value i meets data[i % period]. If that wraps around, `period` is at least a vector, and `data`
+// goes on repeating for one vector past it.
+struct RepeatingOperand {
+  const float* data;
+  int64_t period = INT64_MAX;
+};
+
+struct Stages {
+  // See winners.hpp.
+  void (*decode_taps)(const TapDecoder&, const uint8_t* taps, int32_t* offsets, int64_t count);
+  void (*decode_indices)(const IndexDecoder&, int64_t first, const int64_t* indices,
+                         int32_t* offsets, int64_t count);
+
+  // From f32 or s32.
+  void (*to_doubles)(DataType type, const void* from, double* to, int64_t count);
+  // To s32 for that type, and otherwise to an f32 that rounds to `type` as the double would.
+  void (*from_doubles)(DataType type, const double* from, void* to, int64_t count);
+
+  // These work in place; those with a type, on f32 or f64.
+  void (*take_root)(DataType type, double degree, void* values, int64_t count);
+  void (*rescale)(const Rescale& rescale, double* values, int64_t count);
+  void (*quantize)(double factor, Ties ties, double zero_point, double* values, int64_t count);
+  void (*add)(DataType type, const void* terms, void* sums, int64_t count);
+  void (*apply_unary)(const PostOp& post_op, float* values, int64_t count);
+  void (*apply_binary)(Operation operation, float* values, const RepeatingOperand& operand,
+                       int64_t count);
+  void (*apply_select)(float* values, const float* operand, const float* condition, int64_t count);
+
+  // Between s32 codes and s64 indices, both as values. An area's codes are the indices of its
+  // windows' tap 0, and Line::step has their step along the length. A code below Line::start is
+  // raised to it, and an index that no code can name gives -1.
+  AreaFunction codes_to_indices;
+  AreaFunction indices_to_codes;
+  // On bytes, in place: of each Line::stride, which divides 128, all but the first Line::inputs
+  // become zero. The length is at least a vector.
+  AreaFunction clear_lanes;
+};
+
+}  // namespace pool

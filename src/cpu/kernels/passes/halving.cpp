@@ -1,0 +1,183 @@
+// Rows of single-lane pixels, with a width of 2 or 3 at stride 2, or 4 at stride 4. Each tap is a
+// row of the window. Vectors are reduced down those rows, then split into even and odd columns
+// until each holds one column of the windows. Only a row's first and last windows may be clipped.
+#include "cpu/kernels/passes/sweep.hpp"
+#include "cpu/kernels/passes/table.hpp"
+
+POOL_BEGIN_VECTOR_CODE
+namespace {
+
+// Reads no more than `count` elements of each row.
+template <class Reduction>
+[[gnu::noinline]] typename Reduction::State down_carefully(const Area& area, int64_t from,
+                                                           int64_t count) {
+  const Reduction reduction(area);
+  auto state = reduction.start;
+  for (const Tap* tap = area.taps; tap != area.taps + area.tap_count; ++tap) {
+    state = Reduction::take(state, reduction.read(from + tap->offset, tap->code, AtMost{count}));
+  }
+  return state;
+}
+
+// `Rows` is the number of taps, or 0 for any.
+template <class Reduction, int Rows, int Columns>
+class Halving {
+  using State = typename Reduction::State;
+  static constexpr int lanes = Reduction::lanes;
+  static constexpr int stride = Columns == 4 ? 4 : 2;
+
+ public:
+  [[gnu::noinline]] static void run(const Area& area) {
+    const Halving pass(area);
+    const Reduction& reduction = pass.reduction_;
+    const Line line = area.line;
+    const Extent rows = area.loops[0];
+    const int64_t steps = (line.outputs - 1) / lanes;  // before the last
+    const int64_t first = line.start + Columns - stride;
+    const int64_t last = first + steps * stride * lanes;
+    const int64_t remaining = line.inputs - last;
+    const int64_t last_safe_row =
+        area.readable - area.taps[area.tap_count - 1].offset - last - stride * lanes;
+    const auto is_real = hn::FirstN(typename Reduction::Tag(), remaining % lanes);
+    const int64_t ahead = line.inputs <= area.ahead / 4 ? area.ahead : 0;  // long rows need no help
+    const double row_divisor = area.divisor;
+    const auto divisor = reduction.divisor(row_divisor * line.even_divisor);
+    const auto write = [&](const State& state, int64_t to, int64_t output,
+                           auto amount) POOL_INLINE_LAMBDA {
+      if (!Reduction::divides || (output >= line.even.begin && output + lanes <= line.even.end)) {
+        reduction.write(state, divisor, to + output, amount);
+      } else {
+        const LaneDivisors divisors{row_divisor, line.column_divisors + output};
+        reduction.write(state, divisors, to + output, amount);
+      }
+    };
+
+    for_each_row<1>(area, [&](int64_t row, int64_t to, int64_t) POOL_INLINE_LAMBDA {
+      const int64_t end = rows.to == line.outputs ? to + rows.count * rows.to : 0;
+      for (int64_t left = rows.count; left > 0; --left, row += rows.from, to += rows.to) {
+        int64_t from = row + first;
+        State odd = reduction.start;
+        if (Columns == 3 && first > 0) odd = pass.column_before(area, from, row <= last_safe_row);
+        State parts[stride];
+        if (ahead != 0) pass.prefetch_rows(from + ahead, line.inputs);
+        for (int64_t step = 0; step < steps; ++step, from += stride * lanes) {
+          unrolled<stride>([&](int part) POOL_INLINE_LAMBDA {
+            parts[part] = pass.down(from + part * lanes, Whole());
+          });
+          write(pass.halve(parts, odd), to, step * lanes, Whole());
+        }
+        unrolled<stride>([&](int part) POOL_INLINE_LAMBDA {
+          const int64_t count = remaining - part * lanes;
+          parts[part] = reduction.start;
+          if (count <= 0) return;
+          parts[part] = row <= last_safe_row
+                            ? pass.down(from + part * lanes, Whole())
+                            : down_carefully<Reduction>(area, from + part * lanes, count);
+          if (count < lanes) parts[part] = reduction.keep_lanes(parts[part], is_real);
+        });
+        const int64_t done = steps * lanes;
+        write(pass.halve(parts, odd), to, done, up_to(end, to + done, line.outputs - done));
+      }
+    });
+  }
+
+ private:
+  POOL_INLINE explicit Halving(const Area& area)
+      : reduction_(area), taps_(area.taps), tap_count_(static_cast<int>(area.tap_count)) {
+    unrolled<Rows>([&](int row) POOL_INLINE_LAMBDA { fixed_taps_[row] = taps_[row]; });
+  }
+
+  POOL_INLINE State down(int64_t from, Whole amount) const {
+    State state = reduction_.start;
+    repeat<Rows>(tap_count_, [&](int row) POOL_INLINE_LAMBDA {
+      const Tap& tap = Rows > 0 ? fixed_taps_[row] : taps_[row];
+      state = Reduction::take(state, reduction_.read(from + tap.offset, tap.code, amount));
+    });
+    return state;
+  }
+
+  POOL_INLINE void prefetch_rows(int64_t from, int64_t length) const {
+    for (int row = larger(tap_count_ - stride, 0); row < tap_count_; ++row) {
+      const Cursor cursor = reduction_.moved(from + taps_[row].offset);
+      for (int64_t at = 0; at < length; at += 64 / traits(Reduction::reducer.element).bytes)
+        Reduction::prefetch_at(cursor, at);
+    }
+  }
+
+  // Holds the column before `from` in its last lane.
+  POOL_INLINE State column_before(const Area& area, int64_t from, bool may_read_on) const {
+    const State column =
+        may_read_on ? down(from - 1, Whole()) : down_carefully<Reduction>(area, from - 1, 1);
+    return Reduction::template shifted<1>(column, column);
+  }
+
+  POOL_INLINE static State evens(const State& low, const State& high) {
+    return Reduction::shuffled(low, high, [](auto first, auto second) POOL_INLINE_LAMBDA {
+      return hn::ConcatEven(hn::DFromV<decltype(first)>(), second, first);
+    });
+  }
+
+  POOL_INLINE static State odds(const State& low, const State& high) {
+    return Reduction::shuffled(low, high, [](auto first, auto second) POOL_INLINE_LAMBDA {
+      return hn::ConcatOdd(hn::DFromV<decltype(first)>(), second, first);
+    });
+  }
+
+  // `odd` carries the odd columns from one step to the next.
+  POOL_INLINE State halve(const State (&parts)[stride], State& odd) const {
+    State columns[Columns];
+    if constexpr (stride == 4) {
+      const State even[2] = {evens(parts[0], parts[1]), evens(parts[2], parts[3])};
+      const State other[2] = {odds(parts[0], parts[1]), odds(parts[2], parts[3])};
+      columns[0] = evens(even[0], even[1]);
+      columns[1] = evens(other[0], other[1]);
+      columns[2] = odds(even[0], even[1]);
+      columns[3] = odds(other[0], other[1]);
+    } else {
+      columns[Columns - 2] = evens(parts[0], parts[1]);
+      columns[Columns - 1] = odds(parts[0], parts[1]);
+      if constexpr (Columns == 3)
+        columns[0] = Reduction::template shifted<lanes - 1>(odd, columns[2]);
+      odd = columns[Columns - 1];
+    }
+    unrolled<Columns - 1>([&](int column) POOL_INLINE_LAMBDA {
+      columns[column + 1] = Reduction::recoded(columns[column + 1], column + 1);
+    });
+    // An unbeaten column has code 0, so the first needs no settling.
+    return Reduction::merge_all(columns);
+  }
+
+  const Reduction reduction_;
+  const Tap* const taps_;
+  const int tap_count_;
+  Tap fixed_taps_[larger(Rows, 1)] = {};  // copies that stay in registers
+};
+
+template <Reducer R>
+void halving(const Area& area) {
+  using Any = Reduction<R>;
+  const int64_t columns = area.line.kernel;
+  if constexpr (is_common(R) && (R.element == DataType::f32 || traits(R.element).bytes == 1)) {
+    if (columns == 2 && area.tap_count == 2) return Halving<Any, 2, 2>::run(area);
+    if (columns == 3 && area.tap_count == 3) return Halving<Any, 3, 3>::run(area);
+  }
+  if (columns == 2) return Halving<Any, 0, 2>::run(area);
+  columns == 3 ? Halving<Any, 0, 3>::run(area) : Halving<Any, 0, 4>::run(area);
+}
+
+template <Reducer R, Role Which>
+struct Entry {
+  static constexpr AreaFunction function() {
+    if constexpr (Which == Role::whole && (is_common(R) || keeps_nan(R.fold)) &&
+                  !matches_codes(R.reading) && R.reading != Reading::weighted)
+      return halving<R>;
+    else
+      return nullptr;
+  }
+};
+
+}  // namespace
+
+constinit const CompiledPass halving_pass = compile_pass<Entry>();
+
+POOL_END_VECTOR_CODE

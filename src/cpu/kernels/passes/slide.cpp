@@ -1,0 +1,150 @@
+// Long windows at stride 1 along one line, in three operations a result whatever their length (van
+// Herk). Lanes lie across the line. The outputs are cut into blocks no longer than a window; each
+// window is then a suffix of its block's own positions, a middle that they all share, and a prefix
+// of the positions one window further on.
+#include "cpu/kernels/passes/blocks.hpp"
+#include "cpu/kernels/passes/sweep.hpp"
+#include "cpu/kernels/passes/table.hpp"
+
+POOL_BEGIN_VECTOR_CODE
+namespace {
+
+template <class Reduction, class Vectors>
+class Slide {
+  using State = typename Reduction::State;
+  // A cache line at least, within the stack's budget.
+  static constexpr int unit_count =
+      std::is_same_v<Vectors, FullVectors> ? clamped(128 / sizeof(State), 1, 2) : 1;
+  using AllUnits = Units<unit_count, Reduction::lanes>;
+
+  struct Group {
+    State states[unit_count];
+  };
+
+ public:
+  [[gnu::noinline]] static void run(const Area& area) {
+    const AllUnits units(area);
+    const Slide slide(area, units);
+    const Line& line = area.line;
+    const int64_t block = smaller(line.kernel, part_size * most_parts);
+    for (int64_t first = 0; first < line.outputs; first += block) {
+      const int64_t count = smaller(block, line.outputs - first);
+      sweep(area, units, [&](int64_t from, int64_t to, int64_t, int64_t room) POOL_INLINE_LAMBDA {
+        slide.run_block(from, to + first * slide.step_.to, room, line.start + first, count);
+      });
+    }
+  }
+
+ private:
+  POOL_INLINE Slide(const Area& area, const AllUnits& units)
+      : reduction_(area),
+        divisor_(reduction_.divisor(area.divisor)),
+        vectors_(area),
+        units_(units),
+        step_(area.line.step),
+        inputs_(area.line.inputs),
+        kernel_(area.line.kernel) {}
+
+  // Codes count from `start`, where the block's first window does.
+  POOL_INLINE void run_block(int64_t from, int64_t to, int64_t room, int64_t start,
+                             int64_t count) const {
+    Group suffixes[part_size];
+    Group later_parts[most_parts];
+    const int64_t parts = (count + part_size - 1) / part_size;
+    later_parts[parts - 1] = empty();
+    if (count < kernel_) later_parts[parts - 1] = fold(from, start, start + count, start + kernel_);
+    for (int64_t part = parts - 1; part > 0; --part) {
+      const int64_t end = start + smaller((part + 1) * part_size, count);
+      later_parts[part - 1] =
+          join(fold(from, start, start + part * part_size, end), later_parts[part]);
+    }
+    Group earlier_prefixes = empty();
+    for (int64_t part = 0; part < parts; ++part) {
+      const int64_t first = part * part_size;
+      const int64_t size = smaller(part_size, count - first);
+      Group suffix = part == 0 ? later_parts[0] : join(later_parts[part], earlier_prefixes);
+      for (int64_t number = size - 1; number >= 0; --number) {
+        take<true>(suffix, from, start, start + first + number);
+        suffixes[number] = suffix;
+      }
+      Group prefix = empty();
+      for (int64_t number = 0; number < size; ++number) {
+        const int64_t output = first + number;
+        write(join(suffixes[number], prefix), output, to + output * step_.to, room);
+        if (output + 1 < count) take<false>(prefix, from, start, start + kernel_ + output);
+      }
+      if (part + 1 < parts) earlier_prefixes = join(earlier_prefixes, prefix);
+    }
+  }
+
+  POOL_INLINE Group empty() const {
+    Group group;
+    unrolled<unit_count>([&](int unit)
+                             POOL_INLINE_LAMBDA { group.states[unit] = reduction_.start; });
+    return group;
+  }
+
+  template <bool IsEarlier>
+  POOL_INLINE void take(Group& group, int64_t from, int64_t start, int64_t position) const {
+    if (static_cast<uint64_t>(position) >= static_cast<uint64_t>(inputs_)) return;
+    unrolled<unit_count>([&](int unit) POOL_INLINE_LAMBDA {
+      const int64_t at = from + units_.from[unit] + position * step_.from;
+      const State tap = reduction_.read(at, (position - start) * step_.code, vectors_.to_read(at));
+      State& state = group.states[unit];
+      state = IsEarlier ? Reduction::take_earlier(state, tap) : Reduction::take(state, tap);
+    });
+  }
+
+  POOL_INLINE static Group join(Group earlier, const Group& later) {
+    unrolled<unit_count>([&](int unit) POOL_INLINE_LAMBDA {
+      earlier.states[unit] = Reduction::take(earlier.states[unit], later.states[unit]);
+    });
+    return earlier;
+  }
+
+  // In halves, so that a long sum does not drift.
+  [[gnu::noinline]] Group fold(int64_t from, int64_t start, int64_t begin, int64_t end) const {
+    begin = larger(begin, 0);
+    end = smaller(end, inputs_);
+    if (end - begin > part_size) {
+      const int64_t middle = begin + (end - begin) / 2;
+      return join(fold(from, start, begin, middle), fold(from, start, middle, end));
+    }
+    Group group = empty();
+    for (int64_t position = begin; position < end; ++position)
+      take<false>(group, from, start, position);
+    return group;
+  }
+
+  POOL_INLINE void write(const Group& group, int64_t output, int64_t to, int64_t room) const {
+    unrolled<unit_count>([&](int unit) POOL_INLINE_LAMBDA {
+      const State state = Reduction::recoded(group.states[unit], -output * step_.code);
+      reduction_.write(reduction_.settled(state), divisor_, to + units_.to[unit],
+                       vectors_.to_write(room - units_.to[unit]));
+    });
+  }
+
+  const Reduction reduction_;
+  const typename Reduction::Divisor divisor_;
+  const Vectors vectors_;
+  const AllUnits units_;
+  const Extent step_;
+  const int64_t inputs_;
+  const int64_t kernel_;
+};
+
+template <Reducer R, Role>
+struct Entry {
+  static constexpr AreaFunction function() {
+    if constexpr (matches_codes(R.reading))
+      return nullptr;
+    else
+      return run_widest<R, Slide, is_common(R), has_half_blocks<R>>;
+  }
+};
+
+}  // namespace
+
+constinit const CompiledPass slide_pass = compile_pass<Entry>();
+
+POOL_END_VECTOR_CODE

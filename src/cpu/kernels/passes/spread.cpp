@@ -1,0 +1,232 @@
+// Spreads gradients at any stride, a period of the width at a time. Of a mean, a period gets only
+// two values: its first `kernel % stride` positions lie in one more window than the rest. A
+// maximum's windows must not overlap, so that a period reads one.
+#include "cpu/kernels/passes/shares.hpp"
+#include "cpu/kernels/passes/table.hpp"
+
+POOL_BEGIN_VECTOR_CODE
+namespace {
+
+template <class Shares>
+struct Period {
+  // `read(n)` gives the weighted gradients of the window n periods back.
+  template <class Read>
+  POOL_INLINE void sum_windows(int64_t whole_periods, int64_t rest, const Read& read) {
+    late = hn::Zero(typename Shares::Tag());
+    for (int64_t back = 0; back < whole_periods; ++back) late = hn::Add(late, read(back));
+    early = rest == 0 ? late : hn::Add(late, read(whole_periods));
+  }
+
+  typename Shares::Vector early;  // of a maximum, its gradients
+  typename Shares::Vector late;
+  typename Shares::Codes codes;
+};
+
+template <class Shares, class AmountOf>
+POOL_INLINE auto sum_rows(const Shares& shares, const SpreadJob& row, int64_t at,
+                          const AmountOf& amount) {
+  auto sum = hn::Zero(typename Shares::Tag());
+  for (const RowShare* share = row.shares; share != row.shares + row.count; ++share) {
+    sum = hn::MulAdd(shares.gradients(at + share->offset, amount(*share)),
+                     Shares::weight_of(*share), sum);
+  }
+  return sum;
+}
+
+// Lanes are channels. A pixel has `Count` vectors, or any number for 0.
+template <class Shares, class Vectors, int Count>
+[[gnu::noinline]] void spread_pixels(const Area& area) {
+  constexpr int lanes = Shares::lanes;
+  constexpr int capacity = Count > 0 ? Count : 4096 / vector_bytes;
+  const Shares shares(area);
+  const Vectors vectors(area);
+  const Line& line = area.line;
+  const int64_t last = Count == 1 ? 0 : area.length - lanes;
+  const int64_t whole_periods = line.kernel / line.stride;
+  const int64_t rest = line.kernel % line.stride;
+  const int64_t first_phase = (line.start % line.stride + line.stride) % line.stride;
+  const int64_t first_window = (line.start - first_phase) / line.stride;
+  const int64_t to_step = line.step.to;
+  const auto zero = hn::Zero(typename Shares::Tag());
+  const auto is_real = [&](int64_t window) POOL_INLINE_LAMBDA {
+    return static_cast<uint64_t>(window) < static_cast<uint64_t>(line.inputs);
+  };
+
+  const auto run_strip = [&](const SpreadJob& row, int64_t first_lane,
+                             int count) POOL_INLINE_LAMBDA {
+    const auto for_each_lane = [&](const auto& visit) POOL_INLINE_LAMBDA {
+      repeat<Count>(count, [&](int number) POOL_INLINE_LAMBDA {
+        visit(number, Count > 0 && number == 0 ? 0 : smaller(first_lane + number * lanes, last));
+      });
+    };
+    Period<Shares> periods[capacity];
+    int64_t to = row.to;
+    int64_t phase = first_phase;
+    for (int64_t window = first_window, left = line.outputs; left > 0; ++window, phase = 0) {
+      const int64_t end = smaller(line.stride, phase + left);
+      left -= end - phase;
+      const auto write_until = [&](int64_t stop, const auto& value) POOL_INLINE_LAMBDA {
+#pragma GCC unroll 2
+        for (; phase < stop; ++phase, to += to_step) {
+          for_each_lane([&](int number, int64_t lane) POOL_INLINE_LAMBDA {
+            store(value(periods[number]), shares.results, to + lane,
+                  vectors.to_write(row.to + row.room - to));
+          });
+        }
+      };
+      if constexpr (Shares::is_maximum) {
+        if (row.count > 0 && is_real(window)) {
+          for_each_lane([&](int number, int64_t lane) POOL_INLINE_LAMBDA {
+            const int64_t at = row.from + row.shares->offset + window * line.step.from + lane;
+            periods[number].early = shares.gradients(at, vectors.to_read(at));
+            periods[number].codes = shares.codes(at, vectors.to_read(at));
+          });
+          const int64_t code = row.shares->code;
+          write_until(smaller(end, line.kernel),
+                      [&](const Period<Shares>& period) POOL_INLINE_LAMBDA {
+                        return Shares::matching(period.early, period.codes,
+                                                Shares::Folds::codes_of(code + phase));
+                      });
+        }
+        write_until(end, [&](const Period<Shares>&) POOL_INLINE_LAMBDA { return zero; });
+      } else {
+        for_each_lane([&](int number, int64_t lane) POOL_INLINE_LAMBDA {
+          periods[number].sum_windows(whole_periods, rest, [&](int64_t back) POOL_INLINE_LAMBDA {
+            if (!is_real(window - back)) return zero;
+            const int64_t at = row.from + (window - back) * line.step.from + lane;
+            const auto amount = [&](const RowShare& share) POOL_INLINE_LAMBDA {
+              return vectors.to_read(at + share.offset);
+            };
+            return hn::Mul(sum_rows(shares, row, at, amount), shares.weight_of(window - back));
+          });
+        });
+        write_until(smaller(end, rest),
+                    [](const Period<Shares>& period) POOL_INLINE_LAMBDA { return period.early; });
+        write_until(end,
+                    [](const Period<Shares>& period) POOL_INLINE_LAMBDA { return period.late; });
+      }
+    }
+  };
+
+  const int64_t all = (area.length + lanes - 1) / lanes;
+  for_each_spread_row(area, 0, 1, [&](const SpreadJob& row) POOL_INLINE_LAMBDA {
+    if constexpr (Count > 0) return run_strip(row, 0, Count);
+    for (int64_t first = 0; first < all; first += capacity) {
+      run_strip(row, first * lanes, static_cast<int>(smaller(capacity, all - first)));
+    }
+  });
+}
+
+// Lanes lie along the row. A step reads one vector of windows, and permutes it into several of
+// results.
+template <class Shares>
+[[gnu::noinline]] void spread_packed(const Area& area) {
+  using Tag = typename Shares::Tag;
+  using CodeTag = typename Shares::Folds::CodeTag;
+  using Index = hwy::MakeSigned<typename Shares::T>;
+  constexpr int lanes = Shares::lanes;
+  const Shares shares(area);
+  const Line& line = area.line;
+  const int64_t pixel = area.length;
+  const int64_t inputs = line.inputs * pixel;
+  const int64_t outputs = line.outputs * pixel;
+  const int64_t whole_periods = line.kernel / line.stride;
+  const int64_t rest = line.kernel % line.stride;
+  const int64_t first_phase = (line.start % line.stride + line.stride) % line.stride;
+  const int64_t first_element = (line.start - first_phase) / line.stride * pixel;
+  const int64_t from_step = (lanes / pixel - (first_phase > 0 ? 1 : 0)) * pixel;
+  const int64_t to_step = smaller(from_step * line.stride, outputs);
+
+  assert(line.stride <= longest_packed_stride);
+  alignas(vector_bytes) Index sources[longest_packed_stride * lanes];
+  alignas(vector_bytes) typename Shares::Folds::Code phases[longest_packed_stride * lanes];
+  for (int64_t done = 0, lane = 0, window = 0, phase = first_phase;
+       done < to_step || done % lanes != 0; ++done) {
+    sources[done] = static_cast<Index>(smaller(window + lane, lanes - 1));
+    phases[done] = static_cast<typename Shares::Folds::Code>(phase);
+    if (++lane < pixel) continue;
+    lane = 0;
+    if (++phase == line.stride) phase = 0, window += pixel;
+  }
+  // Phases below this are early for a mean, and in the window for a maximum.
+  const auto threshold = Shares::Folds::codes_of(Shares::is_maximum ? line.kernel : rest);
+
+  const int64_t margin = lanes + std::abs(first_element) + (whole_periods + 1) * pixel +
+                         larger(outputs / line.stride - inputs, 0);
+  const auto run_row = [&](const SpreadJob& row, const auto& amount) POOL_INLINE_LAMBDA {
+    const auto keep_real = [&](typename Shares::Vector value, int64_t first) POOL_INLINE_LAMBDA {
+      if (first >= 0 && first + lanes <= inputs) return value;
+      return hn::IfThenElseZero(lanes_between(Tag(), -first, inputs - first), value);
+    };
+    for (int64_t done = 0, element = first_element; done < outputs;
+         done += to_step, element += from_step) {
+      Period<Shares> period = {hn::Zero(Tag()), hn::Zero(Tag()), hn::Zero(CodeTag())};
+      if constexpr (!Shares::is_maximum) {
+        period.sum_windows(whole_periods, rest, [&](int64_t back) POOL_INLINE_LAMBDA {
+          const int64_t first = element - back * pixel;
+          const auto weights = shares.weights_from(clamped(first, -lanes, inputs));
+          return keep_real(hn::Mul(sum_rows(shares, row, row.from + first, amount), weights),
+                           first);
+        });
+      } else if (row.count > 0) {
+        const int64_t at = row.from + row.shares->offset + element;
+        period.early = keep_real(shares.gradients(at, amount(*row.shares)), element);
+        period.codes = hn::Sub(shares.codes(at, amount(*row.shares)),
+                               Shares::Folds::codes_of(row.shares->code));
+        period.early = hn::IfThenElseZero(hn::RebindMask(Tag(), hn::Lt(period.codes, threshold)),
+                                          period.early);
+      }
+      const int64_t size = smaller(to_step, outputs - done);
+      for (int64_t part = 0; part < size; part += lanes) {
+        const auto permute = [&](auto vector) POOL_INLINE_LAMBDA {
+          const auto indices = hn::Load(hn::RebindToSigned<Tag>(), sources + part);
+          return hn::TableLookupLanes(vector,
+                                      hn::IndicesFromVec(hn::DFromV<decltype(vector)>(), indices));
+        };
+        const auto phase = hn::Load(CodeTag(), phases + part);
+        auto value = permute(period.early);
+        if constexpr (Shares::is_maximum) {
+          value = Shares::matching(value, permute(period.codes), phase);
+        } else if (rest != 0) {
+          value = hn::IfThenElse(hn::RebindMask(Tag(), hn::Lt(phase, threshold)), value,
+                                 permute(period.late));
+        }
+        const int64_t to = row.to + done + part;
+        store(value, shares.results, to, AtMost{row.room - done - part});
+      }
+    }
+  };
+  for_each_spread_row(area, margin, 1, [&](const SpreadJob& row) POOL_INLINE_LAMBDA {
+    if (row.is_safe)
+      return run_row(row, [](const RowShare&) POOL_INLINE_LAMBDA { return Whole(); });
+    run_row(row, [&](const RowShare& share) POOL_INLINE_LAMBDA {
+      return Within{row.from + share.offset, row.from + share.offset + inputs};
+    });
+  });
+}
+
+template <Reducer R>
+void spread(const Area& area) {
+  using Full = Shares<R>;
+  if (area.line.packing > 1) return spread_packed<Full>(area);
+  if (area.length < Full::lanes) return spread_pixels<Full, PartialVectors, 1>(area);
+  if (area.length == Full::lanes) return spread_pixels<Full, FullVectors, 1>(area);
+  if (area.length <= 2 * Full::lanes) return spread_pixels<Full, FullVectors, 2>(area);
+  spread_pixels<Full, FullVectors, 0>(area);
+}
+
+template <Reducer R, Role Which>
+struct Entry {
+  static constexpr AreaFunction function() {
+    if constexpr (Which == Role::whole && spreads(R))
+      return spread<R>;
+    else
+      return nullptr;
+  }
+};
+
+}  // namespace
+
+constinit const CompiledPass spread_pass = compile_pass<Entry>();
+
+POOL_END_VECTOR_CODE

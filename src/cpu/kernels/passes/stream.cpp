@@ -1,0 +1,153 @@
+// Windows with too many taps to list, each read once from end to end. A few taps at a time are
+// reduced for a strip of the length, and the strip's states wait in levels, like the digits of a
+// counter, so that a long sum does not drift.
+#include "cpu/kernels/passes/blocks.hpp"
+#include "cpu/kernels/passes/sweep.hpp"
+#include "cpu/kernels/passes/table.hpp"
+
+POOL_BEGIN_VECTOR_CODE
+namespace {
+
+template <class Reduction, class Vectors>
+class Stream {
+  using State = typename Reduction::State;
+  static constexpr int lanes = Reduction::lanes;
+  static constexpr int chains = 4;
+  static constexpr bool is_full = std::is_same_v<Vectors, FullVectors>;
+  static constexpr bool sums_in_pairs =
+      Reduction::sums_bytes && sizeof(typename Reduction::Work) == 4;
+  static constexpr int levels =
+      Reduction::reducer.fold == Fold::add && std::is_floating_point_v<typename Reduction::Work>
+          ? 6
+          : 1;
+  static constexpr int64_t strip_size = 12288 / levels / sizeof(State);
+
+ public:
+  [[gnu::noinline]] static void run(const Area& area) {
+    const Stream stream(area);
+    const int64_t length = larger(area.length, lanes);
+    const int64_t vectors = (length + lanes - 1) / lanes;
+    for_each_row<0>(area, [&](int64_t from, int64_t to, int64_t code) POOL_INLINE_LAMBDA {
+      for (int64_t first = 0; first < vectors; first += strip_size) {
+        stream.run_strip(area, from + first * lanes, to + first * lanes, code,
+                         smaller(strip_size, vectors - first), length - (first + 1) * lanes);
+      }
+    });
+  }
+
+ private:
+  POOL_INLINE explicit Stream(const Area& area)
+      : reduction_(area),
+        divisor_(reduction_.divisor(area.divisor)),
+        vectors_(area),
+        taps_(area.window[0]) {}
+
+  // No vector starts after lane `last`.
+  POOL_INLINE void run_strip(const Area& area, int64_t from, int64_t to, int64_t code, int64_t size,
+                             int64_t last) const {
+    State states[levels][strip_size];
+    int counts[levels] = {};
+    int used = 1;
+    const auto clear = [&](int level) POOL_INLINE_LAMBDA {
+      for (int64_t number = 0; number < size; ++number) states[level][number] = reduction_.start;
+      counts[level] = 0;
+    };
+    const auto carry = [&](int level) POOL_INLINE_LAMBDA {
+      for (int64_t number = 0; number < size; ++number) {
+        states[level + 1][number] =
+            Reduction::merge(states[level + 1][number], states[level][number]);
+      }
+    };
+    clear(0);
+    // Each tap of a long strip is a stream of its own. Prefetchers follow only so many, and they
+    // may all fall in one set of the cache.
+    const int64_t tap_bytes = taps_.from * traits(Reduction::reducer.element).bytes;
+    const int64_t at_once =
+        size <= 2 ? part_size * chains
+                  : clamped(16384 / larger(tap_bytes, 1), 8, part_size * chains) / chains * chains;
+    const auto& [inner, middle, outer] = area.window;
+    for (int64_t plane = 0; plane < outer.count; ++plane) {
+      for (int64_t row = 0; row < middle.count; ++row) {
+        for (int64_t tap = 0; tap < inner.count; tap += at_once) {
+          const int64_t at = from + plane * outer.from + row * middle.from + tap * inner.from;
+          const int64_t first_code =
+              code + plane * outer.code + row * middle.code + tap * inner.code;
+          const int64_t count = smaller(at_once, inner.count - tap);
+          int64_t number = 0;
+          for (; is_full && number + 1 < size && (number + 1) * lanes <= last; number += 2) {
+            take<is_full ? 2 : 1>(&states[0][number], at + number * lanes, first_code, count);
+          }
+          for (; number < size; ++number) {
+            take<1>(&states[0][number], at + smaller(number * lanes, last), first_code, count);
+          }
+          for (int level = 0; level + 1 < levels && ++counts[level] == part_size; ++level) {
+            if (level + 1 == used) clear(used++);
+            carry(level);
+            clear(level);
+          }
+        }
+      }
+    }
+    for (int level = 0; level + 1 < used; ++level) carry(level);
+    for (int64_t number = 0; number < size; ++number) {
+      reduction_.write(reduction_.settled(states[used - 1][number]), divisor_,
+                       to + smaller(number * lanes, last), vectors_.to_write(0));
+    }
+  }
+
+  // Into `Count` neighbouring vectors' totals. Together they have enough chains to hide a latency.
+  template <int Count>
+  POOL_INLINE void take(State* totals, int64_t at, int64_t code, int64_t count) const {
+    constexpr int each = chains / Count;
+    const int64_t step = taps_.from;
+    State states[Count][each];
+    unrolled<chains>([&](int chain) POOL_INLINE_LAMBDA {
+      states[chain % Count][chain / Count] = reduction_.start;
+    });
+    if constexpr (sums_in_pairs && Count == 2) {
+      reduction_.sum_bytes(at, step, std::exchange(count, 0), states[0][0], states[1][0]);
+    }
+    // Chains share a code until the end. A gradient's codes are matched as they are read.
+    const int64_t code_step = matches_codes(Reduction::reducer.reading) ? taps_.code : 0;
+    const auto take_taps = [&]<int Taps>() POOL_INLINE_LAMBDA {
+      for (; count >= Taps; count -= Taps, at += Taps * step, code += Taps * taps_.code) {
+        const Cursor cursor = reduction_.moved(at);
+        unrolled<Taps * Count>([&](int chain) POOL_INLINE_LAMBDA {
+          const int tap = chain / Count;
+          const int64_t offset = tap * step + chain % Count * lanes;
+          State& state = states[chain % Count][tap];
+          state = Reduction::take(state, reduction_.read(cursor, offset, code + tap * code_step,
+                                                         vectors_.to_read(at + offset)));
+        });
+      }
+    };
+    take_taps.template operator()<each>();
+    take_taps.template operator()<1>();
+    unrolled<Count>([&](int number) POOL_INLINE_LAMBDA {
+      unrolled<each - 1>([&](int chain) POOL_INLINE_LAMBDA {
+        states[number][chain + 1] =
+            Reduction::recoded(states[number][chain + 1], (chain + 1) * taps_.code);
+      });
+      totals[number] = Reduction::take(totals[number], Reduction::merge_all(states[number]));
+    });
+  }
+
+  const Reduction reduction_;
+  const typename Reduction::Divisor divisor_;
+  const Vectors vectors_;
+  const Extent taps_;
+};
+
+template <Reducer R, Role>
+struct Entry {
+  static constexpr AreaFunction function() {
+    return run_widest < R, Stream, is_common(R) || Reduction<R>::sums_bytes, has_half_blocks < R >>
+        ;
+  }
+};
+
+}  // namespace
+
+constinit const CompiledPass stream_pass = compile_pass<Entry>();
+
+POOL_END_VECTOR_CODE

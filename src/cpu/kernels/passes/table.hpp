@@ -1,0 +1,43 @@
+// Builds a pass's table from the catalogue of reducers.
+#pragma once
+
+#include <utility>
+
+#include "cpu/kernels/reducers/reduction.hpp"
+
+POOL_BEGIN_VECTOR_CODE
+
+struct CompiledPass {
+  PassTable functions = {};
+};
+
+// `Entry<reducer, role>::function()` gives the pass for a reducer that is in that role, or null.
+template <template <Reducer, Role> class Entry>
+constexpr CompiledPass compile_pass() {
+  CompiledPass pass;
+  [&]<int... Cell>(std::integer_sequence<int, Cell...>) {
+    ((pass.functions[Cell / role_count][Cell % role_count] =
+          Entry<in_role(reducers[Cell / role_count], Role{Cell % role_count}),
+                Role{Cell % role_count}>::function()),
+     ...);
+  }
+  (std::make_integer_sequence<int, reducer_count * role_count>());
+  return pass;
+}
+
+constexpr bool writes_states(Role role) { return role == Role::first || role == Role::middle; }
+
+extern const CompiledPass windows_pass;
+extern const CompiledPass stream_pass;
+extern const CompiledPass spans_pass;
+extern const CompiledPass roll_pass;
+extern const CompiledPass slide_pass;
+extern const CompiledPass scan_pass;
+extern const CompiledPass pick_pass;
+extern const CompiledPass halving_pass;
+extern const CompiledPass stencil_pass;
+extern const CompiledPass fill_pass;
+extern const CompiledPass spread_pass;
+extern const CompiledPass spread_short_pass;
+
+POOL_END_VECTOR_CODE

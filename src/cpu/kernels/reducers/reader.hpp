@@ -1,0 +1,166 @@
+// The front of a reducer: stored elements become lanes of its working type.
+#pragma once
+
+#include "cpu/kernels/area.hpp"
+#include "cpu/kernels/loops.hpp"
+#include "cpu/kernels/reducers/amounts.hpp"
+#include "cpu/kernels/reducers/folds.hpp"
+
+POOL_BEGIN_VECTOR_CODE
+
+// Exact, for a stored type that is no wider than the lanes.
+template <class Element, class D, class Amount>
+POOL_INLINE hn::Vec<D> load_as(D d, const void* base, int64_t at, const Amount& amount) {
+  using Work = hn::TFromD<D>;
+  if constexpr (std::is_same_v<Element, Bfloat16> && std::is_same_v<Amount, Whole> &&
+                vector_bytes == 32 && lanes_of<D> == 8) {
+    return load_upper_halves(d, static_cast<const uint16_t*>(base) + at);
+  }
+  const auto stored = load(StoredTag<Element, D>(), base, at, amount);
+  if constexpr (std::is_same_v<Element, Work>) {
+    return stored;
+  } else if constexpr (std::is_same_v<Work, float>) {
+    return widen<Element>(d, stored);
+  } else if constexpr (std::is_same_v<Work, double> && sizeof(Element) < 4) {
+    return hn::PromoteTo(d, widen<Element>(hn::Rebind<float, D>(), stored));
+  } else {
+    return hn::PromoteTo(d, stored);
+  }
+}
+
+// Reading::any, which is a call so that it costs little code.
+hn::Vec<FullTag<float>> read_any(FullTag<float> d, const Constants& constants, const void* base,
+                                 int64_t at, Within amount);
+hn::Vec<FullTag<double>> read_any(FullTag<double> d, const Constants& constants, const void* base,
+                                  int64_t at, Within amount);
+
+struct Cursor {
+  const void* values;
+  const void* codes;
+};
+
+template <Reducer R, int Bytes>
+class Reader {
+  using Folds = Folder<R.work, R.fold, Bytes>;
+  using Work = typename Folds::Work;
+  using Tag = typename Folds::Tag;
+  using Vector = typename Folds::Vector;
+  using State = typename Folds::State;
+
+ public:
+  POOL_INLINE explicit Reader(const Area& area)
+      : values_(area.from_values),
+        codes_(area.from_codes),
+        constants_(*area.constants),
+        element_bytes_(traits(area.constants->element).bytes),
+        operand_(hn::Set(Tag(), operand_of(*area.constants))) {}
+
+  // Loads through one cursor share its address, which the compiler would otherwise compute for
+  // each.
+  POOL_INLINE Cursor moved(Cursor cursor, int64_t at) const {
+    const int bytes = R.reading == Reading::any ? element_bytes_ : traits(R.element).bytes;
+    constexpr int code_bytes = R.reading == Reading::states        ? sizeof(Work)
+                               : R.reading == Reading::matching_u8 ? 1
+                                                                   : 4;
+    constexpr bool reads_codes = R.reading == Reading::states || matches_codes(R.reading);
+    return {advanced(cursor.values, at * bytes),
+            reads_codes ? advanced(cursor.codes, at * code_bytes) : nullptr};
+  }
+  POOL_INLINE Cursor moved(int64_t at) const { return moved({values_, codes_}, at); }
+
+  // The elements at an offset, as the tap with a code.
+  template <class Amount>
+  POOL_INLINE State read(Cursor cursor, int64_t at, int64_t code, const Amount& amount) const {
+    const Vector values = read_values(cursor.values, at, amount);
+    if constexpr (R.reading == Reading::states) {
+      return Folds::recoded({values, load(typename Folds::CodeTag(), cursor.codes, at, amount)},
+                            code);
+    } else if constexpr (Folds::has_codes) {
+      return {values, Folds::codes_of(code)};
+    } else if constexpr (matches_codes(R.reading)) {
+      using Stored = std::conditional_t<R.reading == Reading::matching_u8, uint8_t, int32_t>;
+      const auto codes = load_as<Stored>(typename Folds::CodeTag(), cursor.codes, at, amount);
+      return {
+          hn::IfThenElseZero(hn::RebindMask(Tag(), hn::Eq(codes, Folds::codes_of(code))), values)};
+    } else {
+      return {values};
+    }
+  }
+
+  template <class Amount>
+  POOL_INLINE State read(int64_t at, int64_t code, const Amount& amount) const {
+    return read({values_, codes_}, at, code, amount);
+  }
+
+  POOL_INLINE static void prefetch_at(Cursor cursor, int64_t at) {
+    prefetch(static_cast<const Lane<TypeOf<R.element>>*>(cursor.values), at);
+  }
+
+  // Bytes can be summed a full vector of them at a time, into some of the lanes.
+  static constexpr bool sums_bytes = R.fold == Fold::add && sizeof(TypeOf<R.element>) == 1;
+  POOL_INLINE State read_byte_sums(int64_t at) const {
+    const FullTag<uint8_t> d;
+    const FullTag<uint64_t> sums;
+    constexpr int raise = R.element == DataType::s8 ? 128 : 0;
+    const auto bytes = hn::Xor(load(d, values_, at, Whole()), hn::Set(d, raise));
+    const Vector excess =
+        hn::And(hn::ShiftLeft<3>(hn::Add(operand_, hn::Set(Tag(), raise))),
+                hn::BitCast(Tag(), hn::Set(sums, hwy::LimitsMax<hwy::MakeUnsigned<Work>>())));
+    return {hn::Sub(hn::BitCast(Tag(), hn::SumsOf8(bytes)), excess)};
+  }
+
+  // Or lane by lane in 16 bits, for up to 128 taps. Gives two vectors.
+  POOL_INLINE void sum_bytes(int64_t at, int64_t step, int64_t count, State& lower,
+                             State& upper) const {
+    const hn::Repartition<int16_t, Tag> d;
+    auto even = hn::Zero(d);
+    auto odd = hn::Zero(d);
+    const auto next = [&]() POOL_INLINE_LAMBDA {
+      return load_as<TypeOf<R.element>>(d, values_, std::exchange(at, at + step), Whole());
+    };
+    const Vector excess = hn::Mul(operand_, hn::Set(Tag(), static_cast<Work>(count)));
+    for (; count >= 4; count -= 4) {
+      unrolled<2>([&](int) POOL_INLINE_LAMBDA {
+        even = hn::Add(even, next()), odd = hn::Add(odd, next());
+      });
+    }
+    for (; count > 0; --count) even = hn::Add(even, next());
+    even = hn::Add(even, odd);
+    const hn::Half<decltype(d)> half;
+    lower = {hn::Sub(hn::PromoteTo(Tag(), hn::LowerHalf(half, even)), excess)};
+    upper = {hn::Sub(hn::PromoteTo(Tag(), hn::UpperHalf(half, even)), excess)};
+  }
+
+ private:
+  POOL_INLINE static Work operand_of(const Constants& constants) {
+    if constexpr (R.reading == Reading::flipped) return constants.flips ? -0.0F : 0.0F;
+    if constexpr (R.reading == Reading::half_keys) return constants.key_offset;
+    if constexpr (R.reading == Reading::shifted) return static_cast<Work>(constants.zero_point);
+    if constexpr (R.reading == Reading::weighted) return static_cast<Work>(constants.weight);
+    return 0;
+  }
+
+  template <class Amount>
+  POOL_INLINE Vector read_values(const void* values, int64_t at, const Amount& amount) const {
+    if constexpr (R.reading == Reading::any) {
+      return read_any(Tag(), constants_, values, at, as_range(amount, at));
+    } else {
+      const Vector value = load_as<TypeOf<R.element>>(Tag(), values, at, amount);
+      if constexpr (R.reading == Reading::flipped) return hn::Xor(value, operand_);
+      if constexpr (R.reading == Reading::half_keys)
+        return hn::Add(flip_magnitudes(value), operand_);
+      if constexpr (R.reading == Reading::shifted) return hn::Sub(value, operand_);
+      if constexpr (R.reading == Reading::weighted) return hn::Mul(value, operand_);
+      if constexpr (R.reading == Reading::squared) return hn::Mul(value, value);
+      return value;
+    }
+  }
+
+  const void* values_;
+  const void* codes_;
+  const Constants& constants_;
+  int element_bytes_;
+  Vector operand_;
+};
+
+POOL_END_VECTOR_CODE

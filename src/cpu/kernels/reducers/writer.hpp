@@ -1,0 +1,224 @@
+// The back of a reducer: states become results, or wait in scratch for the next pass.
+#pragma once
+
+#include "cpu/kernels/area.hpp"
+#include "cpu/kernels/loops.hpp"
+#include "cpu/kernels/reducers/amounts.hpp"
+#include "cpu/kernels/reducers/folds.hpp"
+
+POOL_BEGIN_VECTOR_CODE
+
+// Divides each lane by `row` times its own entry in `columns`.
+struct LaneDivisors {
+  double row;
+  const float* columns;
+};
+
+template <Reducer R, int Bytes>
+class Writer {
+  using Folds = Folder<R.work, R.fold, Bytes>;
+  using Work = typename Folds::Work;
+  using Tag = typename Folds::Tag;
+  using Vector = typename Folds::Vector;
+  using State = typename Folds::State;
+  using Result = TypeOf<R.result>;
+  // What quotients are computed in. A vector of sums may make two of these.
+  using Real = std::conditional_t<sizeof(Work) == 8 || sizeof(Result) == 8, double, float>;
+  using RealTag = hn::Repartition<Real, Tag>;
+  using Reals = hn::Vec<RealTag>;
+  static constexpr int real_lanes = lanes_of<RealTag>;
+
+ public:
+  static constexpr bool divides = R.writing >= Writing::quotient;
+
+  // The same for all lanes.
+  struct Divisor {
+    Reals operand;
+    bool multiplies;
+    Vector count;       // these two for Writing::byte_quotient
+    Vector reciprocal;  // in 65536ths, rounded down
+  };
+
+  POOL_INLINE explicit Writer(const Area& area)
+      : values_(area.to_values),
+        codes_(area.to_codes),
+        is_last_(area.is_last),
+        has_byte_codes_(area.has_byte_codes),
+        factor_(R.writing == Writing::requantized ? area.constants->factor : 1),
+        zero_point_(area.constants->result_zero_point),
+        operand_(hn::Set(Tag(), operand_of(area))) {}
+
+  POOL_INLINE Divisor divisor(double value) const {
+    Divisor divisor{hn::Zero(RealTag()), false, hn::Zero(Tag()), hn::Zero(Tag())};
+    if constexpr (R.writing == Writing::byte_quotient) {
+      divisor.count = hn::Set(Tag(), static_cast<Work>(value));
+      divisor.reciprocal = hn::Set(Tag(), static_cast<Work>(65535 / static_cast<uint32_t>(value)));
+    } else if constexpr (divides) {
+      // A power of two has an exact reciprocal, and a change of scale is inexact anyway.
+      divisor.multiplies =
+          __builtin_bit_cast(uint64_t, value) << 12 == 0 || factor_ < 1 || factor_ > 1 + 0x1p-23F;
+      const double operand = divisor.multiplies ? factor_ / value : value;
+      divisor.operand = hn::Set(RealTag(), static_cast<Real>(operand));
+    }
+    return divisor;
+  }
+
+  template <class AnyDivisor, class Amount>
+  POOL_INLINE void write(const State& state, const AnyDivisor& divisor, int64_t at,
+                         Amount amount) const {
+    write_values(state.value, divisor, at, amount);
+    if constexpr (Folds::has_codes) write_codes(state.code, at, amount);
+  }
+
+  // For full vectors that follow one another.
+  POOL_INLINE void write_four(const State* states, const Divisor& divisor, int64_t at) const {
+    unrolled<4>([&](int unit) POOL_INLINE_LAMBDA {
+      write_values(states[unit].value, divisor, at + unit * Folds::lanes, Whole());
+    });
+    if constexpr (Folds::has_codes) {
+      if constexpr (Folds::lanes * 4 == vector_bytes) {
+        const auto words = [&](int unit) POOL_INLINE_LAMBDA {
+          return hn::BitCast(FullTag<uint32_t>(), states[unit].code);
+        };
+        if (has_byte_codes_) {
+          return store(pack_bytes({words(0), words(1), words(2), words(3)}), codes_, at, Whole());
+        }
+      }
+      unrolled<4>([&](int unit) POOL_INLINE_LAMBDA {
+        write_codes(states[unit].code, at + unit * Folds::lanes, Whole());
+      });
+    }
+  }
+
+  POOL_INLINE void prefetch_results(int64_t at) const {
+    prefetch(static_cast<const Lane<Result>*>(values_), at);
+  }
+
+ private:
+  POOL_INLINE static Work operand_of(const Area& area) {
+    if constexpr (R.writing == Writing::flipped) {
+      return area.is_last && area.constants->flips ? -0.0F : 0.0F;
+    }
+    return R.writing == Writing::half_keys ? area.constants->key_offset : 0;
+  }
+
+  template <class AnyDivisor, class Amount>
+  POOL_INLINE void write_values(Vector value, const AnyDivisor& divisor, int64_t at,
+                                Amount amount) const {
+    if constexpr (R.writing == Writing::flipped) {
+      store(hn::Xor(value, operand_), values_, at, amount);
+    } else if constexpr (R.writing == Writing::half_keys) {
+      store(flip_magnitudes(hn::Sub(value, operand_)), values_, at, amount);
+    } else if constexpr (!divides) {
+      store(value, values_, at, amount);
+    } else if constexpr (R.writing == Writing::byte_quotient &&
+                         std::is_same_v<AnyDivisor, Divisor>) {
+      store(byte_quotient(value, divisor), values_, at, amount);
+    } else if constexpr (real_lanes == Folds::lanes) {
+      write_quotient(divide(real(value), divisor, 0), at, amount);
+    } else {
+      const hn::Half<Tag> half;
+      write_quotient(divide(real(hn::LowerHalf(half, value)), divisor, 0), at, amount);
+      write_quotient(divide(real(hn::UpperHalf(half, value)), divisor, real_lanes), at + real_lanes,
+                     after(amount, real_lanes));
+    }
+  }
+
+  template <class V>
+  POOL_INLINE static Reals real(V sum) {
+    if constexpr (std::is_same_v<V, Reals>) {
+      return sum;
+    } else if constexpr (sizeof(Real) == 8) {
+      return hn::PromoteTo(RealTag(), sum);
+    } else {
+      return widen<Work>(RealTag(), sum);
+    }
+  }
+
+  POOL_INLINE Reals divide(Reals sum, const Divisor& divisor, int /*lane*/) const {
+    return divisor.multiplies ? hn::Mul(sum, divisor.operand)
+                              : scaled(hn::Div(sum, divisor.operand));
+  }
+
+  POOL_INLINE Reals divide(Reals sum, const LaneDivisors& divisors, int lane) const {
+    auto columns = load(hn::Rebind<float, RealTag>(), divisors.columns, lane, Whole());
+    const Reals row = hn::Set(RealTag(), static_cast<Real>(divisors.row));
+    return scaled(hn::Div(sum, hn::Mul(real(columns), row)));
+  }
+
+  POOL_INLINE Reals scaled(Reals quotient) const {
+    if constexpr (R.writing != Writing::requantized) return quotient;
+    return hn::Mul(quotient, hn::Set(RealTag(), factor_));
+  }
+
+  template <class Amount>
+  POOL_INLINE void write_quotient(Reals quotient, int64_t at, Amount amount) const {
+    const RealTag d;
+    const hn::Rebind<Lane<Result>, RealTag> stored;
+    if constexpr (std::is_same_v<Result, Real>) {
+      store(quotient, values_, at, amount);
+    } else if constexpr (std::is_same_v<Result, Bfloat16>) {
+      // A NaN here has the payload of a bf16 or none, so rounding cannot carry out of it.
+      const hn::RebindToUnsigned<RealTag> words;
+      const auto bits = hn::BitCast(words, quotient);
+      const auto is_odd = hn::And(hn::ShiftRight<16>(bits), hn::Set(words, 1));
+      const auto rounded =
+          hn::ShiftRight<16>(hn::Add(hn::Add(bits, hn::Set(words, 0x7fff)), is_odd));
+      store(hn::DemoteTo(stored, hn::BitCast(hn::RebindToSigned<RealTag>(), rounded)), values_, at,
+            amount);
+    } else if constexpr (std::is_enum_v<Result>) {
+      store(narrow<Result>(d, quotient), values_, at, amount);
+    } else if constexpr (sizeof(Real) == 8) {
+      const Reals bounded = hn::Clamp(quotient, hn::Set(d, INT32_MIN), hn::Set(d, INT32_MAX));
+      store(hn::DemoteTo(stored, hn::Round(bounded)), values_, at, amount);
+    } else {
+      // Adding this rounds to an integer, and leaves its two's complement in the low bits.
+      constexpr float rounder = 0x1.8p23F;
+      using Limits = std::numeric_limits<Result>;
+      const hn::RebindToSigned<RealTag> integers;
+      const Reals bounded =
+          hn::Clamp(quotient, hn::Set(d, static_cast<float>(Limits::lowest() - zero_point_)),
+                    hn::Set(d, static_cast<float>(Limits::max() - zero_point_)));
+      const auto bias = hn::Set(integers, zero_point_ - __builtin_bit_cast(int32_t, rounder));
+      const auto bits = hn::BitCast(integers, hn::Add(bounded, hn::Set(d, rounder)));
+      store(hn::DemoteTo(stored, hn::Add(bits, bias)), values_, at, amount);
+    }
+  }
+
+  // The estimate falls short of the quotient by less than 1.5, so one step up at most rounds it.
+  // Signed sums are first raised by an even amount, which keeps ties going to even.
+  POOL_INLINE static auto byte_quotient(Vector sum, const Divisor& divisor) {
+    const Tag d;
+    const hn::RebindToUnsigned<Tag> natural;
+    if constexpr (std::is_signed_v<Result>) sum = hn::Add(sum, hn::ShiftLeft<7>(divisor.count));
+    const Vector estimate = hn::BitCast(
+        d, hn::MulHigh(hn::BitCast(natural, sum), hn::BitCast(natural, divisor.reciprocal)));
+    const Vector rest = hn::Sub(sum, hn::Mul(estimate, divisor.count));
+    const Vector excess = hn::Add(hn::Add(rest, rest), hn::And(estimate, hn::Set(d, 1)));
+    Vector mean = hn::Sub(estimate, hn::VecFromMask(d, hn::Gt(excess, divisor.count)));
+    if constexpr (std::is_signed_v<Result>) mean = hn::Sub(mean, hn::Set(d, 128));
+    return hn::DemoteTo(hn::Rebind<Result, Tag>(), mean);
+  }
+
+  template <class Codes, class Amount>
+  POOL_INLINE void write_codes(Codes codes, int64_t at, Amount amount) const {
+    if constexpr (sizeof(Work) == 8 && sizeof(hn::TFromV<Codes>) == 8) {
+      if (!is_last_) return store(codes, codes_, at, amount);
+      write_codes(hn::DemoteTo(hn::Rebind<int32_t, Tag>(), codes), at, amount);
+    } else if (has_byte_codes_) {
+      store(hn::U8FromU32(hn::BitCast(hn::Rebind<uint32_t, Tag>(), codes)), codes_, at, amount);
+    } else {
+      store(codes, codes_, at, amount);
+    }
+  }
+
+  void* values_;
+  void* codes_;
+  bool is_last_;
+  bool has_byte_codes_;
+  float factor_;
+  int32_t zero_point_;
+  Vector operand_;
+};
+
+POOL_END_VECTOR_CODE

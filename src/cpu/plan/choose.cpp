@@ -1,0 +1,155 @@
+#include "cpu/plan/choose.hpp"
+
+#include <cmath>
+#include <cstdio>
+#include <optional>
+#include <utility>
+
+#include "cpu/plan/cost.hpp"
+#include "cpu/plan/prices.hpp"
+#include "cpu/plan/view.hpp"
+#include "cpu/verbose.hpp"
+
+namespace pool {
+namespace {
+
+struct Candidate {
+  const Kernel* kernel = nullptr;
+  const Task* task = nullptr;
+  const char* refusal = nullptr;
+  Route route;
+  double cycles = 0;  // in one tile, which no tiling beats, until it has been tiled
+};
+
+// The problem as it lies in memory, and as each staging leaves it.
+class Tasks {
+ public:
+  Tasks(const Problem& problem, const Routines& routines) {
+    refusal_ = make_task(problem, routines, natural_lanes(problem.source.layout), natural_);
+    // Going forward, only what lies in place can be read without limit.
+    if (refusal_ == nullptr && natural_.geometry.is_forward && !natural_.input.is_direct) {
+      make_task(problem, routines, natural_lanes(problem.input().layout), natural_);
+    }
+    if (refusal_ == nullptr && natural_.geometry.lanes() == 1 && natural_.geometry.channels >= 4) {
+      make_task(problem, routines, natural_.vector_lanes(), transposed_.emplace());
+    }
+    if (refusal_ == nullptr && !natural_.geometry.is_forward && natural_.geometry.lanes() > 16) {
+      Task& task = copied_.emplace(natural_);
+      for (Access* access : {&task.input, &task.output, &task.indices})
+        *access = {.is_copied = access->is_direct};
+    }
+  }
+
+  Candidate candidate_for(const Kernel& kernel) const {
+    Candidate candidate{.kernel = &kernel, .task = &natural_, .refusal = refusal_, .route = {}};
+    if (refusal_ != nullptr) return candidate;
+    if (kernel.loop->staging != Staging::none) {
+      const bool transposes = kernel.loop->staging == Staging::transposed;
+      const std::optional<Task>& staged = transposes ? transposed_ : copied_;
+      if (!staged) {
+        candidate.refusal = transposes ? "the tensor is not planar, or has under 4 channels"
+                                       : "it is for the gradients of pixels with over 16 channels";
+        return candidate;
+      }
+      candidate.task = &*staged;
+    }
+    const Task& task = *candidate.task;
+    candidate.refusal = kernel.loop->make_route(task, candidate.route);
+    if (candidate.refusal == nullptr) {
+      candidate.cycles = estimate_cycles(task, candidate.route, task.geometry.written());
+    }
+    return candidate;
+  }
+
+ private:
+  const char* refusal_;
+  Task natural_;
+  std::optional<Task> transposed_;
+  std::optional<Task> copied_;
+};
+
+// See parallel_for.
+double cost_of(const Problem& problem, double cycles) {
+  constexpr double bytes_copied_in_a_cycle = 16;
+  const auto bytes = [](const Tensor& tensor) {
+    return static_cast<double>(tensor.layout.padded_element_count()) * traits(tensor.type).bytes;
+  };
+  const double traffic = bytes(problem.source) + bytes(problem.destination);
+  return std::min(std::max(traffic, cycles * bytes_copied_in_a_cycle), 0x1p62);
+}
+
+// On the stack if that costs little more than having no tiles at all.
+bool tile(const Problem& problem, Candidate& candidate, Tiling& tiling) {
+  const double untiled = std::exchange(candidate.cycles, HUGE_VAL);
+  for (const int64_t room : {scratch_bytes, large_scratch_bytes}) {
+    Tiling other;
+    if (!cut_into_tiles(*candidate.task, candidate.route, cost_of(problem, untiled), room, other))
+      continue;
+    const double factor = other.scratch.bytes > scratch_bytes ? price::large_scratch : 1;
+    const double cycles = factor * estimate_cycles(*candidate.task, candidate.route, other.tile) *
+                          (other.has_pieces ? 2 : 1);
+    if (cycles < candidate.cycles) candidate.cycles = cycles, tiling = other;
+    if (cycles <= untiled * price::large_scratch) break;
+  }
+  if (candidate.cycles == HUGE_VAL) candidate.refusal = "its smallest tile does not fit in scratch";
+  return candidate.refusal == nullptr;
+}
+
+void explain(std::span<const Candidate> candidates, const Kernel* chosen) {
+  for (const Candidate& candidate : candidates) {
+    if (candidate.refusal != nullptr) {
+      print_note("%s cannot run: %s", candidate.kernel->name, candidate.refusal);
+    } else {
+      print_note("%s %s: about %.0f cycles", candidate.kernel->name,
+                 candidate.kernel == chosen ? "is chosen" : "costs more", candidate.cycles);
+    }
+  }
+}
+
+}  // namespace
+
+const Kernel* choose_kernel(const Problem& problem, const Routines& routines,
+                            std::span<const Kernel> kernels, bool explains, Schedule& schedule) {
+  const Tasks tasks(problem, routines);
+  std::array<Candidate, loop_count> storage;
+  const std::span candidates(storage.data(), kernels.size());
+  std::ranges::transform(kernels, candidates.begin(),
+                         [&](const Kernel& kernel) { return tasks.candidate_for(kernel); });
+  std::ranges::partial_sort(candidates, candidates.end(), {},
+                            [](const Candidate& one) { return std::pair(one.cycles, one.kernel); });
+  const Candidate* best = nullptr;
+  for (Candidate& candidate : candidates) {
+    if (candidate.refusal != nullptr || (best != nullptr && candidate.cycles >= best->cycles))
+      continue;
+    Tiling tiling;
+    if (!tile(problem, candidate, tiling)) continue;
+    if (best != nullptr && candidate.cycles >= best->cycles) continue;
+    best = &candidate;
+    schedule.tiling = tiling;
+  }
+  if (explains) explain(candidates, best != nullptr ? best->kernel : nullptr);
+  if (best == nullptr) return nullptr;
+  schedule.task = *best->task;
+  schedule.route = best->route;
+  schedule.items = volume_of(schedule.tiling.counts);
+  schedule.cost = static_cast<int64_t>(cost_of(problem, best->cycles));
+  return best->kernel;
+}
+
+std::span<const Kernel> vector_kernels(Isa isa) {
+  static const auto kernels = [] {
+    std::array<std::array<Kernel, loop_count>, isa_count> all;
+    for (int number = 0; number < isa_count * loop_count; ++number) {
+      Kernel& kernel = all[number / loop_count][number % loop_count];
+      kernel.isa = static_cast<Isa>(number / loop_count);
+      kernel.loop = &loops[number % loop_count];
+      std::snprintf(kernel.name, sizeof(kernel.name), "libpool:%s:%s", isa_name(kernel.isa),
+                    kernel.loop->name);
+    }
+    return all;
+  }();
+  if (routines_of(isa) == nullptr) return {};
+  return kernels[static_cast<int>(isa)];
+}
+
+}  // namespace pool

@@ -1,0 +1,325 @@
+#include "cpu/plan/cost.hpp"
+
+#include <cmath>
+
+#include "cpu/plan/prices.hpp"
+
+namespace pool {
+namespace {
+
+using namespace dimension;
+using Amounts = std::array<double, count>;
+
+Amounts amounts_of(const Sizes& sizes) {
+  Amounts amounts;
+  std::ranges::copy(sizes, amounts.begin());
+  return amounts;
+}
+
+double rows_of(const Amounts& sizes) {
+  return sizes[batch] * sizes[image] * sizes[depth] * sizes[height];
+}
+double elements_of(const Amounts& sizes) { return rows_of(sizes) * sizes[width] * sizes[lane]; }
+
+double tap_cycles(const Reducer& reducer, const Constants& constants) {
+  const double fold = keeps_codes(reducer.fold) ? price::winner_tap : price::tap;
+  const bool takes_power = constants.power != 0 && constants.power != 1 && constants.power != 2;
+  switch (reducer.reading) {
+    case Reading::plain: return reducer.element == reducer.work ? fold : fold + price::conversion;
+    case Reading::states: return price::mixed_winner_tap;
+    case Reading::any: return takes_power ? 80 : 10;  // a call
+    case Reading::half_keys: return fold + price::half_key;
+    case Reading::matching_u8:
+    case Reading::matching_s32: return price::matching_tap;
+    default: return fold + price::conversion;
+  }
+}
+
+double result_cycles(const Reducer& reducer, Role role) {
+  const double waiting = role == Role::first || role == Role::middle ? price::scratch_result : 0;
+  if (keeps_codes(reducer.fold)) return price::winner_result + waiting;
+  if (reducer.writing == Writing::requantized) return 2 * price::narrowed_result;
+  return reducer.result == reducer.work ? price::result + waiting : price::narrowed_result;
+}
+
+class StepCost {
+ public:
+  StepCost(const Task& task, const Step& step, Role role, const Sizes& before, const Sizes& after)
+      : task_(task),
+        geometry_(task.geometry),
+        step_(step),
+        before_(amounts_of(before)),
+        after_(amounts_of(after)),
+        vector_(static_cast<double>(task.vector_lanes())),
+        tap_(tap_cycles(in_role(task.reducer(), role), task.recipe.constants)),
+        result_(result_cycles(in_role(task.reducer(), role), role)) {
+    if (step.pads && step.method != Method::line) after_[width] = before_[width];
+  }
+
+  double cycles() const {
+    switch (step_.method) {
+      case Method::windows: return windows();
+      case Method::spans: return spans();
+      case Method::roll:
+      case Method::slide: return slide();
+      case Method::scan: return scan();
+      case Method::line: return line();
+      case Method::halving: return halving();
+      case Method::stencil: return stencil();
+      case Method::spread: return spread();
+      case Method::scatter: return scatter();
+      case Method::pick:
+      case Method::divide: break;
+    }
+    return pick();
+  }
+
+ private:
+  double vectors(double length) const { return std::ceil(length / vector_); }
+
+  // Of one run of contiguous results. Junk may follow them where there are many in a row.
+  double run_cycles(double length, double taps, bool has_room = false) const {
+    const bool is_whole =
+        length == vector_ * std::floor(length / vector_) || (2 * length == vector_ && length > 4);
+    if (length < vector_ && !is_whole && !has_room) {
+      return taps * (tap_ + price::partial_tap) + result_ + price::partial_result;
+    }
+    const double tap =
+        (tap_ + (is_whole ? 0 : price::straddling)) * (taps > 9 ? price::many_taps : 1);
+    return vectors(length) * (taps * tap + result_) + (length > vector_ ? price::run : 0);
+  }
+
+  // The mean number of taps of a written position.
+  double taps_along(int number) const {
+    if (!has(step_.axes, number)) return 1;
+    const Axis& axis = geometry_.axis(number);
+    if (geometry_.is_forward) return static_cast<double>(geometry_.most_taps(number));
+    if (axis.adaptive)
+      return 1 + static_cast<double>(axis.output) / static_cast<double>(axis.input);
+    return std::min(static_cast<double>(axis.kernel) / static_cast<double>(axis.stride),
+                    static_cast<double>(axis.output));
+  }
+
+  // Written positions of a tile that have a run to themselves.
+  double borders(int number) const {
+    if (!has(step_.axes, number)) return 0;
+    const Axis& axis = geometry_.axis(number);
+    if (axis.adaptive) return std::min(after_[number], 2 * static_cast<double>(axis.output));
+    const Range interior = axis.interior();
+    const double all = geometry_.is_forward
+                           ? static_cast<double>(axis.output - size_of(interior))
+                           : 2 * static_cast<double>(geometry_.most_taps(number) - 1);
+    return std::min(after_[number],
+                    all * after_[number] / static_cast<double>(geometry_.written()[number]));
+  }
+
+  double areas() const {
+    double product = 1;
+    for (const int number : spatial) {
+      const Axis& axis = geometry_.axis(number);
+      const bool has_phases =
+          !geometry_.is_forward && has(step_.axes, number) && axis.kernel % axis.stride != 0;
+      product *= std::min(after_[number], borders(number) + (has_phases ? 2 : 1));
+    }
+    return product;
+  }
+
+  bool is_flat(int number) const {
+    const Axis& axis = geometry_.axis(number);
+    return !has(step_.axes, number) || (axis.stride == 1 && !axis.adaptive);
+  }
+
+  double windows() const {
+    const double taps = taps_along(depth) * taps_along(height) * taps_along(width);
+    const double pixel = run_cycles(after_[lane], taps);
+    const double inner = after_[width] - borders(width);
+    const double length = inner * after_[lane];
+    double row = borders(width) * pixel;
+    if (!has(step_.axes, width) && is_flat(height) && !step_.pads) {
+      row = run_cycles(length * after_[height], taps) / after_[height];
+    } else if (is_flat(width)) {
+      row += length > 0 ? run_cycles(length, taps, !has(step_.axes, width) && !step_.pads) : 0;
+    } else if (fills(taps)) {
+      row = (before_[width] * 4 + vectors(after_[width] * after_[lane])) * price::fill;
+    } else {
+      const bool has_room = geometry_.is_forward && inner >= 8 && length >= 2 * vector_;
+      const double cramped = has_room ? std::floor((vector_ - 1) / after_[lane]) : inner;
+      row += cramped * pixel + (inner - cramped) * run_cycles(after_[lane], taps, true);
+    }
+    if (taps > most_listed_taps) {  // each row of a window then has its chains merged
+      const double rows = has(step_.axes, width) ? taps / taps_along(width) : 1;
+      row += after_[width] * vectors(after_[lane]) * rows * price::streamed_row;
+    }
+    return rows_of(after_) * row +
+           areas() * (price::area + std::min<double>(taps, most_listed_taps) * price::listed_tap);
+  }
+
+  bool fills(double taps) const {
+    const Axis& axis = geometry_.axis(width);
+    return !geometry_.is_forward && !task_.has_codes() && task_.is_narrow() && taps < 1.3 &&
+           std::min(after_[width] / before_[width],
+                    axis.adaptive ? 1e9 : static_cast<double>(axis.kernel)) *
+                   after_[lane] >=
+               vector_;
+  }
+
+  double spans() const {
+    const double rows = taps_along(depth) * taps_along(height);
+    const double row = price::span_row + vectors(taps_along(width)) * (tap_ + price::span_vector);
+    const double merging = task_.has_codes() ? price::span_winner : price::span_result;
+    return elements_of(after_) * (rows * row + merging) + areas() * price::area;
+  }
+
+  double slide() const {
+    const int number = has(step_.axes, depth) ? depth : has(step_.axes, height) ? height : width;
+    double length = 1;
+    for (int inner = number + 1; inner < (step_.pads ? width : count); ++inner)
+      length *= after_[inner];
+    double lines = elements_of(after_) / after_[number] / length;
+    if (step_.pads) length = after_[width] * after_[lane], lines = rows_of(after_) / after_[number];
+    const double outputs = after_[number];
+    const double taps = step_.method == Method::roll
+                            ? std::ceil(outputs / 4) * (taps_along(number) + 6) * price::roll_tap
+                            : (3 * outputs + before_[number]) * price::slide_tap;
+    const double factor =
+        (length < vector_ ? 2.5 : 1) * (task_.has_codes() ? price::line_of_winners : 1);
+    return lines * (vectors(length) * (factor * taps * tap_ + outputs * result_) +
+                    outputs / 4 * price::line_start) +
+           price::area;
+  }
+
+  double scan() const {
+    return rows_of(after_) * (10 + vectors(after_[width])) * price::scan_vector *
+               (task_.has_codes() ? 4 : 1) +
+           price::area;
+  }
+
+  double line() const {
+    const int64_t kernel = geometry_.axis(width).kernel;
+    const Doubling doubling = doubling_for(kernel);
+    const auto radix = static_cast<double>(doubling.radix);
+    const double taps =
+        doubling.levels == 0 ? static_cast<double>(kernel) : radix + doubling.levels;
+    const double all = elements_of(before_) + 0.5;  // never whole vectors
+    const double last =
+        step_.pads ? run_cycles(all, taps)
+                   : rows_of(after_) * run_cycles(after_[width] * after_[lane] + 0.5, taps);
+    return doubling.levels * (run_cycles(all, radix) + price::area) + last + price::area +
+           rows_of(after_) * price::padded_row;
+  }
+
+  double pick() const {
+    const double stride =
+        has(step_.axes, width) ? static_cast<double>(geometry_.axis(width).stride) : 1;
+    const double pieces = stride > 1 ? std::min(stride, 8.0) * (task_.has_codes() ? 2 : 1) : 0;
+    const double pixels = std::max(std::floor(vector_ / after_[lane]), 1.0);
+    const double steps =
+        stride > 1 ? std::ceil(after_[width] / pixels) : vectors(after_[width] * after_[lane]);
+    return rows_of(after_) * (price::pick_row +
+                              steps * (price::pick_step + pieces * price::pick_piece + result_)) +
+           2 * price::area;
+  }
+
+  double halving() const {
+    const auto stride = static_cast<double>(geometry_.axis(width).stride);
+    const double down = taps_along(depth) * taps_along(height) * tap_ * price::halving_tap;
+    const double step =
+        stride * (down + price::halving_split * (task_.has_codes() ? 2.5 : 1)) + result_;
+    return rows_of(after_) * (price::halving_row + vectors(after_[width]) * step) +
+           (1 + borders(height)) * (1 + borders(depth)) * price::area;
+  }
+
+  double stencil() const {
+    const auto side = static_cast<double>(geometry_.axis(width).kernel);
+    const double columns = vectors(after_[width] * after_[lane]);
+    const double edges = columns < 4 ? columns : 2 * vectors(borders(width) / 2 * after_[lane]);
+    // What a block of rows reads between its first and its last use of an element.
+    const double kilobytes =
+        (side + 3) * side * after_[lane] * traits(task_.input_type).bytes / 1024;
+    const double tap =
+        tap_ * price::stencil_tap * (side + 3) / 6 + (kilobytes > 24 ? price::stencil_far_tap : 0);
+    return rows_of(after_) *
+               (columns * (side * tap + result_) + edges * price::stencil_edge * side / 3) +
+           price::area;
+  }
+
+  double spread() const {
+    const Axis& axis = geometry_.axis(width);
+    const SpreadPass pass =
+        spread_pass_for(task_, geometry_.lanes(), axis.pad_before % 2 == 0, true);
+    const double written = pass.is_packed ? vectors(after_[width] * after_[lane])
+                                          : after_[width] * vectors(after_[lane]);
+    const double taps = taps_along(depth) * taps_along(height) * taps_along(width);
+    double row = price::spread_row +
+                 written * (price::spread_short_vector + taps * tap_ * price::spread_short_tap);
+    if (!pass.is_short) {
+      const double period = (price::spread_period + taps * price::spread_tap) *
+                            (pass.is_packed ? price::spread_packed : 1);
+      const double periods = std::ceil(written / static_cast<double>(axis.stride));
+      row = price::spread_narrow_row + written * price::spread_vector + periods * period;
+    }
+    return rows_of(after_) * row + (1 + areas()) * price::spread_list + price::area;
+  }
+
+  double scatter() const {
+    const double kilobytes = static_cast<double>(geometry_.axis(height).kernel) * after_[width] *
+                             (task_.output.is_direct ? after_[lane] : 0) / 256;
+    const double each = price::scatter * (kilobytes > 32 ? 1 + price::scatter_far : 1) *
+                        (task_.index_type == DataType::s32 ? 1.5 : 1);
+    return elements_of(before_) * each +
+           rows_of(before_) * (before_[width] * before_[lane] < 4 ? 3 : price::scatter_row) +
+           elements_of(after_) / vector_ * price::scatter_clearing + 2 * price::area;
+  }
+
+  const Task& task_;
+  const Geometry& geometry_;
+  const Step& step_;
+  Amounts before_;
+  Amounts after_;
+  double vector_;
+  double tap_;
+  double result_;
+};
+
+// Into or out of scratch.
+double move_cycles(const Task& task, const Access& access, const Sizes& sizes, DataType type) {
+  const Amounts amounts = amounts_of(sizes);
+  const double vectors = elements_of(amounts) * traits(type).bytes / task.routines->vector_bytes;
+  if (access.is_direct || access.is_copied) return vectors * price::copying + price::area;
+  // Squares that hang over the edge cost as much as whole ones.
+  const double pixels = amounts[depth] * amounts[height] * amounts[width];
+  const double each =
+      (traits(type).bytes == 1 ? price::transposing_bytes : price::transposing) * (1 + 4 / pixels);
+  return vectors * each + amounts[batch] * amounts[image] * price::transposed_matrix + price::area;
+}
+
+}  // namespace
+
+double estimate_cycles(const Task& task, const Route& route, const Sizes& tile) {
+  const Geometry& geometry = task.geometry;
+  Sizes sizes = read_sizes(geometry, tile);
+  double cycles = price::tile;
+  if (stages_input(task, route))
+    cycles += move_cycles(task, task.input, staged_sizes(geometry, sizes), task.input_type);
+  if (stages_output(task)) cycles += move_cycles(task, task.output, tile, task.output_type);
+  if (task.has_codes() && stages_indices(task)) {
+    cycles += move_cycles(task, task.indices, geometry.is_forward ? tile : sizes, task.index_type) +
+              elements_of(amounts_of(geometry.is_forward ? tile : sizes)) / 8;
+  }
+  if (!geometry.is_forward && task.has_codes() && task.index_type == DataType::s64 &&
+      !route.uses(Method::scatter)) {
+    const Amounts read = amounts_of(sizes);
+    cycles += elements_of(read) * price::index_conversion + rows_of(read) * price::index_row;
+  }
+  for (int number = 0; number < route.count; ++number) {
+    const Step& step = route.steps()[number];
+    const Sizes after = sizes_after(geometry, step, sizes, tile);
+    cycles += StepCost(task, step, route.role(number), sizes, after).cycles();
+    sizes = after;
+  }
+  // Rounded, so that equal routes tie however a compiler orders the arithmetic.
+  return static_cast<float>(cycles * elements_of(amounts_of(geometry.written())) /
+                            elements_of(amounts_of(tile)));
+}
+
+}  // namespace pool

@@ -1,0 +1,86 @@
+// What each piece of work costs, in cycles. These were fitted so that the estimate ranks the loops
+// as timing does, on 200 random layers and those of `table` and `odd_layers`, in every layout and
+// pass, with AVX2 on Zen 3. They include some of the time that a pass loses to the caches, so none
+// is a count of instructions.
+#pragma once
+
+namespace pool::price {
+
+inline constexpr double tile = 500;
+inline constexpr double area = 200;
+inline constexpr double large_scratch = 1.1;  // a factor, for leaving the first-level cache
+
+// Of one vector of taps.
+inline constexpr double tap = 0.73;
+inline constexpr double winner_tap = 1.2;
+inline constexpr double mixed_winner_tap = 6.3;
+inline constexpr double matching_tap = 1.4;
+inline constexpr double conversion = 0.1;
+inline constexpr double half_key = 0.79;
+inline constexpr double straddling = 0.036;  // of cache lines
+
+// Of one vector of results.
+inline constexpr double result = 2.2;
+inline constexpr double winner_result = 4.4;
+inline constexpr double narrowed_result = 4.1;
+inline constexpr double scratch_result = 0.048;  // more, since the memory is idle meanwhile
+
+// Pass::windows, on less than a vector, and for each run of contiguous results.
+inline constexpr double partial_tap = 1.1;
+inline constexpr double partial_result = 0.21;
+inline constexpr double run = 2;
+inline constexpr double many_taps = 1.1;  // a factor, where taps do not stay in registers
+inline constexpr double listed_tap = 1;
+inline constexpr double streamed_row = 7.7;
+inline constexpr double padded_row = 0.27;
+inline constexpr double fill = 0.94;
+
+inline constexpr double span_row = 3.9;
+inline constexpr double span_vector = 0.018;
+inline constexpr double span_result = 1.1;
+inline constexpr double span_winner = 4.3;
+
+inline constexpr double roll_tap = 1.7;  // these two are factors of a tap
+inline constexpr double slide_tap = 1.2;
+inline constexpr double line_of_winners = 0.48;  // a factor
+inline constexpr double line_start = 7.7;
+inline constexpr double scan_vector = 12;
+
+inline constexpr double pick_row = 9.9;
+inline constexpr double pick_step = 0.45;
+inline constexpr double pick_piece = 2.6;
+
+inline constexpr double halving_row = 4.5;
+inline constexpr double halving_tap = 1.7;  // a factor
+inline constexpr double halving_split = 1.4;
+
+inline constexpr double stencil_tap = 2.2;  // a factor
+inline constexpr double stencil_edge = 3.6;
+// More, where pixels are so long that taps leave the cache.
+inline constexpr double stencil_far_tap = 1.1;
+
+inline constexpr double spread_row = 8.9;
+inline constexpr double spread_list = 120;
+inline constexpr double spread_short_vector = 1.2;
+inline constexpr double spread_short_tap = 0.9;  // a factor
+inline constexpr double spread_vector = 1.8;
+inline constexpr double spread_period = 2.9;
+inline constexpr double spread_tap = 2.7;
+inline constexpr double spread_packed = 2.5;  // a factor
+inline constexpr double spread_narrow_row = 12;
+
+inline constexpr double scatter = 3.9;
+inline constexpr double scatter_row = 30;
+inline constexpr double scatter_clearing = 1.5;
+inline constexpr double scatter_far = 0.25;  // a share more, where a window's rows leave the cache
+// Of an index of 64 bits that a gather needs as a code, and of a row of them.
+inline constexpr double index_conversion = 1.2;
+inline constexpr double index_row = 20;
+
+// Of one vector, and of one matrix.
+inline constexpr double copying = 3.3;
+inline constexpr double transposing = 3;
+inline constexpr double transposing_bytes = 5.6;
+inline constexpr double transposed_matrix = 82;
+
+}  // namespace pool::price

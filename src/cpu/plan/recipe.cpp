@@ -1,0 +1,287 @@
+#include "cpu/plan/recipe.hpp"
+
+#include <bit>
+#include <cmath>
+
+#include "cpu/plan/view.hpp"
+
+namespace pool {
+namespace {
+
+using enum DataType;
+using namespace catalogue;
+
+bool is_float(DataType type) { return traits(type).is_float; }
+bool is_half(DataType type) { return type == bf16 || type == f16; }
+
+DataType precision_of(const Problem& problem) {
+  return problem.source.type == f64 || problem.destination.type == f64 ? f64 : f32;
+}
+
+// The reducer itself if it is compiled, or else the one that reads any type.
+int number_or_general(Reducer reducer) {
+  if (const int number = number_of(reducer); number >= 0) return number;
+  reducer.reading = Reading::any;
+  reducer.element = reducer.result = reducer.work;
+  return number_of(reducer);
+}
+
+// The nearest value of a type that the same elements beat as beat `start`.
+double threshold_in(DataType type, double start, bool is_min) {
+  const DataTypeTraits limits = traits(type);
+  if (!limits.is_float) {
+    return std::clamp(is_min ? std::ceil(start) : std::floor(start), limits.lowest, limits.highest);
+  }
+  uint64_t bits = 0;
+  store_element(type, &bits, 0, start);
+  const double nearest = load_element(type, &bits, 0);
+  if (is_min ? nearest >= start : nearest <= start) return nearest;
+  bits += std::signbit(nearest) != is_min ? 1 : -1;
+  return load_element(type, &bits, 0);
+}
+
+// Adding the offset wraps the NaNs at one end of the keys round to the other: to the losing end to
+// skip them, and to the winning end to propagate them.
+void choose_half_keys(const Problem& problem, Constants& constants) {
+  const int nans = problem.source.type == bf16 ? 0x7f : 0x3ff;
+  const bool to_bottom = (problem.nan_rule == NanRule::skip) != constants.flips;
+  constants.key_offset = static_cast<int16_t>(to_bottom ? nans : -nans);
+  int16_t bits = 0;
+  store_element(problem.source.type, &bits, 0, constants.start);
+  constants.start = static_cast<int16_t>((bits < 0 ? bits ^ 0x7fff : bits) + constants.key_offset);
+}
+
+void choose_extremum(const Problem& problem, Recipe& recipe) {
+  const Tensor& source = problem.source;
+  const bool is_min = problem.reduction == Reduction::min;
+  const bool propagates = problem.nan_rule == NanRule::propagate && is_float(source.type);
+  const Fold fold = is_min ? Fold::min : Fold::max;
+  const DataType wide = source.type == f64 || source.type == s32 ? f64 : f32;
+  const DataType compared = problem.has_indices() ? wide : source.type;
+  const double start = problem.extremum_start;
+  const double threshold = threshold_in(compared, start, is_min);
+  recipe.constants.start = threshold;
+  recipe.constants.flips = is_min;
+  recipe.finishing.type = compared;
+  if (problem.has_indices()) {
+    const Reading reading = source.type == f32 && !is_min ? Reading::plain : Reading::flipped;
+    recipe.reducer = number_or_general(flipping(source.type, reading, wide, Fold::winner));
+    if (propagates) {
+      recipe.nan_reducer = number_of(flipping(wide, Reading::any, wide, Fold::winner_or_nan));
+    }
+  } else if (is_half(source.type)) {
+    recipe.reducer = number_of(half_extremum(fold));
+    choose_half_keys(problem, recipe.constants);
+  } else {
+    recipe.reducer = number_of(extremum(source.type, fold));
+    if (propagates) {
+      recipe.nan_reducer = number_of(flipping(wide, Reading::flipped, wide, Fold::max_or_nan));
+    }
+  }
+
+  Rescale& rescale = recipe.finishing.rescale;
+  rescale.offset = source.zero_point;
+  rescale.factor = source.scale;
+  const DataTypeTraits limits = traits(source.type);
+  const bool is_always_beaten =
+      !limits.is_float && (is_min ? start > limits.highest : start < limits.lowest);
+  if (!is_always_beaten && (threshold != start || source.zero_point != 0 || source.scale != 1)) {
+    rescale.unbeaten = threshold;
+    rescale.replacement = start;
+  }
+}
+
+void choose_float_sum(const Problem& problem, Reading reading, Recipe& recipe) {
+  const DataType input = problem.input().type;
+  const DataType work = precision_of(problem);
+  const bool narrows = is_half(input) && problem.output().type == input && problem.post_ops.empty();
+  recipe.reducer = number_or_general(sum(input, reading, work, narrows ? input : work));
+}
+
+void choose_power_sum(const Problem& problem, Geometry& geometry, Recipe& recipe) {
+  const double power = problem.reduction == Reduction::lp ? problem.power : 2;
+  recipe.constants.power = recipe.finishing.root = power;
+  recipe.constants.zero_point = problem.source.zero_point;
+  recipe.finishing.rescale.factor = problem.source.scale;
+  choose_float_sum(problem, power == 2 ? Reading::squared : Reading::any, recipe);
+  if (problem.reduction != Reduction::lp || !problem.scales_to_whole_kernel) return;
+  double share = 1;
+  for (const Axis& axis : geometry.axes) share /= static_cast<double>(axis.kernel);
+  geometry.divide_by(Divisor::real_elements, share);
+}
+
+double highest_divisor(const Geometry& geometry) {
+  double divisor = std::abs(geometry.constant_divisor);
+  if (geometry.divisor == Divisor::fixed) return divisor;
+  for (const int number : dimension::spatial) {
+    divisor *=
+        static_cast<double>(std::max(geometry.axis(number).kernel, geometry.most_taps(number)));
+  }
+  return divisor;
+}
+
+// From one integer type to the same, in the passes themselves. `bound` is on the size of a sum.
+// Returns -1 where their arithmetic would not be exact.
+int storing_integer_sum(const Problem& problem, const Geometry& geometry, double bound) {
+  const DataType type = problem.source.type;
+  const double divisor = highest_divisor(geometry);
+  const bool is_plain = problem.source.scale == problem.destination.scale &&
+                        problem.source.zero_point == 0 && problem.destination.zero_point == 0 &&
+                        problem.ties == Ties::to_even;
+  if (type == s32) return is_plain ? number_of(sum(s32, Reading::plain, f64, s32)) : -1;
+  const bool is_average = geometry.divisor != Divisor::fixed ||
+                          geometry.constant_divisor >= std::max(geometry.most_taps(), 1.0);
+  if (type != s16 && is_plain && is_average && divisor <= largest_byte_divisor) {
+    return number_of(byte_mean(type));
+  }
+  // Below this, an f32 quotient lies on the same side of every tie as the true one. Ties go away
+  // from zero by a nudge, which needs more room.
+  const double exact_limit = problem.ties == Ties::to_even ? 0x1p23 : 0x1p20;
+  const double zero_point = std::abs(static_cast<double>(problem.destination.zero_point));
+  if (std::max({bound, divisor, zero_point}) >= exact_limit) return -1;
+  return number_of(requantizing(type, type != s16 && bound <= INT16_MAX ? s16 : s32));
+}
+
+// Returns whether the results are ready to be stored.
+bool choose_integer_sum(const Problem& problem, const Geometry& geometry, double bound,
+                        bool may_store, Recipe& recipe) {
+  const Tensor& source = problem.source;
+  const Tensor& destination = problem.destination;
+  recipe.constants.zero_point = source.zero_point;
+  const double factor = static_cast<double>(source.scale) / destination.scale;
+  if (may_store && source.type == destination.type && factor > 0x1p-60 && factor < 0x1p60) {
+    recipe.reducer = storing_integer_sum(problem, geometry, bound);
+    const double nudge = problem.ties == Ties::away_from_zero ? 1 + 0x1p-23 : 1;
+    recipe.constants.factor = static_cast<float>(factor * nudge);
+    recipe.constants.result_zero_point = destination.zero_point;
+    if (recipe.reducer >= 0) return true;
+  }
+  recipe.finishing.rescale.factor = source.scale;
+  const bool takes_f32 = std::max(bound, highest_divisor(geometry)) < 0x1p24 && source.scale == 1 &&
+                         (destination.type == f32 || !problem.post_ops.empty());
+  if (takes_f32) recipe.reducer = number_of(sum(source.type, Reading::shifted, s32, f32));
+  if (recipe.reducer < 0 && bound <= INT32_MAX) {
+    recipe.reducer = number_of(sum(source.type, Reading::shifted, s32, f64));
+  }
+  if (recipe.reducer < 0) recipe.reducer = number_of(sum(f64, Reading::any, f64, f64));
+  return false;
+}
+
+double bound_on_integer_sums(const Tensor& source, const Geometry& geometry) {
+  const DataTypeTraits limits = traits(source.type);
+  return std::max(geometry.most_taps(), 1.0) *
+         std::max(limits.highest - source.zero_point, source.zero_point - limits.lowest);
+}
+
+// Whether the passes give an empty window another result than the problem asks for.
+bool must_fill_empty_windows(const Problem& problem, const Geometry& geometry) {
+  if (!may_have_empty_windows(geometry)) return false;
+  if (!problem.is_extremum()) return problem.empty_value != 0;
+  return problem.empty_value != problem.extremum_start || !is_float(problem.source.type);
+}
+
+// Completes the finishing of results in the source's units.
+void plan_finishing(const Problem& problem, Finishing& finishing) {
+  const Tensor& output = problem.output();
+  Rescale& rescale = finishing.rescale;
+  const bool has_post_ops = !problem.post_ops.empty();
+  const bool holds_integers = !is_float(finishing.type);
+  const bool has_unbeaten = !std::isnan(rescale.unbeaten);
+  const bool has_other_stages = has_post_ops || has_unbeaten || finishing.fills_empty_windows;
+  finishing.empty_value = problem.empty_value;
+  if (holds_integers && !has_other_stages && finishing.type == output.type &&
+      rescale.factor == output.scale && rescale.offset == output.zero_point) {
+    return;
+  }
+  finishing.output_factor = 1.0 / output.scale;
+  if (!has_post_ops) {
+    // One factor, so that equal scales cancel exactly.
+    rescale.factor /= output.scale;
+    rescale.replacement *= finishing.output_factor;
+    finishing.empty_value *= finishing.output_factor;
+    finishing.output_factor = 1;
+  }
+  finishing.rescales = has_unbeaten || rescale.offset != 0 || rescale.factor != 1;
+  finishing.quantizes =
+      !is_float(output.type) && (finishing.output_factor != 1 || output.zero_point != 0 ||
+                                 problem.ties == Ties::away_from_zero);
+  const bool has_wide_empty_value =
+      finishing.fills_empty_windows &&
+      static_cast<float>(finishing.empty_value) != finishing.empty_value;
+  finishing.works_in_f64 = finishing.rescales || finishing.type == f64 || finishing.type == s32 ||
+                           output.type == f64 || has_wide_empty_value;
+  finishing.is_needed = has_other_stages || finishing.rescales || finishing.quantizes ||
+                        finishing.root != 1 || finishing.type != output.type;
+}
+
+const char* check_post_ops(const Problem& problem) {
+  const auto can_fetch = [](const Operand& operand) {
+    return operand.type != f64 && has_view(operand.layout);
+  };
+  for (const PostOp& post_op : problem.post_ops) {
+    if (precision_of(problem) == f64) return "post-ops are computed in f32";
+    if ((takes_operand(post_op.operation) && !can_fetch(post_op.operand)) ||
+        (post_op.operation == Operation::select && !can_fetch(post_op.condition))) {
+      return "a post-op's operand is f64, or has an unusual block or padding";
+    }
+  }
+  return nullptr;
+}
+
+const char* make_forward_recipe(const Problem& problem, Geometry& geometry, Recipe& recipe) {
+  Finishing& finishing = recipe.finishing;
+  finishing.fills_empty_windows = must_fill_empty_windows(problem, geometry);
+  const bool is_linear = problem.reduction <= Reduction::mean;
+  if (problem.is_extremum()) {
+    if (std::isnan(problem.extremum_start)) return "the extremum starts from NaN";
+    choose_extremum(problem, recipe);
+  } else if (!is_linear) {
+    if (std::abs(int64_t{problem.source.zero_point}) >= 1 << 23) return "the zero point is huge";
+    if (problem.scales_to_whole_kernel && std::ranges::any_of(problem.axes, &Axis::adaptive)) {
+      return "adaptive windows have no whole kernel to scale to";
+    }
+    choose_power_sum(problem, geometry, recipe);
+  } else if (is_float(problem.source.type)) {
+    choose_float_sum(problem, Reading::plain, recipe);
+  } else {
+    const double bound = bound_on_integer_sums(problem.source, geometry);
+    if (bound >= 0x1p52) return "a sum of integers may pass 2^52";
+    const bool may_store = problem.post_ops.empty() && !finishing.fills_empty_windows;
+    if (choose_integer_sum(problem, geometry, bound, may_store, recipe)) {
+      finishing.type = problem.destination.type;
+      return nullptr;
+    }
+  }
+  if (!problem.is_extremum()) finishing.type = reducers[recipe.reducer].result;
+  plan_finishing(problem, finishing);
+  return check_post_ops(problem);
+}
+
+void make_backward_recipe(const Problem& problem, Geometry& geometry, Recipe& recipe) {
+  const DataType work = precision_of(problem);
+  if (problem.is_extremum()) {
+    const bool has_bytes = problem.indices.type == u8;
+    recipe.reducer =
+        number_of(sum(work, has_bytes ? Reading::matching_u8 : Reading::matching_s32, work, work));
+  } else if (can_mirror(geometry)) {
+    // Dividing first keeps a sum of large gradients from overflowing.
+    recipe.constants.weight = 1 / mirror(geometry);
+    choose_float_sum(problem, Reading::weighted, recipe);
+  } else {
+    recipe.reducer = number_of(sum(work, Reading::plain, work, work));
+  }
+  recipe.finishing.type = reducers[recipe.reducer].result;
+  plan_finishing(problem, recipe.finishing);
+}
+
+}  // namespace
+
+const char* make_recipe(const Problem& problem, Geometry& geometry, Recipe& recipe) {
+  recipe.constants.element = problem.input().type;
+  if (highest_code(geometry) >= INT32_MAX) return "a window spans 2^31 indices or more";
+  if (problem.is_forward()) return make_forward_recipe(problem, geometry, recipe);
+  make_backward_recipe(problem, geometry, recipe);
+  return nullptr;
+}
+
+}  // namespace pool

@@ -1,0 +1,46 @@
+// A problem's arithmetic: the reducer that passes run, and what is left to do to its results.
+#pragma once
+
+#include <limits>
+
+#include "cpu/plan/geometry.hpp"
+#include "cpu/plan/reducer.hpp"
+
+namespace pool {
+
+// A result x becomes (x - offset) * factor, in f64.
+struct Rescale {
+  double offset = 0;
+  double factor = 1;
+  // What an extremum gives where no element beat the start, and what that becomes instead.
+  double unbeaten = std::numeric_limits<double>::quiet_NaN();
+  double replacement = 0;
+};
+
+// In the order of its stages. Results are then rounded to the output's type.
+struct Finishing {
+  DataType type = DataType::f32;  // of the results
+  bool is_needed = false;         // false if they can be stored as they are
+  bool works_in_f64 = false;
+  double root = 1;
+  bool rescales = false;
+  Rescale rescale;
+  bool fills_empty_windows = false;
+  double empty_value = 0;
+  // After any post-ops: times `output_factor`, rounded by the rule for ties, plus the zero point.
+  bool quantizes = false;
+  double output_factor = 1;
+};
+
+struct Recipe {
+  int reducer = -1;  // in the catalogue
+  // Where NaN propagates, a tile that holds one is redone with this.
+  int nan_reducer = -1;
+  Constants constants;
+  Finishing finishing;
+};
+
+// Returns why there is none, or null. May change how the geometry divides, and its direction.
+const char* make_recipe(const Problem& problem, Geometry& geometry, Recipe& recipe);
+
+}  // namespace pool

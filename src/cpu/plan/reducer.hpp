@@ -1,0 +1,213 @@
+// The reducers that kernels are compiled for. A reducer reads stored elements into lanes of its
+// working type, folds them into a state, and writes states as results.
+#pragma once
+
+#include <cstdint>
+#include <iterator>
+
+#include "common/data_type.hpp"
+
+namespace pool {
+
+enum class Reading : uint8_t {
+  plain,
+  flipped,    // negated for a minimum
+  half_keys,  // bf16 or f16, as integers that sort like them
+  shifted,    // less the zero point
+  weighted,   // times the weight
+  squared,
+  any,          // of a type known at run time, with any of the above, and any power
+  states,       // values and codes that an earlier pass left
+  matching_u8,  // zero unless the code stored beside it, of that type, is the tap's
+  matching_s32,
+};
+
+enum class Fold : uint8_t {
+  add,
+  max,  // these three skip NaN
+  min,
+  winner,  // the maximum, with the code of its first tap
+  max_or_nan,
+  winner_or_nan,  // the last NaN wins
+};
+
+enum class Writing : uint8_t {
+  plain,
+  flipped,
+  half_keys,
+  quotient,
+  byte_quotient,  // in 16-bit integers, for divisors up to `largest_byte_divisor`
+  requantized,    // the quotient in f32, times the factor, rounded, plus the zero point
+};
+
+inline constexpr int largest_byte_divisor = 128;
+
+struct Reducer {
+  DataType element;
+  Reading reading;
+  DataType work;
+  Fold fold;
+  Writing writing;
+  DataType result;
+
+  constexpr bool operator==(const Reducer&) const = default;
+};
+
+// What a reducer learns at run time.
+struct Constants {
+  double start = 0;  // of an extremum; a value of the type that is compared
+  bool flips = false;
+  int16_t key_offset = 0;
+  DataType element = DataType::f32;
+  int32_t zero_point = 0;
+  double weight = 1;
+  double power = 0;  // of each element's magnitude; 0 takes the element as it is
+  float factor = 1;
+  int32_t result_zero_point = 0;
+};
+
+// Between passes, states wait in scratch. A role says which ends of a pass are not there.
+enum class Role : uint8_t { whole, first, middle, last };
+inline constexpr int role_count = 4;
+
+[[gnu::always_inline]] constexpr bool keeps_codes(Fold fold) {
+  return fold == Fold::winner || fold == Fold::winner_or_nan;
+}
+
+[[gnu::always_inline]] constexpr bool matches_codes(Reading reading) {
+  return reading == Reading::matching_u8 || reading == Reading::matching_s32;
+}
+
+// Roles that come out equal share their code. That is why floats go to scratch as quotients (by 1),
+// and why `flipped` writing does nothing there.
+[[gnu::always_inline]] constexpr Reducer in_role(Reducer reducer, Role role) {
+  if (role == Role::middle || role == Role::last) {
+    reducer.element = reducer.work;
+    reducer.reading = keeps_codes(reducer.fold) ? Reading::states : Reading::plain;
+  }
+  if (role == Role::first || role == Role::middle) {
+    reducer.result = reducer.work;
+    if (reducer.writing != Writing::flipped) {
+      const bool sums_floats = reducer.fold == Fold::add && traits(reducer.work).is_float;
+      reducer.writing = sums_floats ? Writing::quotient : Writing::plain;
+    }
+  }
+  return reducer;
+}
+
+[[gnu::always_inline]] constexpr bool keeps_nan(Fold fold) {
+  return fold == Fold::max_or_nan || fold == Fold::winner_or_nan;
+}
+
+// Only these get the passes, and the variants of passes, that are merely faster than another. That
+// halves the library's size.
+[[gnu::always_inline]] constexpr bool is_common(Reducer reducer) {
+  using enum DataType;
+  if (reducer.reading == Reading::any || keeps_nan(reducer.fold)) return false;
+  if (reducer.reading == Reading::squared || reducer.reading == Reading::flipped) return false;
+  if (keeps_codes(reducer.fold) || matches_codes(reducer.reading)) return reducer.element == f32;
+  if (reducer.work == f64 || reducer.result == f64)
+    return reducer.element == f64 && reducer.result == f64;
+  // Of sums of bytes in 32 bits, only the passes that do not divide.
+  return reducer.work != s32 || reducer.writing == Writing::plain || reducer.result == s16;
+}
+
+namespace catalogue {
+
+using enum DataType;
+
+constexpr Reducer extremum(DataType type, Fold fold) {
+  return {type, Reading::plain, type, fold, Writing::plain, type};
+}
+constexpr Reducer half_extremum(Fold fold) {
+  return {s16, Reading::half_keys, s16, fold, Writing::half_keys, s16};
+}
+// For the folds that only take maxima. With Reading::any, `element` is the working type.
+constexpr Reducer flipping(DataType element, Reading reading, DataType work, Fold fold) {
+  return {element, reading, work, fold, Writing::flipped, work};
+}
+constexpr Reducer sum(DataType element, Reading reading, DataType work, DataType result) {
+  return {element, reading, work, Fold::add, Writing::quotient, result};
+}
+constexpr Reducer byte_mean(DataType type) {
+  return {type, Reading::plain, s16, Fold::add, Writing::byte_quotient, type};
+}
+constexpr Reducer requantizing(DataType type, DataType work) {
+  return {type, Reading::shifted, work, Fold::add, Writing::requantized, type};
+}
+
+// Each entry costs code in every pass, so rare cases share the entries that read `any` type.
+inline constexpr Reducer reducers[] = {
+    extremum(f32, Fold::max),
+    extremum(f32, Fold::min),
+    extremum(f64, Fold::max),
+    extremum(f64, Fold::min),
+    extremum(s32, Fold::max),
+    extremum(s32, Fold::min),
+    extremum(s16, Fold::max),
+    extremum(s16, Fold::min),
+    extremum(s8, Fold::max),
+    extremum(s8, Fold::min),
+    extremum(u8, Fold::max),
+    extremum(u8, Fold::min),
+    half_extremum(Fold::max),
+    half_extremum(Fold::min),
+    flipping(f32, Reading::flipped, f32, Fold::max_or_nan),
+    flipping(f64, Reading::flipped, f64, Fold::max_or_nan),
+
+    flipping(f32, Reading::plain, f32, Fold::winner),
+    flipping(f32, Reading::flipped, f32, Fold::winner),
+    flipping(bf16, Reading::flipped, f32, Fold::winner),
+    flipping(f16, Reading::flipped, f32, Fold::winner),
+    flipping(f64, Reading::flipped, f64, Fold::winner),
+    flipping(f32, Reading::any, f32, Fold::winner),
+    flipping(f64, Reading::any, f64, Fold::winner),
+    flipping(f32, Reading::any, f32, Fold::winner_or_nan),
+    flipping(f64, Reading::any, f64, Fold::winner_or_nan),
+
+    sum(f32, Reading::plain, f32, f32),
+    sum(f64, Reading::plain, f64, f64),
+    sum(bf16, Reading::plain, f32, bf16),
+    sum(bf16, Reading::plain, f32, f32),
+    sum(f16, Reading::plain, f32, f16),
+    sum(f16, Reading::plain, f32, f32),
+    sum(f32, Reading::weighted, f32, f32),
+    sum(f64, Reading::weighted, f64, f64),
+    sum(f32, Reading::squared, f32, f32),
+    sum(f32, Reading::any, f32, f32),
+    sum(f64, Reading::any, f64, f64),
+
+    byte_mean(s8),
+    byte_mean(u8),
+    requantizing(s8, s16),
+    requantizing(u8, s16),
+    requantizing(s8, s32),
+    requantizing(u8, s32),
+    requantizing(s16, s32),
+    sum(s8, Reading::shifted, s32, f32),
+    sum(u8, Reading::shifted, s32, f32),
+    sum(s8, Reading::shifted, s32, f64),
+    sum(u8, Reading::shifted, s32, f64),
+    sum(s16, Reading::shifted, s32, f64),
+    sum(s32, Reading::plain, f64, s32),
+
+    sum(f32, Reading::matching_u8, f32, f32),
+    sum(f32, Reading::matching_s32, f32, f32),
+    sum(f64, Reading::matching_u8, f64, f64),
+    sum(f64, Reading::matching_s32, f64, f64),
+};
+
+}  // namespace catalogue
+
+using catalogue::reducers;
+inline constexpr int reducer_count = std::size(reducers);
+
+// A reducer's place in the catalogue, or -1.
+constexpr int number_of(const Reducer& reducer) {
+  for (int number = 0; number < reducer_count; ++number) {
+    if (reducers[number] == reducer) return number;
+  }
+  return -1;
+}
+
+}  // namespace pool

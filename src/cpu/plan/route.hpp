@@ -1,0 +1,89 @@
+// A route is the list of steps that takes one tile from the input to its results.
+#pragma once
+
+#include <span>
+
+#include "cpu/plan/task.hpp"
+
+namespace pool {
+
+// Bit n is dimension n.
+using AxisSet = uint8_t;
+
+constexpr AxisSet only(int number) { return static_cast<AxisSet>(1 << number); }
+constexpr bool has(AxisSet axes, int number) { return (axes & only(number)) != 0; }
+inline constexpr AxisSet all_axes =
+    only(dimension::depth) | only(dimension::height) | only(dimension::width);
+
+enum class Method : uint8_t {
+  windows,  // any axes; with none, a copy
+  spans,    // the width and any other axes, where pixels have one lane
+  roll,     // one axis at stride 1, in short windows
+  slide,    // the same in long ones
+  scan,     // the width at stride 1, where pixels have one lane
+  line,     // the width of padded rows at stride 1, in a few rounds of doubling
+  pick,     // divides, and after a line that stays padded takes every stride-th pixel
+  divide,   // going backward, each gradient by its window's divisor
+  halving,  // all axes
+  stencil,  // the height and the width, in a small square at stride 1
+  spread,   // going backward, the width and any others; divides as well
+  scatter,  // all axes; adds each gradient to its winner
+};
+
+struct Step {
+  Method method = Method::windows;
+  AxisSet axes = 0;  // that have their written size after this step
+  // Its rows are written as long as their windows reach, with the reducer's start as padding.
+  bool pads = false;
+};
+
+struct Route {
+  static constexpr int most_steps = 6;
+
+  void add(Step step) { storage[count++] = step; }
+  Step& back() { return storage[count - 1]; }
+  std::span<const Step> steps() const { return {storage, static_cast<size_t>(count)}; }
+  bool uses(Method method) const {
+    return std::ranges::find(steps(), method, &Step::method) != steps().end();
+  }
+  bool divides_first() const { return uses(Method::divide) || uses(Method::spread); }
+  Role role(int number) const {
+    if (number == 0) return count == 1 ? Role::whole : Role::first;
+    return number + 1 == count ? Role::last : Role::middle;
+  }
+
+  Step storage[most_steps];
+  int count = 0;
+};
+
+// The most taps that Pass::windows and its kin get in a list. An f32 sum of that many is within
+// 1e-5.
+inline constexpr int64_t most_listed_taps = 128;
+
+// Method::pick has a divisor for each lane of pixels up to this wide, and else one for each pixel.
+inline constexpr int64_t most_packed_lanes = 32;
+
+// Method::line reduces `radix` pixels, then `radix` of those results, and so on for `levels`
+// rounds. Each window is then put together from these and from single pixels.
+struct Doubling {
+  int levels = 0;
+  int64_t radix = 1;
+};
+Doubling doubling_for(int64_t kernel);
+
+// How Method::spread takes a tile. Packed lanes lie along the row.
+struct SpreadPass {
+  bool is_possible;
+  bool is_short;
+  bool is_packed;
+};
+SpreadPass spread_pass_for(const Task& task, int64_t lanes, bool starts_even,
+                           bool has_dense_pixels);
+
+// The most positions in a padded row with that many written ones.
+int64_t reach_of(const Geometry& geometry, int64_t positions);
+
+// The sizes after a step, given those before it and the tile's.
+Sizes sizes_after(const Geometry& geometry, const Step& step, Sizes sizes, const Sizes& tile);
+
+}  // namespace pool

@@ -1,0 +1,47 @@
+// Where a route keeps a tile's buffers.
+#pragma once
+
+#include "cpu/plan/route.hpp"
+
+namespace pool {
+
+// With the passes' own states, this keeps a thread's stack under 80 KB.
+inline constexpr int64_t scratch_bytes = 48 << 10;
+// Enough for 201x201 and 31x31x31 windows of a few channels, with halos of less than their tiles.
+inline constexpr int64_t large_scratch_bytes = 2 << 20;
+
+// In bytes from the start of scratch.
+struct Buffer {
+  int32_t values = 0;
+  int32_t codes = 0;
+};
+
+struct Scratch {
+  Buffer input;                     // if it is staged
+  int32_t spare_input = 0;          // on its way to f64
+  Buffer steps[Route::most_steps];  // what each writes; the last only if results are staged
+  int32_t piece_results = 0;        // before they are added to the tile's
+  int32_t floats = 0;               // these four while converting
+  int32_t doubles = 0;
+  int32_t indices = 0;
+  int32_t operands[2] = {};
+  int32_t row_divisors = 0;
+  int32_t column_divisors = 0;
+  int64_t bytes = 0;  // may be far more than there is
+};
+
+// For a tile of written positions whose input is read `piece` at a time.
+Scratch lay_out(const Task& task, const Route& route, const Sizes& tile, const Sizes& piece,
+                bool has_pieces);
+
+// A staged input takes in the few positions at the end of an axis that no window reads, so that it
+// is moved in long runs.
+Sizes staged_sizes(const Geometry& geometry, Sizes read);
+
+// Whether a route's first step reads a dense copy, and its last step writes one.
+bool stages_input(const Task& task, const Route& route);
+bool stages_output(const Task& task);
+// The same for indices on their way to or from codes.
+bool stages_indices(const Task& task);
+
+}  // namespace pool

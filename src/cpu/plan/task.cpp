@@ -1,0 +1,55 @@
+#include "cpu/plan/task.hpp"
+
+#include "cpu/plan/view.hpp"
+
+namespace pool {
+namespace {
+
+Access access_to(const Geometry& geometry, const Tensor& tensor, bool is_source) {
+  const std::optional<Strides> strides = strides_of(geometry, tensor.layout, is_source);
+  if (!strides) return {};
+  const Sizes& sizes = is_source ? geometry.inputs : geometry.outputs;
+  constexpr int64_t page_bytes = 4096;
+  int first = dimension::lane;
+  for (int64_t extent = sizes[first]; first > 0; --first) {
+    const int64_t stride = (*strides)[first - 1];
+    if (sizes[first - 1] > 1 && stride - extent >= page_bytes / traits(tensor.type).bytes) break;
+    extent += (sizes[first - 1] - 1) * stride;
+  }
+  return {.is_direct = true, .strides = *strides, .first_gapless = first};
+}
+
+int operands_of(const PostOp& post_op) {
+  return post_op.operation == Operation::select ? 2 : takes_operand(post_op.operation) ? 1 : 0;
+}
+
+}  // namespace
+
+const char* make_task(const Problem& problem, const Routines& routines, int64_t lanes, Task& task) {
+  if (!has_view(problem.source.layout) || !has_view(problem.destination.layout) ||
+      (problem.has_indices() && !has_view(problem.indices.layout))) {
+    return "a tensor has an unusual block or padding";
+  }
+  if (problem.input().layout.element_count() == 0) return "the input is empty";
+  task = {};
+  task.routines = &routines;
+  Geometry& geometry = task.geometry;
+  geometry = geometry_of(problem, lanes);
+  task.input = access_to(geometry, problem.input(), problem.is_forward());
+  task.output = access_to(geometry, problem.output(), !problem.is_forward());
+  if (problem.has_indices()) task.indices = access_to(geometry, problem.indices, false);
+  task.index_kind = problem.index_kind;
+  task.index_type = problem.indices.type;
+  task.input_type = problem.input().type;
+  task.output_type = problem.output().type;
+  // Prefetching costs a tenth of the speed in a cache, and gains up to a half beyond it.
+  const int64_t bytes = traits(task.input_type).bytes;
+  if (problem.input().layout.element_count() > (20 << 20) / bytes) task.ahead = 4096 / bytes;
+  task.has_post_ops = !problem.post_ops.empty();
+  for (const PostOp& post_op : problem.post_ops) {
+    task.operand_count = std::max(task.operand_count, operands_of(post_op));
+  }
+  return make_recipe(problem, geometry, task.recipe);
+}
+
+}  // namespace pool

@@ -1,0 +1,175 @@
+// What the steps of one thread's tiles share.
+#pragma once
+
+#include <cassert>
+#include <cstddef>
+
+#include "cpu/kernel.hpp"
+#include "cpu/kernels/finish/stages.hpp"
+#include "cpu/plan/runs.hpp"
+#include "cpu/run/nest.hpp"
+
+namespace pool {
+
+inline bool operator==(Range first, Range second) {
+  return first.begin == second.begin && first.end == second.end;
+}
+
+// A box of values, and perhaps their codes, in a tensor or in scratch.
+struct Place {
+  void* values = nullptr;
+  void* codes = nullptr;
+  Box box;
+  Strides strides;
+  int64_t first = 0;     // the offset of the box's first element
+  int64_t readable = 0;  // see Area
+  int64_t readable_from = 0;
+  Range real_columns = {};  // of padded rows
+
+  int64_t size(int number) const { return size_of(box[number]); }
+  // From the box's first element.
+  int64_t distance(int number, int64_t position) const {
+    return (position - box[number].begin) * strides[number];
+  }
+};
+
+// A run of written positions, and the factor that it gives their divisors going forward.
+struct DividedRun : Run {
+  double factor = 1;
+};
+
+// Most tiles have the same runs as the one before, along most axes.
+class RunCache {
+ public:
+  template <class Visit>
+  void for_each(const Geometry& geometry, int number, bool is_forward, Range written, Range read,
+                const Visit& visit) {
+    if (count_ <= capacity && written == written_ && read == read_ && is_forward == is_forward_) {
+      for (int64_t done = 0; done < count_; ++done) visit(runs_[done]);
+      return;
+    }
+    written_ = written, read_ = read, is_forward_ = is_forward, count_ = 0;
+    Runs runs(geometry.axis(number), is_forward, written, read);
+    for (;; ++count_) {
+      DividedRun& run = runs_[std::min(count_, capacity)];
+      if (!runs.next(run)) return;
+      run.factor = is_forward ? geometry.divisor_factor(number, run.written) : 1;
+      visit(run);
+    }
+  }
+
+  RunCache() {}  // NOLINT(modernize-use-equals-default): the union has no default
+
+ private:
+  static constexpr int64_t capacity = 16;
+
+  union {
+    DividedRun runs_[capacity + 1];
+  };
+  int64_t count_ = capacity + 1;
+  Range written_;
+  Range read_;
+  bool is_forward_ = false;
+};
+
+struct Context {
+  Context(const Problem& problem, const Schedule& schedule, const Buffers& buffers,
+          std::byte* scratch_start)
+      : problem(problem), schedule(schedule), buffers(buffers), scratch_start(scratch_start) {}
+
+  const Problem& problem;
+  const Schedule& schedule;
+  const Buffers& buffers;
+  std::byte* scratch_start;
+  std::byte* tables_start = scratch_start;
+  Recording* recording = nullptr;
+
+  const Task& task = schedule.task;
+  const Geometry& geometry = task.geometry;
+  const Scratch& scratch = schedule.tiling.scratch;
+  const Stages& stages = *task.routines->stages;
+  int reducer = task.recipe.reducer;
+
+  RunCache runs[3];
+  // What the tables of divisors, and the padding of rows, were last made for.
+  Box divided_box = {};
+  Sizes padded_sizes = {};
+  Range padded_columns = {};
+
+  void* at(int32_t offset) const { return scratch_start + offset; }
+  void* table_at(int32_t offset) const { return tables_start + offset; }
+  AreaFunction find(Pass pass, Role role) const { return task.routines->find(pass, reducer, role); }
+
+  // Runs a pass on an area, with `innermost` and then the nest as its loops.
+  void run(AreaFunction pass, Area& area, const Extent& innermost, const Nest& nest) const;
+  void run(AreaFunction pass, Area& area, Nest& nest) const {
+    run(pass, area, nest.take_innermost(), nest);
+  }
+
+  Place dense_place(Buffer buffer, const Box& box) const {
+    const Sizes sizes = sizes_of(box);
+    return {at(buffer.values), at(buffer.codes), box, dense_strides(sizes), 0, volume_of(sizes)};
+  }
+
+  // Calls visit(depth's run, height's run, width's run). Other axes have one run that copies.
+  template <class Visit>
+  void for_each_window(AxisSet axes, bool is_forward, const Box& written, const Box& read,
+                       const Visit& visit) {
+    const auto along = [&](int number, const auto& next) {
+      if (has(axes, number)) {
+        return runs[number - dimension::depth].for_each(geometry, number, is_forward,
+                                                        written[number], read[number], next);
+      }
+      DividedRun whole;
+      whole.written = whole.read = read[number].begin;
+      whole.periods = size_of(read[number]);
+      if (whole.periods > 0) next(whole);
+    };
+    along(dimension::depth, [&](const DividedRun& z) {
+      along(dimension::height, [&](const DividedRun& y) {
+        along(dimension::width, [&](const DividedRun& x) { visit(z, y, x); });
+      });
+    });
+  }
+};
+
+// One step of one tile.
+struct Job {
+  Context& context;
+  const Step& step;
+  Role role;
+  const Place& from;
+  const Place& to;
+  const Box& tile;
+
+  bool is_last() const { return role == Role::whole || role == Role::last; }
+  // With what does not depend on the method, at the places' first elements.
+  Area blank_area() const;
+  // What all results are divided by, but for the factors of these axes. The others must be even.
+  double divisor_without(AxisSet axes) const;
+  // A loop over a dimension that the step leaves alone.
+  Extent loop_over(int number) const {
+    return {to.size(number), from.strides[number], to.strides[number], 0};
+  }
+};
+
+// The methods. See Method.
+void run_windows(const Job& job);
+void run_spans(const Job& job);
+void run_halving(const Job& job);
+void run_along_line(const Job& job);
+void run_line(const Job& job);
+void run_pick(const Job& job);
+void run_stencil(const Job& job);
+void run_spread(const Job& job);
+void run_scatter(const Job& job);
+// Its quicker way, for a tile that has been cleared. False if the tile is not of that kind.
+bool scatter_by_rows(const Job& job, const Place& indices);
+
+// Runs Pass::windows over a nest, with the area's list of taps.
+void run_listed_windows(const Context& context, Role role, Nest& nest, Area& area);
+
+// Gives an area's line the width's factors for a box of outputs.
+void set_column_divisors(Context& context, const Box& outputs, int64_t packing, Area& area);
+
+}  // namespace pool

@@ -1,0 +1,168 @@
+#include "cpu/run/finish.hpp"
+
+#include "common/arithmetic.hpp"
+#include "cpu/run/move.hpp"
+
+namespace pool {
+namespace {
+
+using enum DataType;
+using namespace dimension;
+
+// A tile's results, in whichever type the latest stage wanted them.
+class Results {
+ public:
+  Results(const Context& context, DataType type, void* data, int64_t count)
+      : type(type), data(data), count(count), context_(context) {}
+
+  // Or as what rounds to `final_type` as the doubles would.
+  float* as_floats(DataType final_type = f32) {
+    if (type == f32) return static_cast<float*>(data);
+    void* const floats = context_.at(context_.scratch.floats);
+    if (type == f64) {
+      context_.stages.from_doubles(final_type, static_cast<const double*>(data), floats, count);
+    } else {
+      convert(context_, type, data, f32, floats, count);
+    }
+    type = final_type == s32 && type == f64 ? s32 : f32;
+    return static_cast<float*>(data = floats);
+  }
+
+  double* as_doubles() {
+    if (type == f64) return static_cast<double*>(data);
+    if (type != s32) as_floats();
+    auto* const doubles = static_cast<double*>(context_.at(context_.scratch.doubles));
+    context_.stages.to_doubles(type, data, doubles, count);
+    type = f64;
+    data = doubles;
+    return doubles;
+  }
+
+  DataType type;
+  void* data;
+  const int64_t count;
+
+ private:
+  const Context& context_;
+};
+
+void fill_empty_windows(Context& context, const Box& tile, const Results& results) {
+  const Place place = context.dense_place({}, tile);
+  const Box inputs = box_of(context.geometry.inputs);
+  const double value = context.task.recipe.finishing.empty_value;
+  for (const int axis : spatial) {
+    Runs runs(context.geometry.axis(axis), true, tile[axis], inputs[axis]);
+    for (Run run; runs.next(run);) {
+      if (run.taps > 0) continue;
+      Nest nest;
+      for (int number = lane; number >= 0; --number) {
+        nest.add({number == axis ? run.periods : place.size(number), 0, place.strides[number], 0});
+      }
+      nest.for_each([&](int64_t, int64_t to, int64_t) {
+        store_element(results.type, results.data, place.distance(axis, run.written) + to, value);
+      });
+    }
+  }
+}
+
+// The operand's values for a tile, in place if they lie there as the results do.
+const float* fetch(const Context& context, const Operand& operand, const void* data,
+                   const Box& tile, int buffer) {
+  const Dims& sizes = context.problem.destination.layout.sizes;
+  if (operand.type == f32 && std::equal(&sizes[0], &sizes[5], operand.layout.sizes.begin())) {
+    const std::optional<Strides> strides = strides_of(context.geometry, operand.layout, false);
+    if (strides && is_contiguous(sizes_of(tile), *strides)) {
+      return static_cast<const float*>(data) + operand.layout.offset + offset_of(tile, *strides);
+    }
+  }
+  void* const staged = context.at(context.scratch.operands[buffer]);
+  load_box(context, {operand.layout, operand.type, const_cast<void*>(data), false}, tile, f32,
+           staged);
+  return static_cast<const float*>(staged);
+}
+
+// An operand that is the same for all pixels is fetched for one, and repeated.
+bool apply_per_channel(const Context& context, const PostOp& post_op, const void* data,
+                       const Box& tile, float* values) {
+  constexpr int64_t shortest_period = 16;  // the longest vector
+  const Dims& sizes = post_op.operand.layout.sizes;
+  const Place place = context.dense_place({}, tile);
+  const int64_t lanes = place.size(lane);
+  const int64_t image_size = place.strides[image];
+  if (sizes[2] * sizes[3] * sizes[4] != 1 || lanes > 1024 ||
+      image_size < 4 * std::max(lanes, shortest_period))
+    return false;
+  Box pixel = tile;
+  for (const int number : spatial) pixel[number] = {0, 1};
+  const float* channels = fetch(context, post_op.operand, data, pixel, 0);
+  float pattern[1024 + 2 * shortest_period];
+  const int64_t period = round_up(shortest_period, lanes);
+  for (int64_t done = 0; done < place.readable; done += image_size, channels += lanes) {
+    for (int64_t next = 0; next < period + shortest_period; next += lanes) {
+      std::copy_n(channels, std::min(lanes, period + shortest_period - next), pattern + next);
+    }
+    context.stages.apply_binary(post_op.operation, values + done, {pattern, period}, image_size);
+  }
+  return true;
+}
+
+void apply_post_ops(const Context& context, const Box& tile, float* values, int64_t count) {
+  const Stages& stages = context.stages;
+  for (size_t step = 0; step < context.problem.post_ops.size(); ++step) {
+    const PostOp& post_op = context.problem.post_ops[step];
+    if (!takes_operand(post_op.operation)) {
+      stages.apply_unary(post_op, values, count);
+      continue;
+    }
+    const OperandBuffers& data = context.buffers.operands[step];
+    if (post_op.operation == Operation::select) {
+      stages.apply_select(values, fetch(context, post_op.operand, data.operand, tile, 0),
+                          fetch(context, post_op.condition, data.condition, tile, 1), count);
+    } else if (!apply_per_channel(context, post_op, data.operand, tile, values)) {
+      stages.apply_binary(post_op.operation, values,
+                          {fetch(context, post_op.operand, data.operand, tile, 0)}, count);
+    }
+  }
+}
+
+void run_stages(Context& context, const Box& tile, Results& results) {
+  const Problem& problem = context.problem;
+  const Finishing& finishing = context.task.recipe.finishing;
+  const Stages& stages = context.stages;
+  if (finishing.works_in_f64) {
+    results.as_doubles();
+  } else if (finishing.fills_empty_windows) {
+    results.as_floats();
+  }
+  if (finishing.root != 1)
+    stages.take_root(results.type, finishing.root, results.data, results.count);
+  if (finishing.rescales) stages.rescale(finishing.rescale, results.as_doubles(), results.count);
+  if (finishing.fills_empty_windows) fill_empty_windows(context, tile, results);
+  if (!problem.post_ops.empty()) apply_post_ops(context, tile, results.as_floats(), results.count);
+  const Tensor& output = problem.output();
+  if (finishing.quantizes) {
+    stages.quantize(finishing.output_factor, problem.ties, output.zero_point, results.as_doubles(),
+                    results.count);
+  }
+  // Storing converts to and from f32.
+  if (output.type == f64) {
+    results.as_doubles();
+  } else if (results.type != output.type && (results.type == f64 || output.type != f32)) {
+    results.as_floats(output.type);
+  }
+}
+
+}  // namespace
+
+void finish(Context& context, const Box& tile, void* data, bool is_in_output) {
+  const Finishing& finishing = context.task.recipe.finishing;
+  Results results(context, finishing.type, data, volume_of(sizes_of(tile)));
+  if (finishing.is_needed) run_stages(context, tile, results);
+  if (is_in_output) return;
+  const Tensor& output = context.problem.output();
+  store_box(context,
+            {output.layout, output.type, context.buffers.output, !context.problem.is_forward()},
+            tile, results.type, results.data);
+}
+
+}  // namespace pool

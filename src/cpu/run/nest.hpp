@@ -1,0 +1,76 @@
+// Nested loops, kept as few and as long as they can be.
+#pragma once
+
+#include "cpu/kernels/area.hpp"
+
+namespace pool {
+
+class Nest {
+ public:
+  // Around those added before. It is merged with the last if it carries straight on from it.
+  void add(const Extent& loop) {
+    if (loop.count == 1) return;
+    if (size_ > 0) {
+      Extent& last = loops_[size_ - 1];
+      if (loop.from == last.count * last.from && loop.to == last.count * last.to &&
+          loop.code == last.count * last.code) {
+        last.count *= loop.count;
+        return;
+      }
+    }
+    loops_[size_++] = loop;
+  }
+
+  // Removes the innermost loop that passes a test; one of a single turn if there is none.
+  template <class Test>
+  Extent take(const Test& test) {
+    Extent* const found = std::find_if(loops_, loops_ + size_, test);
+    if (found == loops_ + size_) return {};
+    const Extent loop = *found;
+    for (Extent* next = found + 1; next < loops_ + size_; ++next) next[-1] = *next;
+    --size_;
+    return loop;
+  }
+  Extent take_innermost() {
+    return take([](const Extent&) { return true; });
+  }
+  Extent take_contiguous() {
+    return take([](const Extent& loop) { return loop.from == 1 && loop.to == 1; });
+  }
+
+  // Calls visit(from, to, code) for each turn of the loops from number `first` outwards.
+  template <class Visit>
+  void for_each(const Visit& visit, int first = 0) const {
+    int64_t turns[capacity] = {};
+    Extent at = {};
+    for (int level = first;;) {
+      visit(at.from, at.to, at.code);
+      for (level = first; level < size_; ++level) {
+        const Extent& loop = loops_[level];
+        const int64_t steps = ++turns[level] < loop.count ? 1 : 1 - loop.count;
+        at.from += steps * loop.from, at.to += steps * loop.to, at.code += steps * loop.code;
+        if (steps == 1) break;
+        turns[level] = 0;
+      }
+      if (level >= size_) return;
+    }
+  }
+
+  // The loop with that number, from the innermost; one of a single turn past the last.
+  Extent operator[](int number) const { return number < size_ ? loops_[number] : Extent(); }
+  int size() const { return size_; }
+
+ private:
+  // Each axis may have periods and repeats.
+  static constexpr int capacity = dimension::count + 3;
+
+  union {
+    Extent loops_[capacity];  // left unset, since a nest is made for each area
+  };
+  int size_ = 0;
+
+ public:
+  Nest() {}  // NOLINT(modernize-use-equals-default): the union has no default
+};
+
+}  // namespace pool

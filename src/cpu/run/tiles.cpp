@@ -1,0 +1,302 @@
+#include "cpu/run/tiles.hpp"
+
+#include <cmath>
+#include <optional>
+
+#include "cpu/float_environment.hpp"
+#include "cpu/run/finish.hpp"
+#include "cpu/run/indices.hpp"
+#include "cpu/run/large_scratch.hpp"
+#include "cpu/run/move.hpp"
+
+namespace pool {
+namespace {
+
+using namespace dimension;
+
+void run_step(const Job& job) {
+  switch (job.step.method) {
+    case Method::windows: return run_windows(job);
+    case Method::spans: return run_spans(job);
+    case Method::roll:
+    case Method::slide:
+    case Method::scan: return run_along_line(job);
+    case Method::line: return run_line(job);
+    case Method::pick:
+    case Method::divide: return run_pick(job);
+    case Method::halving: return run_halving(job);
+    case Method::stencil: return run_stencil(job);
+    case Method::spread: return run_spread(job);
+    case Method::scatter: return run_scatter(job);
+  }
+}
+
+// A maximum that skips a NaN raises the invalid flag, except under some emulators.
+bool can_notice_nan(const Routines& routines) {
+  static const bool can = [&] {
+    constexpr int reducer = number_of(catalogue::extremum(DataType::f32, Fold::max));
+    const Constants constants;
+    const Tap tap = {0, 0};
+    const float nan = NAN;
+    float result = 0;
+    Area area;
+    area.from_values = &nan, area.to_values = &result, area.constants = &constants;
+    area.taps = &tap, area.tap_count = 1;
+    take_invalid_flag();
+    routines.find(Pass::windows, reducer, Role::whole)(area);
+    return take_invalid_flag();
+  }();
+  return can;
+}
+
+Place place_in_tensor(const Tensor& tensor, const void* data, const Access& access,
+                      const Box& box) {
+  Place place = {const_cast<void*>(data), nullptr, box, access.strides};
+  place.first = tensor.layout.offset + offset_of(box, access.strides);
+  return place;
+}
+
+// So that it has the same offsets as the values beside it.
+void* shifted_codes(const void* codes, DataType type, int64_t shift) {
+  return reinterpret_cast<void*>(reinterpret_cast<uintptr_t>(codes) + shift * traits(type).bytes);
+}
+
+class TileRunner {
+ public:
+  explicit TileRunner(Context& context)
+      : context_(context),
+        problem_(context.problem),
+        task_(context.task),
+        geometry_(context.geometry),
+        route_(context.schedule.route),
+        scratch_(context.scratch),
+        staged_sizes_(staged_sizes(geometry_, context.schedule.tiling.piece)),
+        stages_input_(stages_input(task_, route_)),
+        stages_output_(stages_output(task_) || context.schedule.tiling.has_pieces),
+        code_type_(task_.index_type == DataType::u8 ? DataType::u8 : DataType::s32) {}
+
+  void run(const Box& tile) {
+    Box read = tile;
+    for (const int number : spatial) read[number] = geometry_.read_by(number, tile[number]);
+    const Place sink = sink_for(tile);
+    if (context_.schedule.tiling.has_pieces) {
+      add_up_pieces(read, tile, sink);
+    } else {
+      run_route(source_for(read), tile, sink);
+    }
+    const bool writes_codes = geometry_.is_forward && task_.has_codes();
+    if (stages_output_) {
+      if (writes_codes) store_codes(context_, tile, sink.codes);
+      finish(context_, tile, sink.values, sink.values != context_.at(results().values));
+    }
+    const Tensor& output = problem_.output();
+    const Tensor& indices = problem_.indices;
+    clear_padded_lanes(
+        context_, {output.layout, output.type, context_.buffers.output, !problem_.is_forward()},
+        tile);
+    if (writes_codes)
+      clear_padded_lanes(context_, {indices.layout, indices.type, context_.buffers.indices, false},
+                         tile);
+  }
+
+ private:
+  Buffer results() const { return scratch_.steps[route_.count - 1]; }
+
+  void* codes_in_tensor(const Tensor& values) const {
+    return shifted_codes(context_.buffers.indices, code_type_,
+                         problem_.indices.layout.offset - values.layout.offset);
+  }
+
+  // What may be read around a box of the input.
+  void find_readable(Place& place) const {
+    const Access& access = task_.input;
+    int64_t begin = problem_.input().layout.offset;
+    int64_t extent = 1;
+    for (int number = 0; number < count; ++number) {
+      if (number >= access.first_gapless) {
+        extent += (geometry_.read()[number] - 1) * access.strides[number];
+      } else if (place.size(number) > 1) {
+        return;
+      } else {
+        begin += place.box[number].begin * access.strides[number];
+      }
+    }
+    place.readable_from = begin;
+    place.readable = begin + extent;
+  }
+
+  Place source_for(const Box& read) {
+    const Tensor& input = problem_.input();
+    Place place = place_in_tensor(input, context_.buffers.input, task_.input, read);
+    if (!stages_input_) {
+      if (task_.has_codes()) place.codes = codes_in_tensor(input);
+      find_readable(place);
+      return place;
+    }
+    const DataType type = geometry_.is_forward ? input.type : task_.reducer().work;
+    const bool is_usable =
+        task_.input.is_direct && type == input.type && is_contiguous(sizes_of(read), place.strides);
+    const int64_t first = place.first;
+    Box staged = read;
+    for (const int number : {height, width}) {
+      if (staged_sizes_[number] == geometry_.read()[number] && geometry_.is_forward && !is_usable)
+        staged[number] = {0, staged_sizes_[number]};
+    }
+    place = context_.dense_place(scratch_.input, staged);
+    place.first =
+        place.distance(height, read[height].begin) + place.distance(width, read[width].begin);
+    place.box = read;
+    if (place.readable == 0) return place;
+    const Stored stored = {input.layout, input.type, const_cast<void*>(context_.buffers.input),
+                           problem_.is_forward()};
+    if (is_usable) {
+      place.values = static_cast<std::byte*>(stored.data) + first * traits(type).bytes;
+    } else if (type == DataType::f64 && input.type != type) {
+      void* const floats = context_.at(scratch_.spare_input);
+      load_box(context_, stored, staged, DataType::f32, floats);
+      context_.stages.to_doubles(DataType::f32, floats, static_cast<double*>(place.values),
+                                 place.readable);
+    } else {
+      load_box(context_, stored, staged, type, place.values);
+    }
+    if (!geometry_.is_forward && task_.has_codes() && !route_.uses(Method::scatter)) {
+      load_codes(context_, read, place.codes);
+    }
+    return place;
+  }
+
+  Place sink_for(const Box& tile) const {
+    const Tensor& output = problem_.output();
+    Place place = place_in_tensor(output, context_.buffers.output, task_.output, tile);
+    if (task_.has_codes()) place.codes = codes_in_tensor(output);
+    if (!stages_output_) return place;
+    const Finishing& finishing = task_.recipe.finishing;
+    const bool finishes_in_place =
+        finishing.type == output.type &&
+        (!finishing.is_needed || (output.type == DataType::f32 && !finishing.works_in_f64));
+    const bool is_usable =
+        task_.output.is_direct && finishes_in_place && is_contiguous(sizes_of(tile), place.strides);
+    void* const in_tensor =
+        static_cast<std::byte*>(place.values) + place.first * traits(output.type).bytes;
+    place = context_.dense_place(results(), tile);
+    if (is_usable) place.values = in_tensor;
+    return place;
+  }
+
+  // Where a step that is not the last writes.
+  Place place_after(int number, const Place& from, const Box& tile) const {
+    const Step& step = route_.steps()[number];
+    Box box = from.box;
+    for (const int axis : spatial) {
+      if (has(step.axes, axis)) box[axis] = tile[axis];
+    }
+    const Range real_columns = box[width];
+    if (step.pads) {
+      const int64_t first = geometry_.first_tap_of(width, tile[width].begin);
+      box[width] = {first, first + reach_of(geometry_, size_of(tile[width]))};
+    }
+    Place place = context_.dense_place(scratch_.steps[number], box);
+    place.real_columns = intersection(real_columns, box[width]);
+    place.readable += scratch_margin / traits(task_.reducer().work).bytes;
+    return place;
+  }
+
+  // NaN is rare, so a tile first runs on the reducer that skips it. If the first step, which reads
+  // all the input, met one, the tile starts again on the reducer that keeps it.
+  void run_route(const Place& source, const Box& tile, const Place& sink) {
+    const int careful_reducer = task_.recipe.nan_reducer;
+    if (careful_reducer < 0) return run_steps(0, route_.count, source, tile, sink), void();
+    context_.reducer = task_.recipe.reducer;
+    if (can_notice_nan(*task_.routines)) {
+      take_invalid_flag();
+      const Place place = run_steps(0, 1, source, tile, sink);
+      if (!take_invalid_flag()) return run_steps(1, route_.count, place, tile, sink), void();
+    }
+    // The two reducers may pad rows with different starts.
+    context_.reducer = careful_reducer;
+    context_.padded_sizes = {};
+    run_steps(0, route_.count, source, tile, sink);
+    context_.padded_sizes = {};
+  }
+
+  Place run_steps(int begin, int end, Place from, const Box& tile, const Place& sink) {
+    for (int number = begin; number < end; ++number) {
+      const Place to = number + 1 == route_.count ? sink : place_after(number, from, tile);
+      run_step({context_, route_.steps()[number], route_.role(number), from, to, tile});
+      from = to;
+    }
+    return from;
+  }
+
+  void add_up_pieces(const Box& read, const Box& tile, const Place& sink) {
+    const Sizes& most = context_.schedule.tiling.piece;
+    const Place part = context_.dense_place({scratch_.piece_results, 0}, tile);
+    clear_place(context_, sink, task_.reducer().work);
+    Box piece = read;
+    const auto cut = [&](int number, const auto& next) {
+      for (int64_t first = read[number].begin; first < read[number].end; first += most[number]) {
+        piece[number] = {first, std::min(first + most[number], read[number].end)};
+        next();
+      }
+    };
+    cut(depth, [&] {
+      cut(height, [&] {
+        cut(width, [&] {
+          run_route(source_for(piece), tile, part);
+          context_.stages.add(task_.reducer().work, part.values, sink.values, part.readable);
+        });
+      });
+    });
+  }
+
+  Context& context_;
+  const Problem& problem_;
+  const Task& task_;
+  const Geometry& geometry_;
+  const Route& route_;
+  const Scratch& scratch_;
+  const Sizes staged_sizes_;
+  const bool stages_input_;
+  const bool stages_output_;
+  const DataType code_type_;
+};
+
+}  // namespace
+
+void record_tile(const Problem& problem, const Schedule& schedule, const Buffers& buffers,
+                 void* scratch, void* tables, Recording& recording) {
+  Context context(problem, schedule, buffers, static_cast<std::byte*>(scratch));
+  context.tables_start = static_cast<std::byte*>(tables);
+  context.recording = &recording;
+  TileRunner(context).run(box_of(schedule.tiling.tile));
+}
+
+void run_tiles(const Problem& problem, const Schedule& schedule, const Buffers& buffers,
+               int64_t begin, int64_t end) {
+  alignas(64) std::byte stack[scratch_bytes];
+  std::optional<LargeScratch> large;
+  if (schedule.tiling.scratch.bytes > scratch_bytes) large.emplace();
+  Context context(problem, schedule, buffers, large ? large->data() : stack);
+  TileRunner runner(context);
+  const Tiling& tiling = schedule.tiling;
+  const Sizes& whole = schedule.task.geometry.written();
+  Sizes corner = {};
+  int64_t rest = begin;
+  for (int number = lane; rest > 0; rest /= tiling.counts[number--]) {
+    corner[number] = rest % tiling.counts[number] * tiling.tile[number];
+  }
+  for (int64_t item = begin; item < end; ++item) {
+    Box tile;
+    for (int number = 0; number < count; ++number) {
+      tile[number] = {corner[number],
+                      std::min(corner[number] + tiling.tile[number], whole[number])};
+    }
+    runner.run(tile);
+    for (int number = lane; number >= 0; --number) {
+      corner[number] = tile[number].end < whole[number] ? tile[number].end : 0;
+      if (corner[number] != 0) break;
+    }
+  }
+}
+
+}  // namespace pool

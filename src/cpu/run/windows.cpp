@@ -1,0 +1,210 @@
+// The methods that cut a tile into areas whose windows have the same taps.
+#include <utility>
+
+#include "common/arithmetic.hpp"
+#include "cpu/run/context.hpp"
+
+namespace pool {
+namespace {
+
+using namespace dimension;
+
+// Gathers the loops and the taps of one area, from the inside out.
+class AreaMaker {
+ public:
+  AreaMaker(const Job& job, Area& area) : job_(job), area_(area) {
+    area.from = job.from.first;
+    area.to = job.to.first;
+    area.code = 0;
+  }
+
+  void add_lanes() { nest.add(job_.loop_over(lane)); }
+
+  void add_axis(int number, const Run& run) {
+    const int64_t from = job_.from.strides[number];
+    const int64_t to = job_.to.strides[number];
+    const int64_t code = job_.context.geometry.code_step(number);
+    area_.from += job_.from.distance(number, run.read);
+    area_.to += job_.to.distance(number, run.written);
+    area_.code += run.first_number * code;
+    area_.window[width - number] = {run.taps, run.tap_step * from, 0, run.number_step * code};
+    if (number != width || keeps_repeats) nest.add({run.repeats, 0, to, code});
+    nest.add({run.periods, run.read_step * from, run.written_step * to, 0});
+  }
+
+  void add_images() {
+    nest.add(job_.loop_over(image));
+    nest.add(job_.loop_over(batch));
+  }
+
+  int64_t tap_count() const {
+    const auto& [x, y, z] = area_.window;
+    return saturating_multiply(saturating_multiply(x.count, y.count), z.count);
+  }
+
+  void list_taps(Tap* taps) {
+    assert(tap_count() <= most_listed_taps);
+    const auto& [x, y, z] = area_.window;
+    // Going forward all the taps' codes are fixed. Going backward they change along the loops.
+    const int64_t first_code = job_.context.geometry.is_forward ? std::exchange(area_.code, 0) : 0;
+    area_.taps = taps;
+    area_.tap_count = tap_count();
+    if (area_.tap_count == 0) return;
+    for (int64_t plane = 0; plane < z.count; ++plane) {
+      for (int64_t row = 0; row < y.count; ++row) {
+        int64_t offset = plane * z.from + row * y.from;
+        int64_t code = first_code + plane * z.code + row * y.code;
+        for (int64_t column = 0; column < x.count; ++column, offset += x.from, code += x.code) {
+          *taps++ = {offset, static_cast<int32_t>(code)};
+        }
+      }
+    }
+  }
+
+  Nest nest;
+  bool keeps_repeats = true;  // of the width
+
+ private:
+  const Job& job_;
+  Area& area_;
+};
+
+bool can_fill(const Job& job, const Run& z, const Run& y, const Run& x) {
+  const Task& task = job.context.task;
+  const int64_t lanes = job.to.size(lane);
+  return x.repeats * lanes >= task.vector_lanes() && task.is_narrow() && !task.has_codes() &&
+         z.taps == 1 && y.taps == 1 && x.taps == 1 && job.to.strides[width] == lanes;
+}
+
+// Taps that lie far apart are streams of their own, and prefetchers follow only so many. That
+// matters where each is read once.
+bool should_stream(const Job& job, const AreaMaker& maker, const Area& area) {
+  constexpr int64_t most_streams = 16;
+  if (maker.tap_count() > most_listed_taps) return true;
+  const bool is_along_row = has(job.step.axes, width);
+  const Axis& axis = job.context.geometry.axis(is_along_row ? width : height);
+  const int64_t length = job.to.size(lane) * (is_along_row ? 1 : job.to.size(width));
+  return !job.context.task.has_codes() && area.window[is_along_row ? 0 : 1].count > most_streams &&
+         length * traits(job.context.task.input_type).bytes >= 1024 && axis.stride >= axis.kernel;
+}
+
+}  // namespace
+
+void run_listed_windows(const Context& context, Role role, Nest& nest, Area& area) {
+  area.length = nest.take_contiguous().count;
+  // Four vectors are taken at a time, from the length or from the innermost loop. That loop's
+  // results must have the same codes.
+  const bool is_long = area.length >= 4 * context.task.vector_lanes();
+  Extent innermost =
+      nest.take([&](const Extent& loop) { return loop.code == 0 && (is_long || loop.count >= 4); });
+  if (innermost.count == 1)
+    innermost = nest.take([](const Extent& loop) { return loop.code == 0; });
+  const AreaFunction pass = context.find(Pass::windows, role);
+  // Narrow pixels are faster as whole vectors, whose junk the next pixel overwrites. Only the last
+  // few of a row have no room for that.
+  const int64_t vector = context.task.vector_lanes();
+  const int64_t length = area.length;
+  if (length < vector && (2 * length != vector || vector <= 8) && innermost.to == length &&
+      innermost.from >= length && area.readable > 0 && innermost.count * length >= 2 * vector &&
+      innermost.count >= 8) {
+    Extent roomy = innermost;
+    innermost.count = (vector - 1) / length;
+    roomy.count -= innermost.count;
+    const Extent first = {1, area.from, area.to, area.code};
+    area.length = vector;
+    context.run(pass, area, roomy, nest);
+    area.length = length;
+    area.from = first.from + roomy.count * roomy.from;
+    area.to = first.to + roomy.count * roomy.to;
+    area.code = first.code;
+    if (innermost.count < 4) {
+      const Extent columns =
+          std::exchange(innermost, nest.take([](const Extent& loop) { return loop.code == 0; }));
+      nest.add(columns);
+    }
+  }
+  context.run(pass, area, innermost, nest);
+}
+
+void run_windows(const Job& job) {
+  Context& context = job.context;
+  Area area = job.blank_area();
+  const double divisor = job.divisor_without(context.geometry.is_forward ? job.step.axes : 0);
+  Tap taps[most_listed_taps];
+  const auto run_area = [&](const DividedRun& z, const DividedRun& y, const DividedRun& x) {
+    AreaMaker maker(job, area);
+    const bool fills = can_fill(job, z, y, x);
+    maker.keeps_repeats = !fills;
+    if (!fills) maker.add_lanes();
+    maker.add_axis(width, x);
+    maker.add_axis(height, y);
+    maker.add_axis(depth, z);
+    maker.add_images();
+    if (job.is_last()) area.divisor = divisor * z.factor * y.factor * x.factor;
+    Nest& nest = maker.nest;
+    if (fills) {
+      area.length = job.to.size(lane);
+      area.line.outputs = x.repeats;
+      area.tap_count = 0;
+      context.run(context.find(Pass::fill, job.role), area, nest);
+    } else if (should_stream(job, maker, area)) {
+      area.tap_count = 0;
+      // Its inner loop should be the long one.
+      if (area.window[0].count == 1) std::rotate(area.window, area.window + 1, area.window + 3);
+      if (area.window[0].count == 1) std::rotate(area.window, area.window + 1, area.window + 3);
+      area.length = nest.take_contiguous().count;
+      context.run(context.find(Pass::stream, job.role), area, nest);
+    } else {
+      maker.list_taps(taps);
+      run_listed_windows(context, job.role, nest, area);
+    }
+  };
+  context.for_each_window(job.step.axes, context.geometry.is_forward, job.tile, job.from.box,
+                          run_area);
+}
+
+void run_spans(const Job& job) {
+  Context& context = job.context;
+  Area area = job.blank_area();
+  Tap taps[most_listed_taps];
+  const auto run_area = [&](const Run& z, const Run& y, const Run& x) {
+    AreaMaker maker(job, area);
+    maker.add_axis(width, x);
+    maker.add_axis(height, y);
+    maker.add_axis(depth, z);
+    maker.add_images();
+    area.line.kernel = x.taps;
+    area.window[0].count = std::min<int64_t>(x.taps, 1);
+    maker.list_taps(taps);
+    Extent innermost = maker.nest.take([](const Extent& loop) { return loop.count >= 4; });
+    if (innermost.count == 1) innermost = maker.nest.take_innermost();
+    context.run(context.find(Pass::spans, job.role), area, innermost, maker.nest);
+  };
+  context.for_each_window(job.step.axes, true, job.tile, job.from.box, run_area);
+}
+
+void run_halving(const Job& job) {
+  Context& context = job.context;
+  const Geometry& geometry = context.geometry;
+  Area area = job.blank_area();
+  area.line.inputs = job.from.size(width);
+  area.line.outputs = job.to.size(width);
+  area.line.start = geometry.first_tap_of(width, job.tile[width].begin) - job.from.box[width].begin;
+  area.line.kernel = geometry.axis(width).kernel;
+  set_column_divisors(context, job.tile, 1, area);
+  const double divisor = job.divisor_without(all_axes);
+  Tap taps[most_listed_taps];
+  const auto run_area = [&](const DividedRun& z, const DividedRun& y, const Run&) {
+    AreaMaker maker(job, area);
+    area.window[0] = {};
+    maker.add_axis(height, y);
+    maker.add_axis(depth, z);
+    maker.add_images();
+    maker.list_taps(taps);
+    area.divisor = divisor * z.factor * y.factor;
+    context.run(context.find(Pass::halving, job.role), area, maker.nest);
+  };
+  context.for_each_window(only(depth) | only(height), true, job.tile, job.from.box, run_area);
+}
+
+}  // namespace pool

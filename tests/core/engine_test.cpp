@@ -1,0 +1,170 @@
+// The engine: that it takes every problem it should, and the corners that random ones miss.
+#include <gtest/gtest.h>
+
+#include <cmath>
+
+#include "core/bounds.hpp"
+#include "core/describe.hpp"
+#include "core/random_problem.hpp"
+#include "core/rounds.hpp"
+#include "cpu/plan/view.hpp"
+
+namespace pool::test {
+namespace {
+
+// On every loop that takes it. The test fails unless each instruction set has one.
+std::vector<Plan> vector_plans(const Problem& problem) {
+  const Plan any_plan(problem);
+  std::vector<Plan> plans;
+  for (const Isa isa : available_isas()) {
+    const size_t before = plans.size();
+    for (const Kernel& kernel : vector_kernels(isa)) {
+      if (std::optional<Plan> plan = any_plan.with_kernel(kernel)) plans.push_back(*plan);
+    }
+    EXPECT_TRUE(isa == Isa::scalar || plans.size() > before) << isa_name(isa) << " refuses\n"
+                                                             << describe(problem);
+  }
+  return plans;
+}
+
+void expect_within_bounds(const Trial& trial) {
+  for (const Plan& plan : vector_plans(trial.problem)) {
+    const Outcome outcome = trial.run(plan);
+    for_each_position(outcome.output.layout, [&](const Dims& position) {
+      if (testing::Test::HasFailure()) return;
+      const Expectation expected = expectation_at(trial, position);
+      const bool has_index = !trial.problem.has_indices() || !trial.problem.is_forward() ||
+                             outcome.indices.at(position) == static_cast<double>(expected.index);
+      EXPECT_TRUE(has_index && expected.value.contains(outcome.output.at(position)))
+          << plan.kernel().name << " at " << describe(position, 5) << " gives "
+          << outcome.output.at(position) << " for " << expected.value.low << "\n"
+          << describe(trial.problem);
+    });
+  }
+}
+
+template <class Value>
+void fill_input(Trial& trial, const Value& value) {
+  for_each_position(trial.input.layout,
+                    [&](const Dims& position) { trial.input.set(position, value(position)); });
+}
+
+Problem row_problem(Reduction reduction, DataType type, int64_t channels, const Axis& axis) {
+  return dense_problem(reduction, type, Format::channels_last, 1, channels, {Axis{}, Axis{}, axis});
+}
+
+// All but what docs/design.md leaves to the reference.
+bool suits_the_engine(const Problem& problem) {
+  const bool has_f64 =
+      problem.source.type == DataType::f64 || problem.destination.type == DataType::f64;
+  const auto suits = [](const Operand& operand) {
+    return operand.type != DataType::f64 && has_view(operand.layout);
+  };
+  for (const PostOp& post_op : problem.post_ops) {
+    if (has_f64 || (takes_operand(post_op.operation) && !suits(post_op.operand))) return false;
+    if (post_op.operation == Operation::select && !suits(post_op.condition)) return false;
+  }
+  const auto is_huge = [](const Axis& axis) { return axis.span() > 1 << 10; };
+  if (problem.has_indices() && std::ranges::any_of(problem.axes, is_huge)) return false;
+  const auto is_usual = [](const Layout& layout) {
+    return layout.element_count() != 0 && has_view(layout);
+  };
+  return is_usual(problem.source.layout) && is_usual(problem.destination.layout) &&
+         (!problem.has_indices() || is_usual(problem.indices.layout));
+}
+
+TEST(Engine, TakesEveryUsualProblem) {
+  for (int64_t round = 0; round < scaled_rounds(2000) && !HasFailure(); ++round) {
+    Random random(first_seed() + round);
+    const Problem problem = broad_problem(random);
+    if (suits_the_engine(problem)) vector_plans(problem);
+  }
+}
+
+// On either side of the window size at which 32-bit sums give way to doubles.
+TEST(Engine, AveragesLargeWindowsOfLargeIntegersExactly) {
+  Random random(first_seed());
+  for (const DataType type : {DataType::s32, DataType::s16}) {
+    for (const auto& [channels, taps] : {std::pair{1, 32768}, {2, 32768}, {1, 70001}, {2, 70001}}) {
+      Trial trial(row_problem(Reduction::mean, type, channels, axis_of(taps, taps, 1)), random);
+      fill_input(trial, [&](const Dims& position) {
+        const auto margin = static_cast<double>(random.between(0, 3));
+        return position[1] == 0 ? traits(type).highest - margin : traits(type).lowest + margin;
+      });
+      expect_within_bounds(trial);
+    }
+  }
+}
+
+// Rounded to f32 first, this value would land on a tie of bf16, and go down.
+TEST(Engine, RoundsIntegersToShortFloatsOnce) {
+  Random random(first_seed());
+  for (const Reduction reduction : {Reduction::max, Reduction::mean}) {
+    Problem problem = row_problem(reduction, DataType::s32, 1, axis_of(1, 1, 1));
+    problem.destination.type = DataType::bf16;
+    Trial trial(problem, random);
+    trial.input.set({}, 0x1p30 + 0x1p22 + 1);
+    for (const Plan& plan : vector_plans(problem)) {
+      EXPECT_EQ(trial.run(plan).output.at({}), 0x1p30 + 0x1p23) << plan.kernel().name;
+    }
+  }
+}
+
+TEST(Engine, StartsExtremaFromAnyValue) {
+  using enum DataType;
+  Random random(first_seed());
+  for (int64_t round = 0; round < scaled_rounds(300); ++round) {
+    const Reduction reduction = random.pick({Reduction::max, Reduction::min});
+    Problem problem = row_problem(reduction, random.pick({f32, s32, s8}), 3, axis_of(20, 2, 2, 3));
+    problem.destination.type = random.pick({problem.source.type, f32, s32, u8});
+    problem.extremum_start = random.pick({0.1, -2.5, 3.0, 16777217.0, -1e300, 1e300});
+    problem.empty_value = random.pick({problem.extremum_start, 16777217.0});
+    problem.ties = random.up_to(Ties::away_from_zero);
+    for (Tensor* tensor : {&problem.source, &problem.destination}) {
+      if (tensor->type != f32) tensor->zero_point = random.pick({0, 0, 2});
+    }
+    add_indices(problem, random.pick({IndexKind::tap, IndexKind::tensor}));
+    Trial trial(problem, random);
+    fill_input(trial, [&](const Dims&) { return static_cast<double>(random.between(-5, 5)); });
+    expect_within_bounds(trial);
+  }
+}
+
+TEST(Engine, EvaluatesFunctionsEverywhere) {
+  std::vector<double> arguments = {NAN};
+  for (const double special : {0.0, 1e-42, 1e-20, 1.0, 88.7, 88.8, 1e10, 3e38, HUGE_VAL}) {
+    arguments.insert(arguments.end(), {special, -special});
+  }
+  for (int step = -150; step <= 150; ++step) arguments.push_back(step * std::abs(step) / 200.0);
+  Problem problem =
+      row_problem(Reduction::sum, DataType::f32, std::ssize(arguments), axis_of(1, 1, 1));
+  Random random(first_seed());
+  for (int number = 0; !takes_operand(static_cast<Operation>(number)); ++number) {
+    const auto operation = static_cast<Operation>(number);
+    for (const float beta : {0.5F, -1.7F, 3.0F, 0.0F, 65.0F, -66.0F}) {
+      problem.post_ops = {{operation, 0.75F, beta, 1, {}, {}}};
+      Trial trial(problem, random);
+      fill_input(trial, [&](const Dims& position) { return arguments[position[1]]; });
+      expect_within_bounds(trial);
+      if (operation != Operation::pow) break;
+    }
+  }
+}
+
+// Each part of the source is reached by a few outputs far apart, and stepped over by those between.
+TEST(Engine, FindsTheGradientsOfWidelyDilatedWindows) {
+  Random random(first_seed());
+  for (const int64_t stride : {1, 3}) {
+    constexpr int64_t dilation = 700;
+    const Axis axis{2000, 599 / stride + 1, 3, stride, dilation};
+    for (const Reduction reduction : {Reduction::max, Reduction::mean}) {
+      Problem problem = row_problem(reduction, DataType::f32, 5, axis);
+      problem.direction = Direction::backward;
+      if (problem.is_extremum()) add_indices(problem, IndexKind::plane);
+      expect_within_bounds(Trial(problem, random));
+    }
+  }
+}
+
+}  // namespace
+}  // namespace pool::test
