@@ -17,6 +17,7 @@ struct Buffers {
   void* output = nullptr;                    // of Problem::output()
   void* indices = nullptr;                   // written going forward, read going backward
   const OperandBuffers* operands = nullptr;  // one entry for each post-op
+  int thread_limit = 0;  // set by Plan::execute, for an item that is shared among threads
 };
 
 class Recording;
@@ -34,6 +35,7 @@ struct Schedule {
   Task task;
   Route route;
   Tiling tiling;
+  bool shares_window = false;
   const Recording* recording = nullptr;
 };
 

@@ -8,6 +8,7 @@
 #include "common/overlap.hpp"
 #include "cpu/float_environment.hpp"
 #include "cpu/plan/choose.hpp"
+#include "cpu/run/shared_window.hpp"
 #include "cpu/run/tiles.hpp"
 #include "cpu/threading.hpp"
 #include "cpu/verbose.hpp"
@@ -81,6 +82,7 @@ bool Plan::choose(std::span<const Kernel> candidates, bool explains) {
       choose_kernel(problem_, *routines_of(candidates[0].isa), candidates, explains, schedule_);
   if (kernel_ == nullptr) return false;
   schedule_.run = run_tiles;
+  schedule_.shares_window = should_share_window(schedule_);
   return true;
 }
 
@@ -98,9 +100,11 @@ void Plan::take_reference() {
 void Plan::execute(const Buffers& buffers, int thread_limit) const {
   if (schedule_.items == 0) return;
   check_buffers(problem_, buffers);
+  Buffers limited = buffers;
+  limited.thread_limit = thread_limit;
   execute_and_report(problem_, kernel_->name, [&] {
     parallel_for(schedule_.items, schedule_.cost, thread_limit, [&](int64_t begin, int64_t end) {
-      schedule_.run(problem_, schedule_, buffers, begin, end);
+      schedule_.run(problem_, schedule_, limited, begin, end);
     });
   });
 }

@@ -166,5 +166,80 @@ TEST(Engine, FindsTheGradientsOfWidelyDilatedWindows) {
   }
 }
 
+// Looks at some results only, since each has so many taps.
+void expect_some_within_bounds(const Trial& trial, const Plan& plan, Random& random) {
+  const Outcome outcome =
+      trial.run(Placement::at_end, [&](const Buffers& buffers) { plan.execute(buffers, 1); });
+  const Outcome shared =
+      trial.run(Placement::at_start, [&](const Buffers& buffers) { plan.execute(buffers, 3); });
+  EXPECT_TRUE(outcome.surroundings_are_intact && shared.has_same_bits(outcome))
+      << describe(trial.problem);
+  const Layout& layout = outcome.output.layout;
+  for (int probe = 0; probe < std::min<int64_t>(layout.element_count(), 12); ++probe) {
+    Dims position = {};
+    for (int axis = 0; axis < 5; ++axis) {
+      position[axis] = random.pick<int64_t>(
+          {0, random.between(0, layout.sizes[axis] - 1), layout.sizes[axis] - 1});
+    }
+    const Expectation expected = expectation_at(trial, position);
+    const bool has_index = !trial.problem.has_indices() || !trial.problem.is_forward() ||
+                           outcome.indices.at(position) == static_cast<double>(expected.index);
+    ASSERT_TRUE(has_index && expected.value.contains(outcome.output.at(position)))
+        << plan.kernel().name << " at " << describe(position, 5) << "\n"
+        << describe(trial.problem);
+  }
+}
+
+TEST(Engine, SharesOneLargeWindowAmongThreads) {
+  if (effective_isa() == Isa::scalar) GTEST_SKIP() << "only the scalar reference runs here";
+  for (int64_t round = 0; round < scaled_rounds(6) + 1; ++round) {
+    Random random(first_seed() + round);
+    const int64_t channels = random.pick({1, 3, 20});
+    const Axis rows = axis_of(random.between(3, 9), 9, 9, 3);
+    const Axis columns = axis_of(50'000 / channels, 50'000 / channels, 1);
+    const Reduction reduction =
+        round % 2 == 0 ? random.pick({Reduction::max, Reduction::min}) : Reduction::mean;
+    Problem problem = dense_problem(reduction, DataType::f32, Format::channels_last, 1, channels,
+                                    {Axis{}, rows, columns});
+    problem.nan_rule = NanRule::propagate;
+    if (problem.is_extremum() && !random.one_in(3)) add_indices(problem, IndexKind::plane);
+    Trial trial(problem, random);
+    if (round % 4 == 0) trial.input.set({0, 0, 0, 1, columns.input / 2}, NAN);
+    const Plan any_plan(problem);
+    const Plan plan = any_plan.with_kernel(vector_kernels(effective_isa())[0]).value();
+    ASSERT_TRUE(plan.schedule().shares_window) << describe(problem);
+    expect_some_within_bounds(trial, plan, random);
+  }
+}
+
+TEST(Engine, KeepsLargeWindowsInLargeScratch) {
+  if (effective_isa() == Isa::scalar) GTEST_SKIP() << "only the scalar reference runs here";
+  Random random(first_seed());
+  const Axis axis = axis_of(130, 61, 1, 30);
+  for (const Direction direction : {Direction::forward, Direction::backward}) {
+    Problem problem = dense_problem(Reduction::mean, DataType::f32, Format::channels_last, 1, 16,
+                                    {Axis{}, axis, axis});
+    problem.direction = direction;
+    problem.divisor = Divisor::real_elements;
+    const Plan plan(problem);
+    EXPECT_GT(plan.schedule().tiling.scratch.bytes, scratch_bytes);
+    expect_some_within_bounds(Trial(problem, random), plan, random);
+  }
+}
+
+// Not even large scratch holds the gradients that one position's windows have.
+TEST(Engine, AddsUpAGradientInPieces) {
+  if (effective_isa() == Isa::scalar) GTEST_SKIP() << "only the scalar reference runs here";
+  Random random(first_seed());
+  const Axis axis = axis_of(2, 270'000, 1, 269'999);
+  Problem problem =
+      dense_problem(Reduction::mean, DataType::f64, Format::plain, 1, 1, {Axis{}, Axis{}, axis});
+  problem.direction = Direction::backward;
+  problem.divisor = Divisor::real_elements;
+  const Plan plan(problem);
+  EXPECT_TRUE(plan.schedule().tiling.has_pieces);
+  expect_some_within_bounds(Trial(problem, random), plan, random);
+}
+
 }  // namespace
 }  // namespace pool::test

@@ -62,7 +62,7 @@ class Tiler {
       if (round == 5 && !geometry_.is_forward) return !keeps_pixels_whole() && cut_into_pieces();
       if (round == 1 && !keeps_pixels_whole() && floors[lane] > task_.vector_lanes()) {
         floors[lane] = task_.vector_lanes();
-      } else if (round > 0 && !halve(floors)) {
+      } else if (round > 0 && !halve(floors) && geometry_.is_forward) {
         return false;
       }
       shrink_to(floors, {lane, batch, image, depth, height, width}, 0.95 * room_, 1e300);

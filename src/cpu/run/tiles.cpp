@@ -8,6 +8,7 @@
 #include "cpu/run/indices.hpp"
 #include "cpu/run/large_scratch.hpp"
 #include "cpu/run/move.hpp"
+#include "cpu/run/shared_window.hpp"
 
 namespace pool {
 namespace {
@@ -204,28 +205,29 @@ class TileRunner {
   // NaN is rare, so a tile first runs on the reducer that skips it. If the first step, which reads
   // all the input, met one, the tile starts again on the reducer that keeps it.
   void run_route(const Place& source, const Box& tile, const Place& sink) {
-    const int careful_reducer = task_.recipe.nan_reducer;
-    if (careful_reducer < 0) return run_steps(0, route_.count, source, tile, sink), void();
+    const bool keeps_nan = task_.recipe.nan_reducer >= 0;
     context_.reducer = task_.recipe.reducer;
-    if (can_notice_nan(*task_.routines)) {
-      take_invalid_flag();
-      const Place place = run_steps(0, 1, source, tile, sink);
-      if (!take_invalid_flag()) return run_steps(1, route_.count, place, tile, sink), void();
-    }
+    if ((!keeps_nan || can_notice_nan(*task_.routines)) && run_steps(source, tile, sink, keeps_nan))
+      return;
     // The two reducers may pad rows with different starts.
-    context_.reducer = careful_reducer;
+    context_.reducer = task_.recipe.nan_reducer;
     context_.padded_sizes = {};
-    run_steps(0, route_.count, source, tile, sink);
+    run_steps(source, tile, sink, false);
     context_.padded_sizes = {};
   }
 
-  Place run_steps(int begin, int end, Place from, const Box& tile, const Place& sink) {
-    for (int number = begin; number < end; ++number) {
+  // False if it stopped for a NaN.
+  bool run_steps(Place from, const Box& tile, const Place& sink, bool stops_for_nan) {
+    if (context_.schedule.shares_window)
+      return !run_shared_window(context_, from, tile, sink) || !stops_for_nan;
+    if (stops_for_nan) take_invalid_flag();
+    for (int number = 0; number < route_.count; ++number) {
       const Place to = number + 1 == route_.count ? sink : place_after(number, from, tile);
       run_step({context_, route_.steps()[number], route_.role(number), from, to, tile});
+      if (stops_for_nan && number == 0 && take_invalid_flag()) return false;
       from = to;
     }
-    return from;
+    return true;
   }
 
   void add_up_pieces(const Box& read, const Box& tile, const Place& sink) {

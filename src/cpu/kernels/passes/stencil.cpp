@@ -32,7 +32,7 @@ using ColumnFunction = void (*)(const Area&, const Band&, int64_t lane);
   end = length - (length - end + lanes - 1) / lanes * lanes;
   if (run_middle == nullptr || end - begin < 2 * lanes || rows < block_rows) begin = end = length;
   // The ends are done after the middle, while it is in the cache.
-  const int64_t row_bytes = area.rows.step.from * (vector_bytes / lanes);
+  const int64_t row_bytes = larger(area.rows.step.from, 1) * (vector_bytes / lanes);
   const int64_t height = clamped(16384 / row_bytes, 16, 64) / block_rows * block_rows;
   const int64_t at_once = larger(8192 / (rows * row_bytes), 1);
   const int64_t ahead =

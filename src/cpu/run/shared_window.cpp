@@ -1,0 +1,77 @@
+#include "cpu/run/shared_window.hpp"
+
+#include <atomic>
+
+#include "common/arithmetic.hpp"
+#include "cpu/float_environment.hpp"
+#include "cpu/threading.hpp"
+
+namespace pool {
+namespace {
+
+using namespace dimension;
+
+constexpr int64_t part_count = 8;
+// The parts' values, and then their codes, lie at the end of scratch.
+constexpr int32_t part_bytes = 2048;
+constexpr int32_t buffer_bytes = part_count * part_bytes + scratch_margin;
+constexpr Buffer states = {scratch_bytes - 2 * buffer_bytes, scratch_bytes - buffer_bytes};
+
+}  // namespace
+
+bool should_share_window(const Schedule& schedule) {
+  const Task& task = schedule.task;
+  const Sizes& tile = schedule.tiling.tile;
+  const Step& first = schedule.route.steps()[0];
+  const bool reads_whole_windows =
+      (first.method == Method::windows || first.method == Method::spans) &&
+      std::ranges::all_of(spatial, [&](int number) {
+        return tile[number] == 1 &&
+               (has(first.axes, number) || is_identity(task.geometry.axis(number)));
+      });
+  return schedule.items == 1 && schedule.cost >= 4 * cost_per_thread && task.geometry.is_forward &&
+         reads_whole_windows && volume_of(tile) * traits(task.reducer().work).bytes <= part_bytes &&
+         schedule.tiling.scratch.bytes <= states.values;
+}
+
+bool run_shared_window(Context& context, const Place& source, const Box& tile, const Place& sink) {
+  const Step& step = context.schedule.route.steps()[0];
+  const int axis =
+      *std::ranges::max_element(spatial, {}, [&](int number) { return source.size(number); });
+  const int64_t length = divide_up(source.size(axis), part_count);
+  const int64_t distance = part_bytes / traits(context.task.reducer().work).bytes;
+  Place parts = context.dense_place(states, tile);
+  std::atomic<bool> is_invalid = false;
+  parallel_for(part_count, context.schedule.cost, context.buffers.thread_limit,
+               [&](int64_t begin, int64_t end) {
+                 Context own(context.problem, context.schedule, context.buffers, nullptr);
+                 own.reducer = context.reducer;
+                 take_invalid_flag();
+                 for (int64_t part = begin; part < end; ++part) {
+                   Place from = source;
+                   const int64_t first = source.box[axis].begin + part * length;
+                   from.box[axis] = intersection({first, first + length}, source.box[axis]);
+                   from.first += source.distance(axis, from.box[axis].begin);
+                   Place to = parts;
+                   to.first = part * distance;
+                   (step.method == Method::spans ? run_spans : run_windows)(
+                       {own, step, Role::first, from, to, tile});
+                 }
+                 if (take_invalid_flag()) is_invalid = true;
+               });
+
+  parts.readable = part_count * distance;
+  const Job merging = {context, step, Role::last, parts, sink, tile};
+  Tap taps[part_count];
+  for (int64_t part = 0; part < part_count; ++part) taps[part] = {part * distance, 0};
+  Area area = merging.blank_area();
+  area.taps = taps;
+  area.tap_count = part_count;
+  area.divisor = merging.divisor_without(0);
+  Nest nest;
+  for (const int number : {lane, image, batch}) nest.add(merging.loop_over(number));
+  run_listed_windows(context, Role::last, nest, area);
+  return is_invalid;
+}
+
+}  // namespace pool
