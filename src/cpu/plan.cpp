@@ -49,9 +49,11 @@ void check_buffers(const Problem& problem, const Buffers& buffers) {
 // The kernel of the loop that POOL_LOOP names, if any.
 std::span<const Kernel> forced_among(std::span<const Kernel> kernels) {
   static const char* const name = std::getenv("POOL_LOOP");
+  if (name == nullptr || *name == '\0') return {};
   for (const Kernel& kernel : kernels) {
-    if (name != nullptr && std::strcmp(name, kernel.loop->name) == 0) return {&kernel, 1};
+    if (std::strcmp(name, kernel.loop->name) == 0) return {&kernel, 1};
   }
+  if (!kernels.empty()) print_note("POOL_LOOP is ignored: it names no loop");
   return {};
 }
 

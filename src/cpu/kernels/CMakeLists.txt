@@ -17,6 +17,9 @@ list(REMOVE_ITEM isas none)
 # Optimised in every build type: otherwise shared inline functions are emitted with a set's flags,
 # and the linker may keep that copy for CPUs that cannot run it.
 set(optimisation -O2)
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+  list(APPEND optimisation -falign-jumps=1) # 2% of the size; loops are still aligned
+endif()
 if(POOL_INSTRUMENTED AND isas)
   # Instrumenting a fully inlined kernel takes minutes. This build runs only on CPUs with its one set.
   set(optimisation -O0 -DPOOL_INSTRUMENTED)

@@ -18,7 +18,7 @@ struct Candidate {
   const Task* task = nullptr;
   const char* refusal = nullptr;
   Route route;
-  double cycles = 0;  // in one tile, which no tiling beats, until it has been tiled
+  double cycles = 0;  // a lower bound until it has been tiled
 };
 
 // The problem as it lies in memory, and as each staging leaves it.
@@ -78,7 +78,8 @@ double cost_of(const Problem& problem, double cycles) {
   return std::min(std::max(traffic, cycles * bytes_copied_in_a_cycle), 0x1p62);
 }
 
-// On the stack if that costs little more than having no tiles at all.
+// Sets the candidate's cost, or refuses it. Tiles stay on the stack unless large ones are much
+// cheaper.
 bool tile(const Problem& problem, Candidate& candidate, Tiling& tiling) {
   const double untiled = std::exchange(candidate.cycles, HUGE_VAL);
   for (const int64_t room : {scratch_bytes, large_scratch_bytes}) {
@@ -95,13 +96,17 @@ bool tile(const Problem& problem, Candidate& candidate, Tiling& tiling) {
   return candidate.refusal == nullptr;
 }
 
-void explain(std::span<const Candidate> candidates, const Kernel* chosen) {
+void explain(std::span<const Candidate> candidates, const Kernel* chosen, const Tiling& tiling) {
   for (const Candidate& candidate : candidates) {
     if (candidate.refusal != nullptr) {
       print_note("%s cannot run: %s", candidate.kernel->name, candidate.refusal);
+    } else if (candidate.kernel != chosen) {
+      print_note("%s costs more: at least %.0f cycles", candidate.kernel->name, candidate.cycles);
     } else {
-      print_note("%s %s: about %.0f cycles", candidate.kernel->name,
-                 candidate.kernel == chosen ? "is chosen" : "costs more", candidate.cycles);
+      const auto size = [&](int number) { return static_cast<long long>(tiling.tile[number]); };
+      print_note("%s is chosen: about %.0f cycles, in %lld tiles of %lldx%lldx%lldx%lldx%lldx%lld",
+                 chosen->name, candidate.cycles, static_cast<long long>(volume_of(tiling.counts)),
+                 size(0), size(1), size(2), size(3), size(4), size(5));
     }
   }
 }
@@ -127,7 +132,7 @@ const Kernel* choose_kernel(const Problem& problem, const Routines& routines,
     best = &candidate;
     schedule.tiling = tiling;
   }
-  if (explains) explain(candidates, best != nullptr ? best->kernel : nullptr);
+  if (explains) explain(candidates, best != nullptr ? best->kernel : nullptr, schedule.tiling);
   if (best == nullptr) return nullptr;
   schedule.task = *best->task;
   schedule.route = best->route;

@@ -39,15 +39,16 @@ void begin(const Task& task, Route& route) {
   }
 }
 
-// Adds a step if the last one cannot write results.
+// Adds a step if the last one cannot write results. Only areas of windows divide unevenly, and only
+// along the axes that they pool.
 void end(const Task& task, Route& route) {
   const Step last = route.back();
-  const AxisSet varying = task.geometry.is_forward ? varying_axes(task.geometry) : 0;
-  if (last.pads) {
-    route.add({Method::pick, only(width)});
-  } else if (last.method == Method::windows ? (varying & ~last.axes) != 0 : varying != 0) {
+  AxisSet uneven = task.geometry.is_forward ? varying_axes(task.geometry) : 0;
+  if (last.method == Method::windows) uneven &= ~last.axes;
+  const bool has_gaps = task.output.is_direct && !task.output.has_dense_pixels(1);
+  if (uneven != 0) {
     route.add({Method::pick});
-  } else if (last.method == Method::spans) {
+  } else if (last.method == Method::spans || (last.method == Method::scan && has_gaps)) {
     route.add({Method::windows});
   }
 }
@@ -65,7 +66,8 @@ void copy_first_if_dear(const Task& task, Route& route) {
   }
 }
 
-// Rolling shares loads between four windows, and van Herk's method between all, at a price.
+// Rolling shares loads between four windows, and van Herk's method between all. The first takes
+// (taps + 3) / 4 loads a result; the second 3, and a store.
 constexpr int64_t shortest_roll = 4;
 constexpr int64_t shortest_slide = 14;
 

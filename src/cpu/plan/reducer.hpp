@@ -105,6 +105,7 @@ inline constexpr int role_count = 4;
   using enum DataType;
   if (reducer.reading == Reading::any || keeps_nan(reducer.fold)) return false;
   if (reducer.reading == Reading::squared || reducer.reading == Reading::flipped) return false;
+  if (reducer.reading == Reading::weighted) return reducer.element == f32;
   if (keeps_codes(reducer.fold) || matches_codes(reducer.reading)) return reducer.element == f32;
   if (reducer.work == f64 || reducer.result == f64)
     return reducer.element == f64 && reducer.result == f64;

@@ -51,26 +51,34 @@ class Tiler {
     } else {
       shrink_to(floors, {batch, image, depth, height, width, lane}, usual_scratch, traffic);
     }
-    // Narrower strips cost less than wider halos do.
+    return fits() || squeeze(floors);
+  }
+
+ private:
+  // For a tile that is too large at its preferred floors. Shorter runs cost less than wider halos
+  // do, so those go first.
+  bool squeeze(Sizes floors) {
+    const auto fits_at_floors = [&] {
+      shrink_to(floors, {lane, batch, image, depth, height, width}, 0.95 * room_, 1e300);
+      return fits();
+    };
     floors[lane] = std::min(keeps_pixels_whole() ? floors[lane] : granule(lane), geometry_.lanes());
     if (!repeats_work(width)) {
       floors[width] =
           std::min(floors[width],
                    round_up(divide_up(4 * task_.vector_lanes(), floors[lane]), granule(width)));
     }
-    for (int round = 0; !fits(); ++round) {
-      if (round == 5 && !geometry_.is_forward) return !keeps_pixels_whole() && cut_into_pieces();
-      if (round == 1 && !keeps_pixels_whole() && floors[lane] > task_.vector_lanes()) {
-        floors[lane] = task_.vector_lanes();
-      } else if (round > 0 && !halve(floors) && geometry_.is_forward) {
-        return false;
-      }
-      shrink_to(floors, {lane, batch, image, depth, height, width}, 0.95 * room_, 1e300);
+    if (fits_at_floors()) return true;
+    if (!keeps_pixels_whole()) floors[lane] = std::min(floors[lane], task_.vector_lanes());
+    // Going backward, pieces cost less than tiles that are mostly halo.
+    for (int halvings = 0; !fits_at_floors(); ++halvings) {
+      const bool is_smaller = halve(floors);
+      if (geometry_.is_forward && !is_smaller) return false;
+      if (!geometry_.is_forward && halvings == 3) return !keeps_pixels_whole() && cut_into_pieces();
     }
     return true;
   }
 
- private:
   double traffic_of(const Sizes& tile) const {
     return volume_as_double(read_sizes(geometry_, tile)) * traits(task_.input_type).bytes +
            volume_as_double(tile) * traits(task_.output_type).bytes;
@@ -85,9 +93,9 @@ class Tiler {
   // Whether neighbouring tiles along an axis both compute what lies between them.
   bool repeats_work(int number) const {
     const Step& first = route_.steps()[0];
-    const bool is_direct = first.method != Method::slide && first.method != Method::scan &&
-                           first.method != Method::scatter && first.method != Method::stencil;
-    return !has(first.axes, number) || !is_direct || stages_input(task_, route_);
+    const bool shares_nothing = first.method != Method::slide && first.method != Method::scan &&
+                                first.method != Method::scatter && first.method != Method::stencil;
+    return !has(first.axes, number) || !shares_nothing || stages_input(task_, route_);
   }
 
   bool rolls(int number) const {

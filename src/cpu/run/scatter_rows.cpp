@@ -23,8 +23,8 @@ Range clipped_window(const Job& job, int number, int64_t output) {
   return intersection({window.first, window.first + window.count}, job.to.box[number]);
 }
 
-// A decoder is told the outputs of a part of a row, then which row it is. It turns their indices
-// into offsets from the first element of their image in the tile.
+// The next two classes are decoders. One is told the outputs of a part of a row, then which row it
+// is. It turns their indices into offsets from the first element of their image in the tile.
 
 // For oneDNN's tap numbers of one byte.
 class TapRows {

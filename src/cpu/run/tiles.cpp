@@ -184,6 +184,15 @@ class TileRunner {
     return place;
   }
 
+  // The elements that scratch was laid out for.
+  [[maybe_unused]] int64_t most_after(int number) const {
+    const Tiling& tiling = context_.schedule.tiling;
+    Sizes sizes = tiling.piece;
+    for (const Step& step : route_.steps().first(number + 1))
+      sizes = sizes_after(geometry_, step, sizes, tiling.tile);
+    return volume_of(sizes);
+  }
+
   // Where a step that is not the last writes.
   Place place_after(int number, const Place& from, const Box& tile) const {
     const Step& step = route_.steps()[number];
@@ -196,6 +205,7 @@ class TileRunner {
       const int64_t first = geometry_.first_tap_of(width, tile[width].begin);
       box[width] = {first, first + reach_of(geometry_, size_of(tile[width]))};
     }
+    assert(volume_of(sizes_of(box)) <= most_after(number));
     Place place = context_.dense_place(scratch_.steps[number], box);
     place.real_columns = intersection(real_columns, box[width]);
     place.readable += scratch_margin / traits(task_.reducer().work).bytes;

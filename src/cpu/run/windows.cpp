@@ -150,8 +150,7 @@ void run_windows(const Job& job) {
     } else if (should_stream(job, maker, area)) {
       area.tap_count = 0;
       // Its inner loop should be the long one.
-      if (area.window[0].count == 1) std::rotate(area.window, area.window + 1, area.window + 3);
-      if (area.window[0].count == 1) std::rotate(area.window, area.window + 1, area.window + 3);
+      while (area.window[0].count == 1) std::rotate(area.window, area.window + 1, area.window + 3);
       area.length = nest.take_contiguous().count;
       context.run(context.find(Pass::stream, job.role), area, nest);
     } else {

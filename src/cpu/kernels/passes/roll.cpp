@@ -1,4 +1,4 @@
-// Windows of 3 to about 16 at stride 1 along one line. Lanes lie across the line. Four neighbouring
+// Short windows at stride 1 along one line. Lanes lie across the line. Four neighbouring
 // results share all but three taps at each end, so each takes a quarter of the loads.
 #include "cpu/kernels/passes/sweep.hpp"
 #include "cpu/kernels/passes/table.hpp"

@@ -1,5 +1,6 @@
 // What `slide` does, for a row of single-lane pixels: lanes lie along the row, and suffixes and
-// prefixes are found within each vector by doubling. Windows are longer than a vector.
+// prefixes are found within each vector by doubling. Windows are longer than a vector, and both
+// rows are contiguous.
 #include "cpu/kernels/passes/spans.hpp"
 #include "cpu/kernels/passes/sweep.hpp"
 #include "cpu/kernels/passes/table.hpp"
@@ -40,6 +41,7 @@ class Scan {
 
  public:
   static void run(const Area& area) {
+    assert(area.line.step.from == 1 && area.line.step.to == 1);
     const Scan scan(area);
     const Line& line = area.line;
     const int64_t block = smaller((line.kernel - 1) / lanes * lanes, part_length * most_parts);

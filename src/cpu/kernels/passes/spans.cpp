@@ -92,7 +92,10 @@ void spans(const Area& area) {
   const Extent& results = area.loops[0];
   const bool is_plain = area.tap_count == 1 && span >= lanes && span <= 2 * part_size * lanes &&
                         results.count >= 4 && results.to == 1;
-  is_plain&& is_common(R) ? reduce_spans<R, is_common(R)>(area) : reduce_spans<R, false>(area);
+  if constexpr (is_common(R)) {
+    if (is_plain) return reduce_spans<R, true>(area);
+  }
+  reduce_spans<R, false>(area);
 }
 
 template <Reducer R, Role Which>

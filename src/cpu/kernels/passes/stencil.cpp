@@ -83,10 +83,11 @@ class Stencil {
 
  public:
   static void run(const Area& area) {
-    // With 5 taps a row, what must be converted is faster one axis at a time.
+    // With 5 taps a row, other types are as fast one axis at a time.
     constexpr Reducer reducer = Reduction::reducer;
-    if constexpr (is_common(reducer) && (Side == 3 || (reducer.element == reducer.work &&
-                                                       reducer.reading != Reading::half_keys)))
+    constexpr bool is_direct =
+        reducer.element == DataType::f32 || sizeof(typename Reduction::Work) == 1;
+    if constexpr (is_common(reducer) && (Side == 3 || is_direct))
       run_bands(area, lanes, run_middle, run_column);
     else
       run_bands(area, lanes, nullptr, run_column);

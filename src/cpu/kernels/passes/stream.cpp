@@ -141,8 +141,8 @@ class Stream {
 template <Reducer R, Role>
 struct Entry {
   static constexpr AreaFunction function() {
-    return run_widest < R, Stream, is_common(R) || Reduction<R>::sums_bytes, has_half_blocks < R >>
-        ;
+    constexpr bool has_full = is_common(R) || Reduction<R>::sums_bytes;
+    return run_widest<R, Stream, has_full, false>;
   }
 };
 

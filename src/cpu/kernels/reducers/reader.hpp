@@ -2,9 +2,9 @@
 #pragma once
 
 #include "cpu/kernels/area.hpp"
-#include "cpu/kernels/loops.hpp"
 #include "cpu/kernels/reducers/amounts.hpp"
 #include "cpu/kernels/reducers/folds.hpp"
+#include "cpu/kernels/unrolling.hpp"
 
 POOL_BEGIN_VECTOR_CODE
 
