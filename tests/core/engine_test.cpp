@@ -5,6 +5,7 @@
 
 #include "core/bounds.hpp"
 #include "core/describe.hpp"
+#include "core/random_layout.hpp"
 #include "core/random_problem.hpp"
 #include "core/rounds.hpp"
 #include "cpu/plan/view.hpp"
@@ -163,6 +164,36 @@ TEST(Engine, FindsTheGradientsOfWidelyDilatedWindows) {
       if (problem.is_extremum()) add_indices(problem, IndexKind::plane);
       expect_within_bounds(Trial(problem, random));
     }
+  }
+}
+
+// Passes that walk along a row must heed the strides of both sides.
+TEST(Engine, PoolsRowsBetweenLayouts) {
+  Random random(first_seed());
+  for (const int64_t kernel : {3, 5, 40}) {
+    for (const Direction direction : {Direction::forward, Direction::backward}) {
+      for (const Format format : {Format::plain, Format::channels_last}) {
+        const Axis axis = axis_of(73, kernel, 1);
+        Problem problem =
+            dense_problem(Reduction::sum, DataType::f32, format, 1, 2, {Axis{}, Axis{}, axis});
+        const Format other = format == Format::plain ? Format::channels_last : Format::plain;
+        problem.destination.layout =
+            layout_of(other, std::span(problem.destination.layout.sizes).first(5));
+        problem.direction = direction;
+        expect_within_bounds(Trial(problem, random));
+      }
+    }
+  }
+}
+
+TEST(Engine, PoolsBroadcastRows) {
+  Random random(first_seed());
+  for (const int64_t stride : {1, 2}) {
+    const Axis axis = axis_of(40, 3, stride, 1);
+    Problem problem =
+        dense_problem(Reduction::max, DataType::f32, Format::plain, 1, 1, {Axis{}, axis, axis});
+    problem.source.layout.strides[3] = 0;
+    expect_within_bounds(Trial(problem, random));
   }
 }
 

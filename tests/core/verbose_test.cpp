@@ -70,10 +70,11 @@ TEST(Verbose, ExplainsTheChoiceOfLoopAndObeysAForcedOne) {
   if (effective_isa() == Isa::scalar) GTEST_SKIP() << "only the scalar reference runs here";
   const auto succeeds = testing::ExitedWithCode(0);
   EXPECT_EXIT(pool_with_loop("lines"), succeeds, ":lines is chosen.*\n.*:lines forward max, f32");
+  EXPECT_EXIT(pool_with_loop("lnies"), succeeds, "POOL_LOOP is ignored: it names no loop");
   // One that cannot run leaves the choice open.
   EXPECT_EXIT(pool_with_loop("scatter"), succeeds,
               ":scatter cannot run: it is for the gradient of a maximum.* is chosen.*:lines costs "
-              "more: about [0-9]+ cycles");
+              "more: at least [0-9]+ cycles");
 }
 
 [[noreturn]] void unpool_and_reorder(const char* setting) {
