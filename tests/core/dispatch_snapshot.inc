@@ -190,7 +190,7 @@ rgb-3x3/2 nhwc max: direct separable lines
 rgb-3x3/2 nhwc max-indices: direct direct direct
 rgb-3x3/2 nhwc max-gradient: scatter scatter scatter
 rgb-3x3/2 nhwc mean: direct direct lines
-rgb-3x3/2 nhwc mean-gradient: spread spread_separable spread_separable
+rgb-3x3/2 nhwc mean-gradient: spread spread spread_separable
 rgb-3x3/2 nhwc mean-u8: separable lines lines
 rgb-3x3/2 nChw16c max: direct direct direct
 rgb-3x3/2 nChw16c max-indices: direct direct direct
@@ -220,7 +220,7 @@ rgb-51x51/1 nChw16c mean-u8: separable separable separable
 2x2x2/2 nchw max-indices: halving halving halving
 2x2x2/2 nchw max-gradient: scatter scatter spread
 2x2x2/2 nchw mean: halving halving halving
-2x2x2/2 nchw mean-gradient: spread spread spread_separable
+2x2x2/2 nchw mean-gradient: spread spread spread
 2x2x2/2 nchw mean-u8: halving halving transposed_direct
 2x2x2/2 nhwc max: direct direct direct
 2x2x2/2 nhwc max-indices: direct direct direct
@@ -262,13 +262,13 @@ rgb-51x51/1 nChw16c mean-u8: separable separable separable
 4/4 nhwc max-indices: direct direct direct
 4/4 nhwc max-gradient: spread spread spread
 4/4 nhwc mean: direct direct direct
-4/4 nhwc mean-gradient: direct direct direct
+4/4 nhwc mean-gradient: spread spread spread
 4/4 nhwc mean-u8: direct direct direct
 4/4 nChw16c max: direct direct direct
 4/4 nChw16c max-indices: direct direct direct
 4/4 nChw16c max-gradient: spread spread spread
 4/4 nChw16c mean: direct direct direct
-4/4 nChw16c mean-gradient: spread spread direct
+4/4 nChw16c mean-gradient: spread spread spread
 4/4 nChw16c mean-u8: direct direct direct
 rolling nchw max: separable separable separable
 rolling nchw max-indices: separable separable separable

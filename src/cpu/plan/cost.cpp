@@ -146,12 +146,19 @@ class StepCost {
       const double cramped = has_room ? std::floor((vector_ - 1) / after_[lane]) : inner;
       row += cramped * pixel + (inner - cramped) * run_cycles(after_[lane], taps, true);
     }
-    if (taps > most_listed_taps) {  // each row of a window then has its chains merged
+    const auto most_listed = static_cast<double>(
+        most_taps_to_list(task_, has(step_.axes, width) ? geometry_.most_taps(width) : 1));
+    if (taps > most_listed) {  // each row of a window then has its chains merged
       const double rows = has(step_.axes, width) ? taps / taps_along(width) : 1;
-      row += after_[width] * vectors(after_[lane]) * rows * price::streamed_row;
+      row += after_[width] * vectors(after_[lane]) * rows * price::streamed_row *
+             (task_.has_codes() ? 4 : 1);
+    }
+    // Going backward, each strided axis is written one phase at a time.
+    for (const int number : spatial) {
+      if (!geometry_.is_forward && !is_flat(number)) row *= price::out_of_order;
     }
     return rows_of(after_) * row +
-           areas() * (price::area + std::min<double>(taps, most_listed_taps) * price::listed_tap);
+           areas() * (price::area + std::min(taps, most_listed) * price::listed_tap);
   }
 
   bool fills(double taps) const {

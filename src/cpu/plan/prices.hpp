@@ -32,6 +32,7 @@ inline constexpr double run = 2;
 inline constexpr double many_taps = 1.1;  // a factor, where taps do not stay in registers
 inline constexpr double listed_tap = 1;
 inline constexpr double streamed_row = 7.7;
+inline constexpr double out_of_order = 1.12;  // a factor
 inline constexpr double padded_row = 0.27;
 inline constexpr double fill = 0.94;
 

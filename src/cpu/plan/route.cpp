@@ -11,6 +11,12 @@ Doubling doubling_for(int64_t kernel) {
   return {levels, std::lround(std::pow(static_cast<double>(kernel), 1.0 / (levels + 1)))};
 }
 
+// An f32 sum of 128 terms is within 1e-5. Streaming has a cost for each row, which long ones repay.
+int64_t most_taps_to_list(const Task& task, int64_t taps_in_a_row) {
+  const bool may_drift = task.reducer().fold == Fold::add && task.reducer().work == DataType::f32;
+  return may_drift || taps_in_a_row >= 32 ? 128 : most_listed_taps;
+}
+
 SpreadPass spread_pass_for(const Task& task, int64_t lanes, bool starts_even,
                            bool has_dense_pixels) {
   const Axis& axis = task.geometry.axis(dimension::width);

@@ -56,9 +56,10 @@ struct Route {
   int count = 0;
 };
 
-// The most taps that Pass::windows and its kin get in a list. An f32 sum of that many is within
-// 1e-5.
-inline constexpr int64_t most_listed_taps = 128;
+// The most taps that Pass::windows and its kin get in a list, and the most that are worth it for a
+// task. Longer windows are streamed.
+inline constexpr int64_t most_listed_taps = 512;
+int64_t most_taps_to_list(const Task& task, int64_t taps_in_a_row);
 
 // Method::pick has a divisor for each lane of pixels up to this wide, and else one for each pixel.
 inline constexpr int64_t most_packed_lanes = 32;

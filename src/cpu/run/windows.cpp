@@ -18,7 +18,7 @@ class AreaMaker {
     area.code = 0;
   }
 
-  void add_lanes() { nest.add(job_.loop_over(lane)); }
+  void add_lanes() { add_loop(job_.loop_over(lane)); }
 
   void add_axis(int number, const Run& run) {
     const int64_t from = job_.from.strides[number];
@@ -28,13 +28,13 @@ class AreaMaker {
     area_.to += job_.to.distance(number, run.written);
     area_.code += run.first_number * code;
     area_.window[width - number] = {run.taps, run.tap_step * from, 0, run.number_step * code};
-    if (number != width || keeps_repeats) nest.add({run.repeats, 0, to, code});
-    nest.add({run.periods, run.read_step * from, run.written_step * to, 0});
+    if (number != width || keeps_repeats) add_loop({run.repeats, 0, to, code});
+    add_loop({run.periods, run.read_step * from, run.written_step * to, 0});
   }
 
   void add_images() {
-    nest.add(job_.loop_over(image));
-    nest.add(job_.loop_over(batch));
+    add_loop(job_.loop_over(image));
+    add_loop(job_.loop_over(batch));
   }
 
   int64_t tap_count() const {
@@ -63,8 +63,14 @@ class AreaMaker {
 
   Nest nest;
   bool keeps_repeats = true;  // of the width
+  bool is_empty = false;
 
  private:
+  // Where nothing is read, loops join up wherever the results do.
+  void add_loop(const Extent& loop) {
+    nest.add(is_empty ? Extent{loop.count, loop.to, loop.to, 0} : loop);
+  }
+
   const Job& job_;
   Area& area_;
 };
@@ -80,7 +86,7 @@ bool can_fill(const Job& job, const Run& z, const Run& y, const Run& x) {
 // matters where each is read once.
 bool should_stream(const Job& job, const AreaMaker& maker, const Area& area) {
   constexpr int64_t most_streams = 16;
-  if (maker.tap_count() > most_listed_taps) return true;
+  if (maker.tap_count() > most_taps_to_list(job.context.task, area.window[0].count)) return true;
   const bool is_along_row = has(job.step.axes, width);
   const Axis& axis = job.context.geometry.axis(is_along_row ? width : height);
   const int64_t length = job.to.size(lane) * (is_along_row ? 1 : job.to.size(width));
@@ -135,6 +141,7 @@ void run_windows(const Job& job) {
     AreaMaker maker(job, area);
     const bool fills = can_fill(job, z, y, x);
     maker.keeps_repeats = !fills;
+    maker.is_empty = z.taps == 0 || y.taps == 0 || x.taps == 0;
     if (!fills) maker.add_lanes();
     maker.add_axis(width, x);
     maker.add_axis(height, y);
