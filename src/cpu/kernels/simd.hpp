@@ -130,7 +130,9 @@ POOL_INLINE void store_few(hn::Vec<D> vector, D d, hn::TFromD<D>* to, int64_t co
     const hn::Half<D> half;
     auto rest = hn::LowerHalf(half, vector);
     if ((count & lanes_of<D> / 2) != 0) {
-      hn::StoreU(rest, half, to);
+      // As bytes, since Highway stores a single float through a pointer that must be aligned.
+      const hn::Repartition<uint8_t, decltype(half)> bytes;
+      hn::StoreU(hn::BitCast(bytes, rest), bytes, reinterpret_cast<uint8_t*>(to));
       to += lanes_of<D> / 2;
       rest = hn::UpperHalf(half, vector);
     }

@@ -220,7 +220,7 @@ class Stencil {
         ++row, from += from_step;
       };
       for (int step = 1; step < Side; ++step) advance();
-      for (const int64_t end = row + band.end - band.first; row < end; to += to_step) {
+      for (int64_t left = band.end - band.first; left > 0; --left, to += to_step) {
         advance();
         reduction.prefetch_results(to + ahead);
         const AtMost amount = up_to(limit, to, length);
