@@ -7,8 +7,10 @@
 #include <algorithm>
 #include <array>
 #include <cstddef>
+#include <cstdlib>
 #include <memory>
 #include <new>
+#include <string>
 
 namespace pool::test {
 
@@ -22,7 +24,10 @@ class GuardedBuffer {
  public:
   GuardedBuffer(size_t bytes, Placement placement) : size_(bytes) {
     const size_t page = sysconf(_SC_PAGESIZE);
-    const size_t usable = (bytes / page + 1) * page;
+    const char* requested = std::getenv("POOL_TEST_SLACK");
+    const size_t slack =
+        (requested ? std::stoul(requested) : 0) + (placement == Placement::misaligned ? 1 : 0);
+    const size_t usable = ((bytes + slack) / page + 1) * page;
     void* pages = mmap(nullptr, usable + 2 * page, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (pages == MAP_FAILED) throw std::bad_alloc();
     pages_ = {static_cast<std::byte*>(pages), Unmap{usable + 2 * page}};
@@ -30,7 +35,6 @@ class GuardedBuffer {
     end_ = begin_ + usable;
     if (mprotect(begin_, usable, PROT_READ | PROT_WRITE) != 0) throw std::bad_alloc();
     std::fill(begin_, end_, canary);
-    const size_t slack = placement == Placement::misaligned ? 1 : 0;
     data_ = placement == Placement::at_start ? begin_ : end_ - bytes - slack;
   }
 
