@@ -27,7 +27,7 @@ double tap_cycles(const Reducer& reducer, const Constants& constants) {
   switch (reducer.reading) {
     case Reading::plain: return reducer.element == reducer.work ? fold : fold + price::conversion;
     case Reading::states: return price::mixed_winner_tap;
-    case Reading::any: return takes_power ? 80 : 10;  // a call
+    case Reading::any: return takes_power ? price::power_tap : price::called_tap;
     case Reading::half_keys: return fold + price::half_key;
     case Reading::matching_u8:
     case Reading::matching_s32: return price::matching_tap;
@@ -75,6 +75,7 @@ class StepCost {
   }
 
  private:
+  double with_codes(double factor) const { return task_.has_codes() ? factor : 1; }
   double vectors(double length) const { return std::ceil(length / vector_); }
 
   // Of one run of contiguous results. Junk may follow them where there are many in a row.
@@ -140,7 +141,7 @@ class StepCost {
     } else if (is_flat(width)) {
       row += length > 0 ? run_cycles(length, taps, !has(step_.axes, width) && !step_.pads) : 0;
     } else if (fills(taps)) {
-      row = (before_[width] * 4 + vectors(after_[width] * after_[lane])) * price::fill;
+      row = before_[width] * price::fill_run + vectors(after_[width] * after_[lane]) * price::fill;
     } else {
       const bool has_room = geometry_.is_forward && inner >= 8 && length >= 2 * vector_;
       const double cramped = has_room ? std::floor((vector_ - 1) / after_[lane]) : inner;
@@ -151,7 +152,7 @@ class StepCost {
     if (taps > most_listed) {  // each row of a window then has its chains merged
       const double rows = has(step_.axes, width) ? taps / taps_along(width) : 1;
       row += after_[width] * vectors(after_[lane]) * rows * price::streamed_row *
-             (task_.has_codes() ? 4 : 1);
+             with_codes(price::merging_winners);
     }
     // Going backward, each strided axis is written one phase at a time.
     for (const int number : spatial) {
@@ -163,7 +164,9 @@ class StepCost {
 
   bool fills(double taps) const {
     const Axis& axis = geometry_.axis(width);
-    return !geometry_.is_forward && !task_.has_codes() && task_.is_narrow() && taps < 1.3 &&
+    constexpr double mostly_one_tap = 1.3;
+    return !geometry_.is_forward && !task_.has_codes() && task_.is_narrow() &&
+           taps < mostly_one_tap &&
            std::min(after_[width] / before_[width],
                     axis.adaptive ? 1e9 : static_cast<double>(axis.kernel)) *
                    after_[lane] >=
@@ -185,19 +188,21 @@ class StepCost {
     double lines = elements_of(after_) / after_[number] / length;
     if (step_.pads) length = after_[width] * after_[lane], lines = rows_of(after_) / after_[number];
     const double outputs = after_[number];
-    const double taps = step_.method == Method::roll
-                            ? std::ceil(outputs / 4) * (taps_along(number) + 6) * price::roll_tap
-                            : (3 * outputs + before_[number]) * price::slide_tap;
+    const double taps =
+        step_.method == Method::roll
+            ? std::ceil(outputs / 4) * (taps_along(number) + 6) * price::roll_tap
+            : ((sums_integers(task_.reducer()) ? 1 : 3) * outputs + before_[number]) *
+                  price::slide_tap;
     const double factor =
-        (length < vector_ ? 2.5 : 1) * (task_.has_codes() ? price::line_of_winners : 1);
+        (length < vector_ ? price::partial_line : 1) * with_codes(price::line_of_winners);
     return lines * (vectors(length) * (factor * taps * tap_ + outputs * result_) +
                     outputs / 4 * price::line_start) +
            price::area;
   }
 
   double scan() const {
-    return rows_of(after_) * (10 + vectors(after_[width])) * price::scan_vector *
-               (task_.has_codes() ? 4 : 1) +
+    return rows_of(after_) * (price::scan_row + vectors(after_[width]) * price::scan_vector) *
+               with_codes(price::merging_winners) +
            price::area;
   }
 
@@ -231,7 +236,7 @@ class StepCost {
     const auto stride = static_cast<double>(geometry_.axis(width).stride);
     const double down = taps_along(depth) * taps_along(height) * tap_ * price::halving_tap;
     const double step =
-        stride * (down + price::halving_split * (task_.has_codes() ? 2.5 : 1)) + result_;
+        stride * (down + price::halving_split * with_codes(price::halving_winners)) + result_;
     return rows_of(after_) * (price::halving_row + vectors(after_[width]) * step) +
            (1 + borders(height)) * (1 + borders(depth)) * price::area;
   }
@@ -243,8 +248,8 @@ class StepCost {
     // What a block of rows reads between its first and its last use of an element.
     const double kilobytes =
         (side + 3) * side * after_[lane] * traits(task_.input_type).bytes / 1024;
-    const double tap =
-        tap_ * price::stencil_tap * (side + 3) / 6 + (kilobytes > 24 ? price::stencil_far_tap : 0);
+    const double tap = tap_ * price::stencil_tap * (side + 3) / 6 +
+                       (kilobytes > price::stencil_near_kilobytes ? price::stencil_far_tap : 0);
     return rows_of(after_) *
                (columns * (side * tap + result_) + edges * price::stencil_edge * side / 3) +
            price::area;
@@ -264,6 +269,7 @@ class StepCost {
                             (pass.is_packed ? price::spread_packed : 1);
       const double periods = std::ceil(written / static_cast<double>(axis.stride));
       row = price::spread_narrow_row + written * price::spread_vector + periods * period;
+      if (!task_.has_codes() && after_[lane] > 2 * vector_) row *= price::spread_wide;
     }
     return rows_of(after_) * row + (1 + areas()) * price::spread_list + price::area;
   }
@@ -271,10 +277,15 @@ class StepCost {
   double scatter() const {
     const double kilobytes = static_cast<double>(geometry_.axis(height).kernel) * after_[width] *
                              (task_.output.is_direct ? after_[lane] : 0) / 256;
-    const double each = price::scatter * (kilobytes > 32 ? 1 + price::scatter_far : 1) *
-                        (task_.index_type == DataType::s32 ? 1.5 : 1);
-    return elements_of(before_) * each +
-           rows_of(before_) * (before_[width] * before_[lane] < 4 ? 3 : price::scatter_row) +
+    const double share =
+        static_cast<double>(scattered_lanes(geometry_)) / static_cast<double>(geometry_.lanes());
+    const bool is_scalar = task_.index_type == DataType::s32 || share < 1;
+    const double each = price::scatter * (is_scalar ? price::scatter_scalar : 1) *
+                        (kilobytes > price::scatter_near_kilobytes ? price::scatter_far : 1);
+    const bool joins_rows =
+        before_[batch] * before_[image] >= 16 || before_[width] * before_[lane] < 4;
+    return elements_of(before_) * share * each +
+           rows_of(before_) * (joins_rows ? price::scatter_joined_row : price::scatter_row) +
            elements_of(after_) / vector_ * price::scatter_clearing + 2 * price::area;
   }
 
@@ -311,12 +322,13 @@ double estimate_cycles(const Task& task, const Route& route, const Sizes& tile) 
   if (stages_output(task)) cycles += move_cycles(task, task.output, tile, task.output_type);
   if (task.has_codes() && stages_indices(task)) {
     cycles += move_cycles(task, task.indices, geometry.is_forward ? tile : sizes, task.index_type) +
-              elements_of(amounts_of(geometry.is_forward ? tile : sizes)) / 8;
+              elements_of(amounts_of(geometry.is_forward ? tile : sizes)) * price::staged_index;
   }
   if (!geometry.is_forward && task.has_codes() && task.index_type == DataType::s64 &&
       !route.uses(Method::scatter)) {
     const Amounts read = amounts_of(sizes);
     cycles += elements_of(read) * price::index_conversion + rows_of(read) * price::index_row;
+    if (read[lane] > 1) cycles += rows_of(read) * read[width] * price::index_pixel;
   }
   for (int number = 0; number < route.count; ++number) {
     const Step& step = route.steps()[number];

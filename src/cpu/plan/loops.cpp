@@ -1,5 +1,7 @@
 #include "cpu/plan/loops.hpp"
 
+#include "common/arithmetic.hpp"
+
 namespace pool {
 namespace {
 
@@ -78,7 +80,10 @@ Method method_at_stride_1(const Task& task, int number, int64_t length) {
   if (taps >= shortest_slide * waste) return Method::slide;
   const bool rolls = length >= task.vector_lanes() && task.geometry.written()[number] >= 4 &&
                      is_common(in_role(task.reducer(), Role::first));
-  return rolls && taps >= shortest_roll ? Method::roll : Method::windows;
+  // Windows at stride 1 fill their vectors across pixels, and rolling does not.
+  const int64_t filled = round_up(length, task.vector_lanes());
+  const bool is_ragged = 4 * filled > 5 * length;
+  return rolls && taps >= (is_ragged ? 2 : 1) * shortest_roll ? Method::roll : Method::windows;
 }
 
 void add_outer_axis(const Task& task, Route& route, int number) {

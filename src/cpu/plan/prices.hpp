@@ -15,6 +15,8 @@ inline constexpr double tap = 0.73;
 inline constexpr double winner_tap = 1.2;
 inline constexpr double mixed_winner_tap = 6.3;
 inline constexpr double matching_tap = 1.4;
+inline constexpr double called_tap = 10;  // Reading::any is a call
+inline constexpr double power_tap = 80;   // which may take a logarithm and an exponential
 inline constexpr double conversion = 0.1;
 inline constexpr double half_key = 0.79;
 inline constexpr double straddling = 0.036;  // of cache lines
@@ -35,6 +37,9 @@ inline constexpr double streamed_row = 7.7;
 inline constexpr double out_of_order = 1.12;  // a factor
 inline constexpr double padded_row = 0.27;
 inline constexpr double fill = 0.94;
+inline constexpr double fill_run = 3.76;
+// A factor: merging winners in any order takes seven operations, where a value takes one or two.
+inline constexpr double merging_winners = 4;
 
 inline constexpr double span_row = 3.9;
 inline constexpr double span_vector = 0.018;
@@ -44,7 +49,9 @@ inline constexpr double span_winner = 4.3;
 inline constexpr double roll_tap = 1.7;  // these two are factors of a tap
 inline constexpr double slide_tap = 1.2;
 inline constexpr double line_of_winners = 0.48;  // a factor
+inline constexpr double partial_line = 3.5;      // a factor: each load and store checks its amount
 inline constexpr double line_start = 7.7;
+inline constexpr double scan_row = 120;  // its two ends are read through the stack
 inline constexpr double scan_vector = 12;
 
 inline constexpr double pick_row = 9.9;
@@ -54,10 +61,12 @@ inline constexpr double pick_piece = 2.6;
 inline constexpr double halving_row = 4.5;
 inline constexpr double halving_tap = 1.7;  // a factor
 inline constexpr double halving_split = 1.4;
+inline constexpr double halving_winners = 2.5;  // a factor: codes are split and merged too
 
 inline constexpr double stencil_tap = 2.2;  // a factor
 inline constexpr double stencil_edge = 3.6;
-// More, where pixels are so long that taps leave the cache.
+// More, where a block's taps take over three quarters of a first-level cache.
+inline constexpr double stencil_near_kilobytes = 24;
 inline constexpr double stencil_far_tap = 1.1;
 
 inline constexpr double spread_row = 8.9;
@@ -68,15 +77,22 @@ inline constexpr double spread_vector = 1.8;
 inline constexpr double spread_period = 2.9;
 inline constexpr double spread_tap = 2.7;
 inline constexpr double spread_packed = 2.5;  // a factor
+inline constexpr double spread_wide = 1.6;    // a factor: beyond two vectors, sums wait in memory
 inline constexpr double spread_narrow_row = 12;
 
 inline constexpr double scatter = 3.9;
-inline constexpr double scatter_row = 30;
+inline constexpr double scatter_scalar = 2;  // a factor, where indices are decoded one by one
+inline constexpr double scatter_row = 40;
+inline constexpr double scatter_joined_row = 3;
 inline constexpr double scatter_clearing = 1.5;
-inline constexpr double scatter_far = 0.25;  // a share more, where a window's rows leave the cache
-// Of an index of 64 bits that a gather needs as a code, and of a row of them.
+// A factor, where a window's rows outgrow a first-level cache.
+inline constexpr double scatter_near_kilobytes = 32;
+inline constexpr double scatter_far = 1.25;
+inline constexpr double staged_index = 0.125;
+// Of an index of 64 bits that a gather needs as a code, and of a row or a pixel of them.
 inline constexpr double index_conversion = 1.2;
 inline constexpr double index_row = 20;
+inline constexpr double index_pixel = 12;
 
 // Of one vector, and of one matrix.
 inline constexpr double copying = 3.3;

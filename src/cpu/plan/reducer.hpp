@@ -95,6 +95,10 @@ inline constexpr int role_count = 4;
   return reducer;
 }
 
+[[gnu::always_inline]] constexpr bool sums_integers(Reducer reducer) {
+  return reducer.fold == Fold::add && !traits(reducer.work).is_float;
+}
+
 [[gnu::always_inline]] constexpr bool keeps_nan(Fold fold) {
   return fold == Fold::max_or_nan || fold == Fold::winner_or_nan;
 }

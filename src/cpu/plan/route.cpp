@@ -2,6 +2,8 @@
 
 #include <cmath>
 
+#include "common/arithmetic.hpp"
+
 namespace pool {
 
 // A round costs its radix and about three taps more, so a radix of 3 to 6 is the cheapest.
@@ -9,6 +11,13 @@ Doubling doubling_for(int64_t kernel) {
   if (kernel <= 9) return {};
   const int levels = kernel <= 36 ? 1 : kernel <= 180 ? 2 : 3;
   return {levels, std::lround(std::pow(static_cast<double>(kernel), 1.0 / (levels + 1)))};
+}
+
+int64_t rows_doubled_at_once(const Doubling& doubling, const Sizes& padded) {
+  constexpr int64_t elements = 2048;
+  const int64_t row = saturating_multiply(padded[dimension::width], padded[dimension::lane]);
+  const int64_t rows = std::max<int64_t>(elements / std::max<int64_t>(row, 1), 1);
+  return doubling.levels > 0 && padded[dimension::height] > 8 * rows ? rows : 0;
 }
 
 // An f32 sum of 128 terms is within 1e-5. Streaming has a cost for each row, which long ones repay.
@@ -26,10 +35,16 @@ SpreadPass spread_pass_for(const Task& task, int64_t lanes, bool starts_even,
   const bool fills_vectors =
       lanes >= vector || (vector == 16 && 2 * lanes >= vector && axis.stride > 1);
   if (is_short && fills_vectors) return {true, true, false};
-  if (is_short && !fills_vectors && has_dense_pixels)
-    return {true, true, lanes == 1 || axis.stride == 1};
+  // A vector for each pixel is slower than packing four, which only a mean can do at a stride.
+  const bool packs = lanes == 1 || axis.stride == 1;
+  if (is_short && has_dense_pixels && (packs || task.has_codes() || 4 * lanes > vector))
+    return {true, true, packs};
   return {!task.has_codes() || task.geometry.most_taps() <= 1, false,
           has_dense_pixels && 2 * lanes <= vector && axis.stride <= longest_packed_stride};
+}
+
+int64_t scattered_lanes(const Geometry& geometry) {
+  return 4 * geometry.channels <= geometry.lanes() ? geometry.channels : geometry.lanes();
 }
 
 int64_t reach_of(const Geometry& geometry, int64_t positions) {

@@ -71,6 +71,9 @@ struct Doubling {
   int64_t radix = 1;
 };
 Doubling doubling_for(int64_t kernel);
+// The rows of a plane that go through all the rounds together, so as to stay in the first-level
+// cache; 0 if the whole tile does.
+int64_t rows_doubled_at_once(const Doubling& doubling, const Sizes& padded);
 
 // How Method::spread takes a tile. Packed lanes lie along the row.
 struct SpreadPass {
@@ -80,6 +83,10 @@ struct SpreadPass {
 };
 SpreadPass spread_pass_for(const Task& task, int64_t lanes, bool starts_even,
                            bool has_dense_pixels);
+
+// Method::scatter leaves out a block's padding where that is three quarters of it or more. What
+// remains is decoded one index at a time, which takes three times as long.
+int64_t scattered_lanes(const Geometry& geometry);
 
 // The most positions in a padded row with that many written ones.
 int64_t reach_of(const Geometry& geometry, int64_t positions);

@@ -34,6 +34,18 @@ int64_t elements_in(const Sizes& sizes) {
   return count;
 }
 
+// Padded rows, then room for each round.
+int64_t with_doubling(const Geometry& geometry, const Sizes& padded, Scratch& scratch) {
+  using namespace dimension;
+  const Doubling doubling = doubling_for(geometry.axis(width).kernel);
+  scratch.doubled_rows = rows_doubled_at_once(doubling, padded);
+  const Sizes round = scratch.doubled_rows == 0
+                          ? padded
+                          : Sizes{1, 1, 1, scratch.doubled_rows, padded[width], padded[lane]};
+  return std::min(elements_in(padded), int64_t{1} << 56) +
+         doubling.levels * std::min(elements_in(round), int64_t{1} << 56);
+}
+
 // Passes find values and codes at the same offsets.
 bool has_codes_in_place(const Task& task, const Access& values) {
   return task.index_kind == IndexKind::tap && task.indices.is_direct &&
@@ -135,10 +147,9 @@ Scratch lay_out(const Task& task, const Route& route, const Sizes& tile, const S
     }
     if (number + 1 == route.count) break;
     const bool is_doubled = route.steps()[number + 1].method == Method::line;
-    const int copies =
-        is_doubled ? 1 + doubling_for(geometry.axis(dimension::width).kernel).levels : 1;
-    scratch.steps[number] = allocator.take(elements_in(sizes), copies * work_bytes,
-                                           task.has_codes() ? copies * work_bytes : 0);
+    const int64_t elements =
+        is_doubled ? with_doubling(geometry, sizes, scratch) : elements_in(sizes);
+    scratch.steps[number] = allocator.take(elements, work_bytes, task.has_codes() ? work_bytes : 0);
   }
   const int64_t results = elements_in(tile);
   if (stages_output(task) || has_pieces) {

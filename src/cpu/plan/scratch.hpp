@@ -17,6 +17,7 @@ struct Buffer {
 };
 
 struct Scratch {
+  int64_t doubled_rows = 0;         // see rows_doubled_at_once; the same for all tiles
   Buffer input;                     // if it is staged
   int32_t spare_input = 0;          // on its way to f64
   Buffer steps[Route::most_steps];  // what each writes; the last only if results are staged

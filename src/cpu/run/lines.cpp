@@ -42,6 +42,61 @@ Line line_along(const Job& job, int number) {
   return line;
 }
 
+// Method::line, for written rows with these sizes. Each round's results lie after the padded rows.
+void double_rows(const Job& job, int64_t from, int64_t to, const Sizes& sizes) {
+  Context& context = job.context;
+  const Axis& axis = context.geometry.axis(width);
+  const int64_t elements = volume_of(sizes) / sizes[width] * job.from.size(width);
+  const int64_t step = axis.dilation * sizes[lane];
+  const Doubling doubling = doubling_for(axis.kernel);
+  const int64_t padded = volume_of(sizes_of(job.from.box));
+  const auto start_of = [&](int level) {
+    return level == 0 ? from : padded + (level - 1) * elements;
+  };
+  Tap taps[most_listed_taps];
+  Area area = job.blank_area();
+  area.from = 0, area.to = to;
+  area.taps = taps;
+  area.readable = padded + doubling.levels * elements + scratch_margin / 8;
+  const auto add_tap = [&](int level, int64_t first) {
+    taps[area.tap_count++] = {start_of(level) + first * step,
+                              static_cast<int32_t>(first * context.geometry.code_step(width))};
+  };
+  const auto run_flat = [&](Role role, Area flat, int64_t pixels) {
+    Nest nest;
+    nest.add({elements - (pixels - 1) * step, 1, 1, 0});
+    run_listed_windows(context, role, nest, flat);
+  };
+
+  int64_t size = 1;
+  for (int level = 0; level < doubling.levels; ++level, size *= doubling.radix) {
+    area.tap_count = 0;
+    for (int64_t part = 0; part < doubling.radix; ++part) add_tap(level, part * size);
+    Area round = area;
+    round.is_last = round.has_byte_codes = false;
+    round.to_values = job.from.values;
+    round.to_codes = job.from.codes;
+    round.to = start_of(level + 1);
+    run_flat(Role::middle, round, size * doubling.radix);
+  }
+  area.tap_count = 0;
+  const bool may_overlap = context.task.reducer().fold != Fold::add;
+  for (int64_t level = doubling.levels, done = 0; done < axis.kernel;
+       --level, size /= doubling.radix) {
+    for (; done + size <= axis.kernel; done += size) add_tap(static_cast<int>(level), done);
+    if (may_overlap && done < axis.kernel && done > 0) {
+      add_tap(static_cast<int>(level), axis.kernel - size);
+      break;
+    }
+  }
+  if (job.step.pads) return run_flat(job.role, area, axis.kernel);
+  area.divisor = job.divisor_without(0);
+  Nest nest;
+  for (int number = lane; number >= 0; --number)
+    nest.add({sizes[number], job.from.strides[number], job.to.strides[number], 0});
+  run_listed_windows(context, job.role, nest, area);
+}
+
 }  // namespace
 
 void run_along_line(const Job& job) {
@@ -101,56 +156,22 @@ void run_stencil(const Job& job) {
   }
 }
 
-// Each round's results lie in a copy of the padded rows, right after the one before.
 void run_line(const Job& job) {
-  Context& context = job.context;
-  const Geometry& geometry = context.geometry;
-  const Axis& axis = geometry.axis(width);
-  const int64_t elements = volume_of(sizes_of(job.from.box));
-  if (elements == 0) return;
+  if (volume_of(sizes_of(job.from.box)) == 0) return;
   pad_rows(job, job.from.real_columns);
-  const int64_t step = axis.dilation * job.from.size(lane);
-  const Doubling doubling = doubling_for(axis.kernel);
-  Tap taps[most_listed_taps];
-  Area area = job.blank_area();
-  area.taps = taps;
-  area.readable = (doubling.levels + 1) * elements + scratch_margin / 8;
-  const auto add_tap = [&](int level, int64_t first) {
-    taps[area.tap_count++] = {level * elements + first * step,
-                              static_cast<int32_t>(first * geometry.code_step(width))};
-  };
-  const auto run_flat = [&](Role role, Area flat, int64_t pixels) {
-    Nest nest;
-    nest.add({elements - (pixels - 1) * step, 1, 1, 0});
-    run_listed_windows(context, role, nest, flat);
-  };
-
-  int64_t size = 1;
-  for (int level = 0; level < doubling.levels; ++level, size *= doubling.radix) {
-    area.tap_count = 0;
-    for (int64_t part = 0; part < doubling.radix; ++part) add_tap(level, part * size);
-    Area round = area;
-    round.is_last = round.has_byte_codes = false;
-    round.to_values = job.from.values;
-    round.to_codes = job.from.codes;
-    round.to = (level + 1) * elements;
-    run_flat(Role::middle, round, size * doubling.radix);
-  }
-  area.tap_count = 0;
-  const bool may_overlap = context.task.reducer().fold != Fold::add;
-  for (int64_t level = doubling.levels, done = 0; done < axis.kernel;
-       --level, size /= doubling.radix) {
-    for (; done + size <= axis.kernel; done += size) add_tap(static_cast<int>(level), done);
-    if (may_overlap && done < axis.kernel && done > 0) {
-      add_tap(static_cast<int>(level), axis.kernel - size);
-      break;
+  const int64_t at_once = job.context.scratch.doubled_rows;
+  Sizes sizes = sizes_of(job.to.box);
+  if (at_once == 0) return double_rows(job, job.from.first, job.to.first, sizes);
+  Nest planes;
+  for (const int number : {depth, image, batch})
+    planes.add(job.loop_over(number)), sizes[number] = 1;
+  planes.for_each([&](int64_t from, int64_t to, int64_t) {
+    for (int64_t row = 0; row < job.to.size(height); row += at_once) {
+      sizes[height] = std::min(at_once, job.to.size(height) - row);
+      double_rows(job, job.from.first + from + row * job.from.strides[height],
+                  job.to.first + to + row * job.to.strides[height], sizes);
     }
-  }
-  if (job.step.pads) return run_flat(job.role, area, axis.kernel);
-  area.divisor = job.divisor_without(0);
-  Nest nest;
-  for (int number = lane; number >= 0; --number) nest.add(job.loop_over(number));
-  run_listed_windows(context, job.role, nest, area);
+  });
 }
 
 }  // namespace pool

@@ -188,13 +188,16 @@ void scatter_as(const Job& job, const Place& indices) {
 
 }  // namespace
 
-void run_scatter(const Job& job) {
-  const DataType work = job.context.task.reducer().work;
-  clear_place(job.context, job.to, work);
-  if (volume_of(sizes_of(job.from.box)) == 0) return;
-  const Place indices = load_indices(job.context, job.from.box, job.from.codes);
-  if (scatter_by_rows(job, indices)) return;
-  work == DataType::f32 ? scatter_as<float>(job, indices) : scatter_as<double>(job, indices);
+void run_scatter(const Job& whole) {
+  const Task& task = whole.context.task;
+  clear_place(whole.context, whole.to, task.reducer().work);
+  Place from = whole.from;
+  from.box[lane] = intersection(from.box[lane], {0, scattered_lanes(task.geometry)});
+  if (volume_of(sizes_of(from.box)) == 0) return;
+  const Place indices = load_indices(whole.context, whole.from.box, from.codes);
+  const Job job = {whole.context, whole.step, whole.role, from, whole.to, whole.tile};
+  if (from.size(lane) == whole.from.size(lane) && scatter_by_rows(job, indices)) return;
+  (task.reducer().work == DataType::f32 ? scatter_as<float> : scatter_as<double>)(job, indices);
 }
 
 }  // namespace pool

@@ -1,16 +1,14 @@
-// Method::scatter for the usual indices. Vector code turns a row of them into offsets, which leaves
+// Method::scatter for the usual indices. Vector code turns a run of them into offsets, which leaves
 // five operations for each gradient.
 #include <cstring>
 
+#include "common/arithmetic.hpp"
 #include "cpu/run/indices.hpp"
 
 namespace pool {
 namespace {
 
 using namespace dimension;
-
-constexpr int64_t most_elements = 256;            // that are decoded at once
-constexpr int64_t capacity = most_elements + 16;  // and the longest vector
 
 // The positions of an output's window that lie in the tile, if it is not dilated.
 Range clipped_window(const Job& job, int number, int64_t output) {
@@ -23,8 +21,21 @@ Range clipped_window(const Job& job, int number, int64_t output) {
   return intersection({window.first, window.first + window.count}, job.to.box[number]);
 }
 
-// The next two classes are decoders. One is told the outputs of a part of a row, then which row it
-// is. It turns their indices into offsets from the first element of their image in the tile.
+// Calls visit(first entry, plane, row) for each row of a run.
+template <class Visit>
+void for_each_row(const Box& run, const Visit& visit) {
+  int64_t entry = 0;
+  for (int64_t plane = run[depth].begin; plane < run[depth].end; ++plane) {
+    for (int64_t row = run[height].begin; row < run[height].end; ++row) {
+      visit(entry, plane, row);
+      entry += size_of(run[width]) * size_of(run[lane]);
+    }
+  }
+}
+
+// The next two classes are decoders. One is told the outputs of a run. If those lie in one row, it
+// may then be moved to another. It turns indices into offsets from their image's first element in
+// the tile.
 
 // For oneDNN's tap numbers of one byte.
 class TapRows {
@@ -57,23 +68,27 @@ class TapRows {
     int64_t past_last = 2 * int64_t{TapDecoder::tops};
     for (const int number : spatial) past_last += (job.to.size(number) - 1) * numbering[number];
     decoder_.past_last = static_cast<int32_t>(past_last);
-    decoder_.positions = positions_;
-    decoder_.offsets = offsets_;
   }
 
-  void set_columns(const Box& part) {
-    int64_t count = 0;
-    for (int64_t column = part[width].begin; column < part[width].end; ++column) {
-      const int64_t start = start_of(width, column);
-      for (int64_t number = part[lane].begin; number < part[lane].end; ++number, ++count) {
-        positions_[count] = static_cast<int32_t>(start + TapDecoder::tops);
-        offsets_[count] =
-            static_cast<int32_t>(start * job_.to.strides[width] + job_.to.distance(lane, number));
+  void set_run(const Box& run) {
+    for_each_row(run, [&](int64_t entry, int64_t plane, int64_t row) {
+      const int64_t z = start_of(depth, plane) - start_of(depth, run[depth].begin);
+      const int64_t y = start_of(height, row) - start_of(height, run[height].begin);
+      const int64_t position = z * numbering[depth] + y * numbering[height] + TapDecoder::tops;
+      const Strides strides = job_.to.strides;
+      const int64_t offset = z * strides[depth] + y * strides[height] + job_.to.distance(lane, 0);
+      for (int64_t column = run[width].begin; column < run[width].end; ++column) {
+        const int64_t x = start_of(width, column);
+        for (int64_t number = run[lane].begin; number < run[lane].end; ++number, ++entry) {
+          decoder_.positions[entry] = static_cast<int32_t>(position + x);
+          decoder_.offsets[entry] = static_cast<int32_t>(offset + x * strides[width] + number);
+        }
       }
-    }
+    });
+    move_to(run[depth].begin, run[height].begin);
   }
 
-  void set_row(int64_t plane, int64_t row) {
+  void move_to(int64_t plane, int64_t row) {
     const int64_t z = start_of(depth, plane);
     const int64_t y = start_of(height, row);
     decoder_.row_position = static_cast<int32_t>(z * numbering[depth] + y * numbering[height]);
@@ -81,11 +96,7 @@ class TapRows {
         static_cast<int32_t>(z * job_.to.strides[depth] + y * job_.to.strides[height]);
   }
 
-  void decode(const Place& taps, int64_t at, int64_t /*first_index*/, int32_t* offsets,
-              int64_t count) const {
-    job_.context.stages.decode_taps(decoder_, static_cast<const uint8_t*>(taps.values) + at,
-                                    offsets, count);
-  }
+  void decode(const IndexRuns& runs) const { job_.context.stages.decode_taps(decoder_, runs); }
 
  private:
   static constexpr Strides numbering = {
@@ -97,9 +108,7 @@ class TapRows {
   }
 
   const Job& job_;
-  TapDecoder decoder_ = {};
-  int32_t positions_[capacity];
-  int32_t offsets_[capacity];
+  TapDecoder decoder_;
 };
 
 // For PyTorch's and ONNX's indices.
@@ -113,72 +122,92 @@ class IndexRows {
     for (const int number : spatial) {
       if (geometry.axis(number).dilation > 1) return false;
       const Axis& axis = geometry.axis(number);
-      const int64_t window = number == width ? axis.input
-                             : axis.adaptive ? axis.input / axis.output + 2
-                                             : axis.kernel;
+      const int64_t window = axis.adaptive ? axis.input / axis.output + 2 : axis.kernel;
       reach += static_cast<double>(std::min(window, axis.input) - 1) *
                static_cast<double>(steps[number]);
     }
-    return reach < IndexDecoder::longest_reach &&
-           steps[lane] < INT32_MAX / job.context.geometry.lanes();
+    const int64_t plane = geometry.inputs[depth] * steps[depth];
+    return reach < IndexDecoder::longest_reach && plane < INT32_MAX / 2 / geometry.lanes();
   }
 
   explicit IndexRows(const Job& job) : job_(job), steps_(index_steps(job.context)) {
+    const Strides& strides = job.to.strides;
     for (int axis = 0; axis < 2; ++axis) {
       const int number = depth + axis;
       const bool is_used =
           job.context.geometry.inputs[number] > 1 && steps_[number] <= IndexDecoder::longest_reach;
       decoder_.inverses[axis] = is_used ? 1 / static_cast<float>(steps_[number]) : 0;
       decoder_.index_steps[axis] = static_cast<int32_t>(steps_[number]);
-      decoder_.strides[axis] = static_cast<int32_t>(job.to.strides[number]);
+      decoder_.extra_strides[axis] =
+          static_cast<int32_t>(strides[number] - steps_[number] * strides[width]);
     }
-    decoder_.strides[2] = static_cast<int32_t>(job.to.strides[width]);
-    decoder_.lane_indices = lane_indices_;
-    decoder_.begins = begins_;
-    decoder_.ends = ends_;
-    decoder_.offsets = offsets_;
+    decoder_.column_stride = static_cast<int32_t>(strides[width]);
   }
 
-  void set_columns(const Box& part) {
-    int64_t count = 0;
-    const int64_t origin = job_.to.distance(width, 0);
-    for (int64_t column = part[width].begin; column < part[width].end; ++column) {
-      const Range window = clipped_window(job_, width, column);
-      for (int64_t number = part[lane].begin; number < part[lane].end; ++number, ++count) {
-        lane_indices_[count] = static_cast<int32_t>(number * steps_[lane]);
-        begins_[count] = static_cast<int32_t>(window.begin);
-        ends_[count] = static_cast<int32_t>(window.end);
-        offsets_[count] = static_cast<int32_t>(origin + job_.to.distance(lane, number));
+  void set_run(const Box& run) {
+    row_length_ = 0;
+    for (int64_t column = run[width].begin; column < run[width].end; ++column) {
+      const Range x = clipped_window(job_, width, column);
+      for (int64_t number = run[lane].begin; number < run[lane].end; ++number, ++row_length_) {
+        decoder_.first_indices[row_length_] = static_cast<int32_t>(x.begin + number * steps_[lane]);
+        decoder_.offsets[row_length_] =
+            static_cast<int32_t>(x.begin * job_.to.strides[width] + number);
+        decoder_.sizes[2][row_length_] = static_cast<int32_t>(size_of(x));
       }
     }
+    const std::pair<Range, Range> first = set_origin(run[depth].begin, run[height].begin);
+    for_each_row(run, [&](int64_t entry, int64_t plane, int64_t row) {
+      const Range z = clipped_window(job_, depth, plane);
+      const Range y = clipped_window(job_, height, row);
+      set_row_sizes(entry, z, y);
+      const auto copy_first_row = [&](int32_t* table, const Strides& strides) {
+        const auto change = static_cast<int32_t>((z.begin - first.first.begin) * strides[depth] +
+                                                 (y.begin - first.second.begin) * strides[height]);
+        std::transform(table, table + row_length_, table + entry,
+                       [&](int32_t value) { return value + change; });
+      };
+      if (entry == 0) return;
+      copy_first_row(decoder_.first_indices, steps_);
+      copy_first_row(decoder_.offsets, job_.to.strides);
+      copy_first_row(decoder_.sizes[2], {});
+    });
   }
 
-  void set_row(int64_t plane, int64_t row) {
-    const Range z = clipped_window(job_, depth, plane);
-    const Range y = clipped_window(job_, height, row);
-    decoder_.sizes[0] = static_cast<int32_t>(size_of(z));
-    decoder_.sizes[1] = static_cast<int32_t>(size_of(y));
-    decoder_.row_offset =
-        static_cast<int32_t>(job_.to.distance(depth, z.begin) + job_.to.distance(height, y.begin));
-    row_index_ = z.begin * steps_[depth] + y.begin * steps_[height];
+  void move_to(int64_t plane, int64_t row) {
+    const auto [z, y] = set_origin(plane, row);
+    if (size_of(z) != decoder_.sizes[0][0] || size_of(y) != decoder_.sizes[1][0])
+      set_row_sizes(0, z, y);
   }
 
-  void decode(const Place& indices, int64_t at, int64_t first_index, int32_t* offsets,
-              int64_t count) const {
-    job_.context.stages.decode_indices(decoder_, first_index + row_index_,
-                                       static_cast<const int64_t*>(indices.values) + at, offsets,
-                                       count);
+  void decode(IndexRuns runs) const {
+    runs.first_index += row_index_;
+    job_.context.stages.decode_indices(decoder_, runs);
   }
 
  private:
+  void set_row_sizes(int64_t entry, Range z, Range y) {
+    std::fill_n(decoder_.sizes[0] + entry, row_length_, static_cast<int32_t>(size_of(z)));
+    std::fill_n(decoder_.sizes[1] + entry, row_length_,
+                static_cast<int32_t>(size_of(z) > 0 ? size_of(y) : 0));
+  }
+
+  // Returns the row's windows.
+  std::pair<Range, Range> set_origin(int64_t plane, int64_t row) {
+    const Place& to = job_.to;
+    const Range z = clipped_window(job_, depth, plane);
+    const Range y = clipped_window(job_, height, row);
+    decoder_.row_offset =
+        static_cast<int32_t>(to.distance(depth, z.begin) + to.distance(height, y.begin) +
+                             to.distance(width, 0) + to.distance(lane, 0));
+    row_index_ = z.begin * steps_[depth] + y.begin * steps_[height];
+    return {z, y};
+  }
+
   const Job& job_;
   const Strides steps_;
-  IndexDecoder decoder_ = {};
+  IndexDecoder decoder_;
+  int64_t row_length_ = 0;
   int64_t row_index_ = 0;
-  int32_t lane_indices_[capacity];
-  int32_t begins_[capacity];
-  int32_t ends_[capacity];
-  int32_t offsets_[capacity];
 };
 
 template <class T>
@@ -192,80 +221,107 @@ void add(const std::byte* gradient, std::byte* targets, int32_t offset) {
   std::memcpy(targets + int64_t{offset} * sizeof(T), values, sizeof(T));
 }
 
-// Does `Count` images side by side. Neighbouring windows of a plane often have one winner, and
-// adding to it twice in a row is slow.
-template <class T, int Count, class Decoder>
-void scatter_images(const Job& job, const Place& indices, Decoder& decoder, const Box& part,
-                    int64_t entry, int64_t first_image) {
-  const Place& from = job.from;
-  const Strides steps = index_steps(job.context);
-  const int64_t count = size_of(part[width]) * size_of(part[lane]);
-  const auto corner = [&](const Place& place) {
-    return place.first + place.distance(batch, entry) + place.distance(image, first_image);
-  };
-  const auto start = [&](const Place& place) {
-    return corner(place) + place.distance(width, part[width].begin) +
-           place.distance(lane, part[lane].begin);
-  };
-  const int64_t first_gradient = start(from);
-  const int64_t first_index = start(indices);
-  std::byte* targets[Count];
-  for (int number = 0; number < Count; ++number) {
-    targets[number] = static_cast<std::byte*>(job.to.values) +
-                      (corner(job.to) + number * job.to.strides[image]) * sizeof(T);
-  }
-  for (int64_t plane = part[depth].begin; plane < part[depth].end; ++plane) {
-    for (int64_t row = part[height].begin; row < part[height].end; ++row) {
-      const auto along = [&](const Place& place, int number) {
-        return place.distance(depth, plane) + place.distance(height, row) +
-               number * place.strides[image];
-      };
-      int32_t offsets[Count][capacity];
-      const std::byte* gradients[Count];
-      decoder.set_row(plane, row);
-      for (int number = 0; number < Count; ++number) {
-        decoder.decode(indices, first_index + along(indices, number),
-                       entry * steps[batch] + (first_image + number) * steps[image],
-                       offsets[number], count);
-        gradients[number] = static_cast<const std::byte*>(from.values) +
-                            (first_gradient + along(from, number)) * sizeof(T);
-      }
+// Does one run of `Count` images side by side. Neighbouring windows of a plane often have one
+// winner, and adding to it twice in a row is slow.
+template <class T, int Count>
+void add_runs(const std::byte* gradients, int64_t gradient_step, std::byte* targets,
+              int64_t target_step, const int32_t (*offsets)[IndexRuns::capacity], int64_t length) {
 #pragma GCC unroll 2
-      for (int64_t done = 0; done < count; ++done) {
+  for (int64_t done = 0; done < length; ++done) {
 #pragma GCC unroll 4
-        for (int number = 0; number < Count; ++number)
-          add<T>(gradients[number] + done * sizeof(T), targets[number], offsets[number][done]);
-      }
+    for (int number = 0; number < Count; ++number) {
+      add<T>(gradients + (number * gradient_step + done) * sizeof(T),
+             targets + number * target_step * sizeof(T), offsets[number][done]);
     }
   }
 }
 
-// Cuts the outputs into parts whose rows are contiguous, and short enough.
+// The run that the decoder is set for, in some images of one entry of the batch.
 template <class T, class Decoder>
-bool scatter_parts(const Job& job, const Place& indices) {
-  if (!Decoder::can_take(job)) return false;
-  const Place& from = job.from;
-  const int64_t lanes = std::min(from.size(lane), most_elements);
-  const bool is_dense = from.strides[width] == lanes && indices.strides[width] == lanes;
-  const int64_t columns = is_dense ? most_elements / lanes : 1;
+void scatter_run(const Job& job, const Place& indices, const Decoder& decoder, const Box& run) {
+  const Strides steps = index_steps(job.context);
+  const auto start = [&](const Place& place, int dimensions) {
+    int64_t offset = place.first;
+    for (int number = 0; number < dimensions; ++number)
+      offset += place.distance(number, run[number].begin);
+    return offset;
+  };
+  const int64_t index_bytes = traits(job.context.task.index_type).bytes;
+  const int64_t gradient_step = job.from.strides[image];
+  const int64_t target_step = job.to.strides[image];
+  const auto* gradients =
+      static_cast<const std::byte*>(job.from.values) + start(job.from, count) * sizeof(T);
+  auto* targets = static_cast<std::byte*>(job.to.values) + start(job.to, depth) * sizeof(T);
+  int32_t offsets[4][IndexRuns::capacity];
+  IndexRuns runs = {
+      .indices =
+          static_cast<const std::byte*>(indices.values) + start(indices, count) * index_bytes,
+      .length = volume_of(sizes_of(run)) / size_of(run[image]),
+      .count = 0,
+      .step = indices.strides[image],
+      .first_index = run[batch].begin * steps[batch] + run[image].begin * steps[image],
+      .index_step = steps[image],
+      .offsets = offsets};
+  for (int64_t left = size_of(run[image]);;) {
+    runs.count = left >= 4 && size_of(run[lane]) < 4 ? 4 : 1;
+    decoder.decode(runs);
+    (runs.count == 4 ? add_runs<T, 4> : add_runs<T, 1>)(gradients, gradient_step, targets,
+                                                        target_step, offsets, runs.length);
+    if ((left -= runs.count) == 0) return;
+    gradients += runs.count * gradient_step * sizeof(T);
+    targets += runs.count * target_step * sizeof(T);
+    runs.indices =
+        static_cast<const std::byte*>(runs.indices) + runs.count * runs.step * index_bytes;
+    runs.first_index += runs.count * runs.index_step;
+  }
+}
+
+// The largest contiguous run. It has several rows only where enough images repay its tables.
+Sizes run_sizes(const Place& from, const Place& indices) {
+  Sizes sizes = {1, 1, 1, 1, 1, 1};
+  const bool has_many_images = from.size(batch) * from.size(image) >= 16;
+  int64_t length = 1;
+  for (int number = lane; number >= (has_many_images ? depth : width); --number) {
+    if (from.size(number) == 1) continue;
+    if (from.strides[number] != length || indices.strides[number] != length) break;
+    const int64_t parts = divide_up(from.size(number), IndexRuns::longest / length);
+    length *= sizes[number] = divide_up(from.size(number), parts);
+    if (parts > 1) break;
+  }
+  return sizes;
+}
+
+template <class T, class Decoder>
+bool scatter_runs(const Job& job, const Place& indices) {
+  const Box& all = job.from.box;
+  const Sizes sizes = run_sizes(job.from, indices);
+  // A run must be worth a vector.
+  if (volume_of(sizes) < 4 || !Decoder::can_take(job)) return false;
   Decoder decoder(job);
-  Box part = from.box;
+  Box run = all;
   const auto cut = [&](int number, int64_t size, const auto& next) {
-    for (int64_t first = from.box[number].begin; first < from.box[number].end; first += size) {
-      part[number] = {first, std::min(first + size, from.box[number].end)};
+    for (int64_t first = all[number].begin; first < all[number].end; first += size) {
+      run[number] = {first, std::min(first + size, all[number].end)};
       next();
     }
   };
-  cut(lane, lanes, [&] {
-    cut(width, columns, [&] {
-      decoder.set_columns(part);
-      for (int64_t entry = part[batch].begin; entry < part[batch].end; ++entry) {
-        int64_t next = part[image].begin;
-        for (; lanes < 4 && next + 4 <= part[image].end; next += 4)
-          scatter_images<T, 4>(job, indices, decoder, part, entry, next);
-        for (; next < part[image].end; ++next)
-          scatter_images<T, 1>(job, indices, decoder, part, entry, next);
+  const auto cut_rows = [&](const auto& next) {
+    cut(depth, sizes[depth], [&] { cut(height, sizes[height], next); });
+  };
+  const auto scatter = [&] { scatter_run<T>(job, indices, decoder, run); };
+  cut(lane, sizes[lane], [&] {
+    cut(width, sizes[width], [&] {
+      if (sizes[depth] * sizes[height] > 1) {
+        return cut_rows([&] { decoder.set_run(run), cut(batch, 1, scatter); });
       }
+      for (const int number : {depth, height})
+        run[number] = {all[number].begin, all[number].begin + 1};
+      decoder.set_run(run);
+      cut(batch, 1, [&] {
+        cut(image, sizes[lane] < 4 ? 4 : 1, [&] {
+          cut_rows([&] { decoder.move_to(run[depth].begin, run[height].begin), scatter(); });
+        });
+      });
     });
   });
   return true;
@@ -274,17 +330,17 @@ bool scatter_parts(const Job& job, const Place& indices) {
 template <class T>
 bool scatter_as(const Job& job, const Place& indices) {
   const DataType type = job.context.task.index_type;
-  if (type == DataType::s64) return scatter_parts<T, IndexRows>(job, indices);
-  return type == DataType::u8 && scatter_parts<T, TapRows>(job, indices);
+  if (type == DataType::s64) return scatter_runs<T, IndexRows>(job, indices);
+  return type == DataType::u8 && scatter_runs<T, TapRows>(job, indices);
 }
 
 }  // namespace
 
 bool scatter_by_rows(const Job& job, const Place& indices) {
-  // Offsets have 32 bits, and a row must be worth a vector.
+  // Offsets have 32 bits.
   int64_t reach = job.context.geometry.inputs[width] * job.to.strides[width];
   for (const int number : {depth, height}) reach += job.to.size(number) * job.to.strides[number];
-  if (reach >= INT32_MAX / 4 || job.from.size(width) * job.from.size(lane) < 4) return false;
+  if (reach >= INT32_MAX / 4) return false;
   return job.context.task.reducer().work == DataType::f32 ? scatter_as<float>(job, indices)
                                                           : scatter_as<double>(job, indices);
 }

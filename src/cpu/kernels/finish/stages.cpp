@@ -165,9 +165,8 @@ void clear_lanes(const Area& area) {
 
 }  // namespace
 
-void decode_taps(const TapDecoder& decoder, const uint8_t* taps, int32_t* offsets, int64_t count);
-void decode_indices(const IndexDecoder& decoder, int64_t first, const int64_t* indices,
-                    int32_t* offsets, int64_t count);
+void decode_taps(const TapDecoder& decoder, const IndexRuns& runs);
+void decode_indices(const IndexDecoder& decoder, const IndexRuns& runs);
 
 extern constinit const Stages stages = {
     decode_taps,      decode_indices, widen_to_doubles, narrow_doubles,

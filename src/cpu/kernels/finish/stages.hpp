@@ -19,9 +19,8 @@ struct RepeatingOperand {
 
 struct Stages {
   // See winners.hpp.
-  void (*decode_taps)(const TapDecoder&, const uint8_t* taps, int32_t* offsets, int64_t count);
-  void (*decode_indices)(const IndexDecoder&, int64_t first, const int64_t* indices,
-                         int32_t* offsets, int64_t count);
+  void (*decode_taps)(const TapDecoder&, const IndexRuns&);
+  void (*decode_indices)(const IndexDecoder&, const IndexRuns&);
 
   // From f32 or s32.
   void (*to_doubles)(DataType type, const void* from, double* to, int64_t count);

@@ -58,14 +58,11 @@ class Halving {
         int64_t from = row + first;
         State odd = reduction.start;
         if (Columns == 3 && first > 0) odd = pass.column_before(area, from, row <= last_safe_row);
-        State parts[stride];
         if (ahead != 0) pass.prefetch_rows(from + ahead, line.inputs);
         for (int64_t step = 0; step < steps; ++step, from += stride * lanes) {
-          unrolled<stride>([&](int part) POOL_INLINE_LAMBDA {
-            parts[part] = pass.down(from + part * lanes, Whole());
-          });
-          write(pass.halve(parts, odd), to, step * lanes, Whole());
+          write(pass.whole_windows(from, odd), to, step * lanes, Whole());
         }
+        State parts[stride];
         unrolled<stride>([&](int part) POOL_INLINE_LAMBDA {
           const int64_t count = remaining - part * lanes;
           parts[part] = reduction.start;
@@ -94,6 +91,22 @@ class Halving {
       state = Reduction::take(state, reduction_.read(from + tap.offset, tap.code, amount));
     });
     return state;
+  }
+
+  POOL_INLINE State whole_windows(int64_t from, State& odd) const {
+    if constexpr (Reduction::sums_pairs && Columns == 2) {
+      State state = reduction_.start;
+      repeat<Rows>(tap_count_, [&](int row) POOL_INLINE_LAMBDA {
+        const Tap& tap = Rows > 0 ? fixed_taps_[row] : taps_[row];
+        state = Reduction::take(state, reduction_.read_pairs(from + tap.offset));
+      });
+      return state;
+    } else {
+      State parts[stride];
+      unrolled<stride>(
+          [&](int part) POOL_INLINE_LAMBDA { parts[part] = down(from + part * lanes, Whole()); });
+      return halve(parts, odd);
+    }
   }
 
   POOL_INLINE void prefetch_rows(int64_t from, int64_t length) const {

@@ -3,6 +3,7 @@
 // window is then a suffix of its block's own positions, a middle that they all share, and a prefix
 // of the positions one window further on.
 #include "cpu/kernels/passes/blocks.hpp"
+#include "cpu/kernels/passes/running_sum.hpp"
 #include "cpu/kernels/passes/sweep.hpp"
 #include "cpu/kernels/passes/table.hpp"
 
@@ -15,6 +16,7 @@ class Slide {
   // A cache line at least, within the stack's budget.
   static constexpr int unit_count =
       std::is_same_v<Vectors, FullVectors> ? clamped(128 / sizeof(State), 1, 2) : 1;
+  static constexpr int64_t ahead = 2 * unit_count * Reduction::lanes;
   using AllUnits = Units<unit_count, Reduction::lanes>;
 
   struct Group {
@@ -87,6 +89,9 @@ class Slide {
   template <bool IsEarlier>
   POOL_INLINE void take(Group& group, int64_t from, int64_t start, int64_t position) const {
     if (static_cast<uint64_t>(position) >= static_cast<uint64_t>(inputs_)) return;
+    // Each position is a stream of its own, and prefetchers follow only so many.
+    if (unit_count > 1)
+      Reduction::prefetch_at(reduction_.moved(from + position * step_.from), ahead);
     unrolled<unit_count>([&](int unit) POOL_INLINE_LAMBDA {
       const int64_t at = from + units_.from[unit] + position * step_.from;
       const State tap = reduction_.read(at, (position - start) * step_.code, vectors_.to_read(at));
@@ -117,6 +122,7 @@ class Slide {
   }
 
   POOL_INLINE void write(const Group& group, int64_t output, int64_t to, int64_t room) const {
+    if (unit_count > 1) reduction_.prefetch_results(to + ahead);
     unrolled<unit_count>([&](int unit) POOL_INLINE_LAMBDA {
       const State state = Reduction::recoded(group.states[unit], -output * step_.code);
       reduction_.write(reduction_.settled(state), divisor_, to + units_.to[unit],
@@ -138,6 +144,8 @@ struct Entry {
   static constexpr AreaFunction function() {
     if constexpr (matches_codes(R.reading))
       return nullptr;
+    else if constexpr (sums_integers(R))
+      return run_widest<R, RunningSum, true, false>;
     else
       return run_widest<R, Slide, is_common(R), has_half_blocks<R>>;
   }

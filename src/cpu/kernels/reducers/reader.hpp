@@ -109,6 +109,18 @@ class Reader {
     return {hn::Sub(hn::BitCast(Tag(), hn::SumsOf8(bytes)), excess)};
   }
 
+  // Or in neighbouring pairs, which fill the lanes.
+  static constexpr bool sums_pairs = sums_bytes && sizeof(Work) == 2;
+  POOL_INLINE State read_pairs(int64_t at) const {
+    const hn::Repartition<TypeOf<R.element>, Tag> bytes;
+    const hn::Rebind<std::conditional_t<R.element == DataType::s8, int16_t, uint16_t>, Tag> d;
+    const auto pairs = hn::BitCast(d, load(bytes, values_, at, Whole()));
+    const auto firsts = R.element == DataType::s8 ? hn::ShiftRight<8>(hn::ShiftLeft<8>(pairs))
+                                                  : hn::And(pairs, hn::Set(d, 0xff));
+    const Vector sums = hn::BitCast(Tag(), hn::Add(firsts, hn::ShiftRight<8>(pairs)));
+    return {R.reading == Reading::shifted ? hn::Sub(sums, hn::Add(operand_, operand_)) : sums};
+  }
+
   // Or lane by lane in 16 bits, for up to 128 taps. Gives two vectors.
   POOL_INLINE void sum_bytes(int64_t at, int64_t step, int64_t count, State& lower,
                              State& upper) const {

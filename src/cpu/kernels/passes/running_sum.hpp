@@ -1,0 +1,71 @@
+// What `slide` does, for sums of integers. Those are exact, so each window is the one before, plus
+// the position that enters and less the one that leaves. A strip of the length goes down the line
+// together, which reads the memory in order.
+#pragma once
+
+#include "cpu/kernels/passes/sweep.hpp"
+
+POOL_BEGIN_VECTOR_CODE
+
+template <class Reduction, class Vectors>
+class RunningSum {
+  using State = typename Reduction::State;
+  static constexpr int lanes = Reduction::lanes;
+  static constexpr int strip_size = 8192 / sizeof(State);
+
+ public:
+  [[gnu::noinline]] static void run(const Area& area) {
+    const int64_t length = larger(area.length, lanes);
+    const int64_t vectors = (length + lanes - 1) / lanes;
+    for_each_row<0>(area, [&](int64_t from, int64_t to, int64_t) POOL_INLINE_LAMBDA {
+      if (vectors == 1 || std::is_same_v<Vectors, PartialVectors>)
+        return run_strip<1>(area, from, to, 1, 0);
+      for (int64_t first = 0; first < vectors; first += strip_size) {
+        run_strip<0>(area, from + first * lanes, to + first * lanes,
+                     static_cast<int>(smaller(strip_size, vectors - first)),
+                     length - (first + 1) * lanes);
+      }
+    });
+  }
+
+ private:
+  // `Fixed` is the number of vectors, or 0 for any. None starts after lane `last`.
+  template <int Fixed>
+  POOL_INLINE static void run_strip(const Area& area, int64_t from, int64_t to, int size,
+                                    int64_t last) {
+    const Reduction reduction(area);
+    const auto divisor = reduction.divisor(area.divisor);
+    const Vectors vectors(area);
+    const Line line = area.line;
+    const int64_t end = line.step.to == area.length ? to + line.outputs * area.length : 0;
+    hn::Vec<typename Reduction::Tag> sums[Fixed > 0 ? Fixed : strip_size];
+    const auto for_each_vector = [&](const auto& visit) POOL_INLINE_LAMBDA {
+      repeat<Fixed>(size, [&](int number) POOL_INLINE_LAMBDA {
+        visit(sums[number], smaller(number * lanes, last));
+      });
+    };
+    const auto read = [&](int64_t position, int64_t lane) POOL_INLINE_LAMBDA {
+      if (static_cast<uint64_t>(position) >= static_cast<uint64_t>(line.inputs))
+        return reduction.start.value;
+      const int64_t at = from + position * line.step.from + lane;
+      return reduction.read(at, 0, vectors.to_read(at)).value;
+    };
+
+    for_each_vector([&](auto& sum, int64_t) POOL_INLINE_LAMBDA { sum = reduction.start.value; });
+    const int64_t reach = line.start + line.kernel - 1;
+    for (int64_t position = larger(line.start, 0); position < smaller(reach, line.inputs);
+         ++position) {
+      for_each_vector([&](auto& sum, int64_t lane)
+                          POOL_INLINE_LAMBDA { sum = hn::Add(sum, read(position, lane)); });
+    }
+    for (int64_t output = 0; output < line.outputs; ++output, to += line.step.to) {
+      for_each_vector([&](auto& sum, int64_t lane) POOL_INLINE_LAMBDA {
+        const auto whole = hn::Add(sum, read(reach + output, lane));
+        sum = hn::Sub(whole, read(line.start + output, lane));
+        reduction.write(State{whole}, divisor, to + lane, vectors.to_write(end - to));
+      });
+    }
+  }
+};
+
+POOL_END_VECTOR_CODE
