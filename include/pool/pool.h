@@ -213,6 +213,42 @@ pool_status_t pool_plan_create(const pool_desc_t* desc, const pool_tensor_t* inp
 pool_status_t pool_plan_execute(const pool_plan_t* plan, const void* input_data, void* output_data,
                                 int64_t* indices);
 
+/* One task of a job. */
+typedef void (*pool_task_t)(void* task_context, int64_t number);
+
+/* The buffers and the threads of one execution. */
+typedef struct pool_execution {
+  uint32_t struct_size;
+  /* At most this many, in place of the plan's and the process's counts; 0 keeps those. */
+  int32_t thread_count;
+
+  const void* input_data;
+  void* output_data;
+  int64_t* indices;
+  /* For the gradient of Lp and of root mean square: what was pooled. It has the type, the shape and
+   * the layout of `output`. */
+  const void* forward_input_data;
+
+  /* Your thread pool, or NULL for OpenMP's threads, which are otherwise never started. It must call
+   * task(task_context, n) once for each n from 0 to count - 1, on any threads and in any order, and
+   * return when all have returned. Tasks never wait for one another. `count` is at least 2, and at
+   * most the thread count if one is set. A small job runs on the calling thread without it. */
+  void (*run_tasks)(void* pool, int64_t count, pool_task_t task, void* task_context);
+  void* pool;
+} pool_execution_t;
+
+/* As pool_plan_execute, with more to say. The bits do not depend on the threads. */
+pool_status_t pool_plan_run(const pool_plan_t* plan, const pool_execution_t* execution);
+
+/* For callers who schedule the work themselves. Stores how many parts a plan has, from 1 to 1024.
+ * A plan has one if it is small, or must check or join before it writes, as unpooling must. */
+pool_status_t pool_plan_part_count(const pool_plan_t* plan, int64_t* count);
+
+/* Runs one part on the calling thread, ignoring the execution's threads. Parts write apart from one
+ * another, and may run at once or in any order. Together they do what pool_plan_run does. */
+pool_status_t pool_plan_run_part(const pool_plan_t* plan, const pool_execution_t* execution,
+                                 int64_t part);
+
 /* Stores the kernel's name, "libpool:<instruction set>:<kernel>", in `*name`. The text is never
  * freed. It is for people: a later release may choose another kernel. */
 pool_status_t pool_plan_kernel_name(const pool_plan_t* plan, const char** name);

@@ -8,6 +8,7 @@
 #include "cpu/isa.hpp"
 #include "cpu/plan/loops.hpp"
 #include "cpu/plan/tiling.hpp"
+#include "cpu/threading.hpp"
 
 namespace pool {
 
@@ -17,7 +18,9 @@ struct Buffers {
   void* output = nullptr;                    // of Problem::output()
   void* indices = nullptr;                   // written going forward, read going backward
   const OperandBuffers* operands = nullptr;  // one entry for each post-op
-  int thread_limit = 0;  // set by Plan::execute, for an item that is shared among threads
+  const void* forward_input = nullptr;       // going backward, for Lp and root mean square
+  const Threads* threads =
+      nullptr;  // set by Plan::execute, for an item that is shared among threads
 };
 
 class Recording;

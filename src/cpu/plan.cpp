@@ -99,15 +99,26 @@ void Plan::take_reference() {
   if (problem_.output().layout.element_count() != 0) schedule_reference(problem_, schedule_);
 }
 
-void Plan::execute(const Buffers& buffers, int thread_limit) const {
+template <class Spread>
+void Plan::run(Buffers buffers, const Threads& threads, const Spread& spread) const {
   if (schedule_.items == 0) return;
   check_buffers(problem_, buffers);
-  Buffers limited = buffers;
-  limited.thread_limit = thread_limit;
+  buffers.threads = &threads;
   execute_and_report(problem_, kernel_->name, [&] {
-    parallel_for(schedule_.items, schedule_.cost, thread_limit, [&](int64_t begin, int64_t end) {
-      schedule_.run(problem_, schedule_, limited, begin, end);
+    spread([&](int64_t begin, int64_t end) {
+      schedule_.run(problem_, schedule_, buffers, begin, end);
     });
+  });
+}
+
+void Plan::execute(const Buffers& buffers, const Threads& threads) const {
+  run(buffers, threads,
+      [&](const auto& body) { parallel_for(schedule_.items, schedule_.cost, threads, body); });
+}
+
+void Plan::execute_part(const Buffers& buffers, int64_t part) const {
+  run(buffers, {1, nullptr}, [&]<class Body>(const Body& body) {
+    run_part(schedule_.items, part, part_count(), call_body<Body>, &body);
   });
 }
 

@@ -23,8 +23,12 @@ class Plan {
   void record(Recording& recording);
 
   // Refuses null buffers of tensors that are not empty, and outputs that overlap another buffer,
-  // before anything is written. `thread_limit` 0 means default_thread_count().
-  void execute(const Buffers& buffers, int thread_limit = 0) const;
+  // before anything is written.
+  void execute(const Buffers& buffers, const Threads& threads = {}) const;
+
+  // For callers who schedule the work themselves. Parts may run at once, in any order.
+  int64_t part_count() const { return count_parts(schedule_.items, schedule_.cost); }
+  void execute_part(const Buffers& buffers, int64_t part) const;
 
   const Problem& problem() const { return problem_; }
   const Kernel& kernel() const { return *kernel_; }
@@ -33,6 +37,8 @@ class Plan {
  private:
   bool choose(std::span<const Kernel> candidates, bool explains);
   void take_reference();
+  template <class Spread>
+  void run(Buffers buffers, const Threads& threads, const Spread& spread) const;
 
   Problem problem_;
   const Kernel* kernel_ = nullptr;

@@ -4,72 +4,35 @@
 
 #include "cpu/float_environment.hpp"
 
-#ifdef _OPENMP
-#include <omp.h>
-#include <pthread.h>
-#endif
-
 namespace pool {
-namespace {
 
-void run_range(RangeFunction function, const void* context, int64_t begin, int64_t end) {
+int Threads::count() const {
+  return executor == nullptr ? 1 : std::clamp(executor->thread_count(limit), 1, max_threads);
+}
+
+int64_t count_parts(int64_t items, int64_t cost) {
+  return std::clamp<int64_t>(std::min(items, cost / cost_per_thread), 1, max_threads);
+}
+
+void run_part(int64_t items, int64_t part, int64_t parts, RangeFunction function,
+              const void* context) {
   const DefaultFloatEnvironment environment;
-  function(context, begin, end);
+  if (parts == 1) return function(context, 0, items);
+  const auto first_item = [&](int64_t of) {
+    return items / parts * of + std::min(of, items % parts);
+  };
+  function(context, first_item(part), first_item(part + 1));
 }
 
-}  // namespace
-
-#ifdef _OPENMP
-
-namespace {
-
-// A child inherits libgomp's record of its parent's workers but not the workers, and would wait
-// for them forever.
-bool is_fork_child = false;
-[[gnu::constructor]] void watch_for_fork() {
-  pthread_atfork(nullptr, nullptr, [] { is_fork_child = true; });
-}
-
-bool must_stay_on_this_thread() { return is_fork_child || omp_in_parallel() != 0; }
-
-}  // namespace
-
-int default_thread_count() {
-  return must_stay_on_this_thread() ? 1 : std::min(omp_get_max_threads(), max_threads);
-}
-
-void parallel_for(int64_t items, int64_t cost, int thread_limit, RangeFunction function,
+void parallel_for(int64_t items, int64_t cost, const Threads& threads, RangeFunction function,
                   const void* context) {
   if (items == 0) return;
-  const int64_t useful = std::min({items, cost / cost_per_thread, int64_t{max_threads}});
-  if (useful <= 1 || must_stay_on_this_thread()) {
-    return run_range(function, context, 0, items);
-  }
-  // libgomp ends the threads that a smaller team leaves out, and the next large job would have to
-  // start them again. So the team keeps its usual size, and the members not needed do nothing.
-  const int64_t usual = default_thread_count();
-  const int64_t team = std::min(thread_limit > 0 ? thread_limit : usual, std::max(useful, usual));
-  if (team == 1) return run_range(function, context, 0, items);
-#pragma omp parallel num_threads(team)
-  {
-    const int64_t workers = std::min<int64_t>(useful, omp_get_num_threads());
-    const auto first_item = [&](int64_t member) {
-      return items / workers * member + std::min(member, items % workers);
-    };
-    const int64_t member = omp_get_thread_num();
-    if (member < workers) run_range(function, context, first_item(member), first_item(member + 1));
-  }
+  int64_t parts = count_parts(items, cost);
+  if (parts > 1) parts = std::min<int64_t>(parts, threads.count());
+  auto run = [&](int64_t part) { run_part(items, part, parts, function, context); };
+  if (parts == 1) return run(0);
+  threads.executor->run(
+      parts, [](void* body, int64_t part) { (*static_cast<decltype(run)*>(body))(part); }, &run);
 }
-
-#else
-
-int default_thread_count() { return 1; }
-
-void parallel_for(int64_t items, int64_t /*cost*/, int /*thread_limit*/, RangeFunction function,
-                  const void* context) {
-  if (items > 0) run_range(function, context, 0, items);
-}
-
-#endif
 
 }  // namespace pool

@@ -50,18 +50,18 @@ UnpoolPlan::UnpoolPlan(const Unpool& unpool) : unpool_(unpool) {
                "unpooling keeps the input's type, scale and zero point");
 }
 
-void UnpoolPlan::execute(const Buffers& buffers, int thread_limit) const {
+void UnpoolPlan::execute(const Buffers& buffers, const Threads& threads) const {
   check_buffers(unpool_, buffers);
   execute_and_report(unpool_, kernel_name, [&] {
     if (unpool_.input.layout.element_count() != 0) {
-      if (try_strided_unpool(unpool_, buffers, thread_limit)) return;
+      if (try_strided_unpool(unpool_, buffers, threads)) return;
       if (verbosity() >= 2) {
         print_note(
             "unpooling goes element by element: an index leaves its plane, or a layout "
             "has unusual blocks or padding");
       }
     }
-    unpool_by_definition(unpool_, buffers, thread_limit);
+    unpool_by_definition(unpool_, buffers, threads);
   });
 }
 

@@ -22,7 +22,7 @@ class UnpoolPlan {
   explicit UnpoolPlan(const Unpool& unpool);
 
   // Refuses null buffers, overlap and any index outside the output, before anything is written.
-  void execute(const Buffers& buffers, int thread_limit = 0) const;
+  void execute(const Buffers& buffers, const Threads& threads = {}) const;
 
  private:
   Unpool unpool_;

@@ -75,11 +75,11 @@ class Execution {
         planes_per_item_(input_.lanes() > 1 ? max_channels_per_item : 1) {}
 
   // Returns whether every index stays within its own plane.
-  bool check_indices(int thread_limit) const {
+  bool check_indices(const Threads& threads) const {
     const int64_t limit = spans_tensor() ? planes_ * output_.pixels() : output_.pixels();
     std::atomic<int64_t> bad_offset = -1;
     std::atomic<bool> all_stay = true;
-    for_each_move(planes_per_item_, thread_limit, [&](const Move& move) {
+    for_each_move(planes_per_item_, threads, [&](const Move& move) {
       if (move.index < 0 || move.index >= limit) {
         bad_offset.store(move.from, std::memory_order_relaxed);
       } else if (!is_pixel(own_pixel(move))) {
@@ -93,10 +93,10 @@ class Execution {
 
   // Indices that leave their plane can collide with another plane's, so they go in order.
   template <class Element>
-  void scatter(bool all_stay, int thread_limit) const {
+  void scatter(bool all_stay, const Threads& threads) const {
     const auto* input = static_cast<const char*>(buffers_.input);
     auto* output = static_cast<char*>(buffers_.output);
-    for_each_move(all_stay ? planes_per_item_ : 1, all_stay ? thread_limit : 1,
+    for_each_move(all_stay ? planes_per_item_ : 1, all_stay ? threads : Threads(1),
                   [&](const Move& move) {
                     std::memcpy(output + target(move) * sizeof(Element),
                                 input + move.from * sizeof(Element), sizeof(Element));
@@ -148,9 +148,9 @@ class Execution {
   }
 
   template <class Visit>
-  void for_each_move(int64_t step, int thread_limit, const Visit& visit) const {
+  void for_each_move(int64_t step, const Threads& threads, const Visit& visit) const {
     const int64_t cost = saturating_multiply(unpool_.input.layout.element_count(), cost_per_index);
-    parallel_for(divide_up(planes_, step), cost, thread_limit, [&](int64_t begin, int64_t end) {
+    parallel_for(divide_up(planes_, step), cost, threads, [&](int64_t begin, int64_t end) {
       for (int64_t first = begin * step; first < end * step; first += step) {
         visit_planes(first, std::min(step, planes_ - first), visit);
       }
@@ -180,14 +180,14 @@ void clear_elements(const Tensor& output, void* data, int64_t begin, int64_t end
   }
 }
 
-void clear(const Tensor& output, void* data, int thread_limit) {
+void clear(const Tensor& output, void* data, const Threads& threads) {
   const Layout& layout = output.layout;
   const int64_t count = layout.padded_element_count();
   const int64_t bytes = traits(output.type).bytes;
   const bool is_one_byte_repeated =
       layout.extent() == count &&
       (output.zero_point == 0 || (bytes == 1 && layout.element_count() == count));
-  parallel_for(count, count * bytes, thread_limit, [&](int64_t begin, int64_t end) {
+  parallel_for(count, count * bytes, threads, [&](int64_t begin, int64_t end) {
     if (!is_one_byte_repeated) return clear_elements(output, data, begin, end);
     std::memset(static_cast<char*>(data) + (layout.offset + begin) * bytes, output.zero_point,
                 (end - begin) * bytes);
@@ -196,13 +196,13 @@ void clear(const Tensor& output, void* data, int thread_limit) {
 
 }  // namespace
 
-void unpool_by_definition(const Unpool& unpool, const Buffers& buffers, int thread_limit) {
+void unpool_by_definition(const Unpool& unpool, const Buffers& buffers, const Threads& threads) {
   if (unpool.input.layout.element_count() == 0)
-    return clear(unpool.output, buffers.output, thread_limit);
+    return clear(unpool.output, buffers.output, threads);
   const Execution execution(unpool, buffers);
-  const bool all_stay = execution.check_indices(thread_limit);
-  clear(unpool.output, buffers.output, thread_limit);
-  visit_type(unpool.input.type, [&]<class T>(T) { execution.scatter<T>(all_stay, thread_limit); });
+  const bool all_stay = execution.check_indices(threads);
+  clear(unpool.output, buffers.output, threads);
+  visit_type(unpool.input.type, [&]<class T>(T) { execution.scatter<T>(all_stay, threads); });
 }
 
 }  // namespace pool

@@ -7,6 +7,6 @@ namespace pool {
 
 // For a valid unpooling and buffers that are apart. Refuses an index outside the output before
 // anything is written.
-void unpool_by_definition(const Unpool& unpool, const Buffers& buffers, int thread_limit);
+void unpool_by_definition(const Unpool& unpool, const Buffers& buffers, const Threads& threads);
 
 }  // namespace pool

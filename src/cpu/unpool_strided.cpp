@@ -110,26 +110,26 @@ class Execution {
     return numbering_[1].size == 1 || output_.pixels <= PixelOffsets<3>::max_pixels;
   }
 
-  bool indices_stay_in_their_planes(int thread_limit) const {
+  bool indices_stay_in_their_planes(const Threads& threads) const {
     std::atomic<bool> all_stay = true;
     const int64_t cost = input_.layout.element_count() * int64_t{sizeof(int64_t)};
-    for_each_group(cost, thread_limit, [&](const Group& group) {
+    for_each_group(cost, threads, [&](const Group& group) {
       if (misses_in(group) >> 63 != 0) all_stay.store(false, std::memory_order_relaxed);
     });
     return all_stay;
   }
 
   template <class Element>
-  void place(int thread_limit) const {
-    if (numbering_[1].size == 1) return place<Element, 1>(thread_limit);
-    if (numbering_[2].size == 1) return place<Element, 2>(thread_limit);
-    place<Element, 3>(thread_limit);
+  void place(const Threads& threads) const {
+    if (numbering_[1].size == 1) return place<Element, 1>(threads);
+    if (numbering_[2].size == 1) return place<Element, 2>(threads);
+    place<Element, 3>(threads);
   }
 
  private:
   // Threads share interleaved channels in whole cache lines, and each joins its items again.
   template <class Visit>
-  void for_each_group(int64_t cost, int thread_limit, const Visit& visit) const {
+  void for_each_group(int64_t cost, const Threads& threads, const Visit& visit) const {
     const int64_t channels = input_.layout.sizes[1];
     const int interleaved_sides = int{input_.is_interleaved} + int{output_.is_interleaved};
     const int64_t max_lanes = std::array{int64_t{1}, max_streams, channels}[interleaved_sides];
@@ -150,7 +150,7 @@ class Execution {
         }
       }
     };
-    parallel_for(input_.layout.sizes[0] * entry_items, cost, thread_limit, run);
+    parallel_for(input_.layout.sizes[0] * entry_items, cost, threads, run);
   }
 
   uint64_t misses_in(const Group& group) const {
@@ -249,11 +249,11 @@ class Execution {
   }
 
   template <class Element, int SpanCount>
-  void place(int thread_limit) const {
+  void place(const Threads& threads) const {
     const PixelOffsets<SpanCount> offsets(numbering_);
     const int64_t cost = output_.layout.padded_element_count() * bytes_ +
                          input_.layout.element_count() * int64_t{sizeof(int64_t)};
-    for_each_group(cost, thread_limit,
+    for_each_group(cost, threads,
                    [&](const Group& group) { place_group<Element>(group, offsets); });
   }
 
@@ -269,19 +269,19 @@ class Execution {
 
 }  // namespace
 
-bool try_strided_unpool(const Unpool& unpool, const Buffers& buffers, int thread_limit) {
+bool try_strided_unpool(const Unpool& unpool, const Buffers& buffers, const Threads& threads) {
   const Layout& output = unpool.output.layout;
   const bool clears_alike = unpool.output.zero_point == 0 || output.padded_sizes == output.sizes;
   if (!is_strided(unpool.input.layout) || !is_strided(output) || !clears_alike) return false;
   const Execution execution(unpool, buffers);
-  if (!execution.can_number_pixels() || !execution.indices_stay_in_their_planes(thread_limit)) {
+  if (!execution.can_number_pixels() || !execution.indices_stay_in_their_planes(threads)) {
     return false;
   }
   switch (traits(unpool.output.type).bytes) {
-    case 1: execution.place<uint8_t>(thread_limit); break;
-    case 2: execution.place<uint16_t>(thread_limit); break;
-    case 4: execution.place<uint32_t>(thread_limit); break;
-    default: execution.place<uint64_t>(thread_limit);
+    case 1: execution.place<uint8_t>(threads); break;
+    case 2: execution.place<uint16_t>(threads); break;
+    case 4: execution.place<uint32_t>(threads); break;
+    default: execution.place<uint64_t>(threads);
   }
   return true;
 }

@@ -136,7 +136,7 @@ TEST(Fork, ChildWorksOnOneThreadAndParentKeepsItsOwn) {
     const bool agrees =
         trial.run(plan, Placement::at_end, 3).has_same_bits(expected) &&
         trial.run(Plan(trial.problem), Placement::at_end, 0).has_same_bits(expected);
-    _exit(agrees && default_thread_count() == 1 ? 0 : 1);
+    _exit(agrees && Threads().count() == 1 ? 0 : 1);
   }
   int status = -1;
   ASSERT_EQ(waitpid(child, &status, 0), child);

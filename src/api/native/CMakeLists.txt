@@ -8,8 +8,6 @@ foreach(library pool pool3 pool_native)
   target_sources(${library} PRIVATE $<TARGET_OBJECTS:pool_native_api>)
 endforeach()
 
-# The Python wheel carries its own copy, as one file because wheels hold no symbolic links.
 if(SKBUILD)
-  install(PROGRAMS $<TARGET_FILE:pool_native> DESTINATION libpool RENAME libpool_native.so
-          COMPONENT python)
+  install(TARGETS pool_native DESTINATION libpool COMPONENT python)
 endif()

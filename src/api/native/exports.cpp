@@ -1,4 +1,5 @@
 // The calls of pool.h that describe, plan and compute.
+#include <cinttypes>
 #include <variant>
 
 #include "api/native/call.hpp"
@@ -33,13 +34,45 @@ AnyPlan make_plan(const pool_desc_t* given, const pool_tensor_t* input,
   return {Plan(to_problem(desc, from, to)), desc.thread_count, has_indices, is_empty};
 }
 
-void execute(const AnyPlan& plan, const Buffers& buffers) {
+class CallersPool final : public Executor {
+ public:
+  explicit CallersPool(const pool_execution_t& execution) : execution_(execution) {}
+
+  int thread_count(int wanted) const override { return wanted > 0 ? wanted : max_threads; }
+  void run(int64_t count, TaskFunction task, void* context) const override {
+    execution_.run_tasks(execution_.pool, count, task, context);
+  }
+
+ private:
+  const pool_execution_t& execution_;
+};
+
+void check_indices(const AnyPlan& plan, const Buffers& buffers) {
   POOL_REQUIRE(plan.has_indices || buffers.indices == nullptr,
                "indices were passed, but desc.indices is POOL_INDICES_NONE");
   POOL_REQUIRE(!plan.has_indices || plan.is_pooled_empty || buffers.indices != nullptr,
                "the index tensor has no data, but desc.indices calls for one");
-  const int threads = thread_limit(plan.thread_count);
+}
+
+void execute(const AnyPlan& plan, const Buffers& buffers, const Threads& threads) {
+  check_indices(plan, buffers);
   std::visit([&](const auto& core) { core.execute(buffers, threads); }, plan.core);
+}
+
+void execute(const AnyPlan& plan, const Buffers& buffers) {
+  execute(plan, buffers, thread_limit(plan.thread_count));
+}
+
+Buffers buffers_of(const pool_execution_t& execution) {
+  return {.input = execution.input_data,
+          .output = execution.output_data,
+          .indices = execution.indices,
+          .forward_input = execution.forward_input_data};
+}
+
+int64_t part_count(const AnyPlan& plan) {
+  const Plan* pooling = std::get_if<Plan>(&plan.core);
+  return pooling != nullptr ? pooling->part_count() : 1;
 }
 
 }  // namespace
@@ -85,6 +118,34 @@ pool_status_t pool_plan_create(const pool_desc_t* desc, const pool_tensor_t* inp
 pool_status_t pool_plan_execute(const pool_plan_t* plan, const void* input_data, void* output_data,
                                 int64_t* indices) {
   return call([&] { execute(required(plan, "plan"), {input_data, output_data, indices}); });
+}
+
+pool_status_t pool_plan_run(const pool_plan_t* plan, const pool_execution_t* execution) {
+  return call([&] {
+    const AnyPlan& given = required(plan, "plan");
+    const pool_execution_t how = read_execution(execution);
+    const CallersPool pool(how);
+    execute(given, buffers_of(how),
+            {thread_limit(how.thread_count != 0 ? how.thread_count : given.thread_count),
+             how.run_tasks != nullptr ? &pool : own_executor()});
+  });
+}
+
+pool_status_t pool_plan_part_count(const pool_plan_t* plan, int64_t* count) {
+  return call([&] { required(count, "count") = part_count(required(plan, "plan")); });
+}
+
+pool_status_t pool_plan_run_part(const pool_plan_t* plan, const pool_execution_t* execution,
+                                 int64_t part) {
+  return call([&] {
+    const int64_t parts = part_count(required(plan, "plan"));
+    const Buffers buffers = buffers_of(read_execution(execution));
+    POOL_REQUIRE(part >= 0 && part < parts, "part must be from 0 to %" PRId64 ", not %" PRId64,
+                 parts - 1, part);
+    if (parts == 1) return execute(*plan, buffers, {1, nullptr});
+    check_indices(*plan, buffers);
+    std::get<Plan>(plan->core).execute_part(buffers, part);
+  });
 }
 
 pool_status_t pool_plan_kernel_name(const pool_plan_t* plan, const char** name) {

@@ -12,9 +12,10 @@ namespace {
 // Far above any release's struct; it keeps an uninitialised size from being followed.
 constexpr uint32_t max_struct_size = 4096;
 
-// The sizes in release 0.1.0, which are the smallest that a caller can have.
+// The sizes in their first releases, which are the smallest that a caller can have.
 constexpr uint32_t first_size(const pool_desc_t* /*kind*/) { return 208; }
 constexpr uint32_t first_size(const pool_tensor_t* /*kind*/) { return 304; }
+constexpr uint32_t first_size(const pool_execution_t* /*kind*/) { return 56; }
 
 // The caller's struct may be shorter than ours, so it is only ever touched as bytes.
 template <class Struct>
@@ -104,6 +105,12 @@ pool_desc_t read_desc(const pool_desc_t* given) {
                "scales_to_whole_kernel must be 0 or 1, not %" PRId64, desc.scales_to_whole_kernel);
   check_thread_count(desc.thread_count);
   return desc;
+}
+
+pool_execution_t read_execution(const pool_execution_t* given) {
+  const pool_execution_t execution = read_struct(given, "execution");
+  check_thread_count(execution.thread_count);
+  return execution;
 }
 
 Tensor read_tensor(const pool_tensor_t* given, const char* name) {

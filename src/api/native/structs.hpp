@@ -8,6 +8,7 @@ namespace pool::native {
 
 // These check the struct's size and its enum values. `name` is the argument's name in messages.
 pool_desc_t read_desc(const pool_desc_t* desc);
+pool_execution_t read_execution(const pool_execution_t* execution);
 Tensor read_tensor(const pool_tensor_t* tensor, const char* name);  // of the caller's rank
 
 // Describes a dense tensor like a valid `given`, with other sizes.

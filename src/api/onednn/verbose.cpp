@@ -96,8 +96,8 @@ void print_header(const Generation& generation) {
     std::printf("%s,info,Detected ISA is %s\n", start, isa_name(effective_isa()));
     return;
   }
-  std::printf("%s,info,cpu,runtime:%s,nthr:%d\n", start, uses_openmp ? "OpenMP" : "sequential",
-              default_thread_count());
+  std::printf("%s,info,cpu,runtime:%s,nthr:%d\n", start,
+              own_executor() != nullptr ? "OpenMP" : "sequential", Threads().count());
   std::printf("%s,info,cpu,isa:%s\n", start, isa_name(effective_isa()));
   std::printf("%s,info,gpu,runtime:none\n", start);
   std::printf(

@@ -7,12 +7,6 @@
 
 namespace pool::onednn {
 
-#ifdef _OPENMP
-inline constexpr bool uses_openmp = true;
-#else
-inline constexpr bool uses_openmp = false;
-#endif
-
 enum class Event : unsigned { refusal = 1, execution = 2, creation = 4 };
 
 bool is_logged(const Generation& generation, Event event);

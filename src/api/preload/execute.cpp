@@ -15,12 +15,13 @@ constexpr int runtime_error = 5;
 void execute(const RealLibrary& library, const Request& request) {
   const onednn::Generation& generation = *library.generation;
   const Plan plan(to_problem(generation, request.pooling, request.tensors, request.attributes));
-  use_threads_of(library.is_threaded ? &library.open_mp : nullptr);
-  if (!is_logged(generation, onednn::Event::execution)) return plan.execute(request.buffers);
+  const Threads threads(0, library.open_mp ? &*library.open_mp : nullptr);
+  if (!is_logged(generation, onednn::Event::execution))
+    return plan.execute(request.buffers, threads);
   const std::string fields = format_pooling(generation, request.pooling, request.tensors,
                                             request.attributes, plan.kernel().name);
   const double start = onednn::verbose_clock();
-  plan.execute(request.buffers);
+  plan.execute(request.buffers, threads);
   log_primitive(generation, onednn::Event::execution, fields, start,
                 onednn::verbose_clock() - start);
 }

@@ -45,24 +45,26 @@ void* object_holding(const void* address) {
   return dladdr(address, &info) != 0 ? dlopen(info.dli_fname, RTLD_LAZY | RTLD_NOLOAD) : nullptr;
 }
 
-bool bind_open_mp(OpenMp& runtime, void* handle) {
-  return bind(runtime.parallel, handle, "GOMP_parallel") &&
-         bind(runtime.get_max_threads, handle, "omp_get_max_threads") &&
-         bind(runtime.in_parallel, handle, "omp_in_parallel") &&
-         bind(runtime.get_num_threads, handle, "omp_get_num_threads") &&
-         bind(runtime.get_thread_num, handle, "omp_get_thread_num");
+bool bind_open_mp(RealLibrary& library, void* handle) {
+  OpenMpCalls calls = {};
+  if (bind(calls.parallel, handle, "GOMP_parallel") &&
+      bind(calls.get_max_threads, handle, "omp_get_max_threads") &&
+      bind(calls.in_parallel, handle, "omp_in_parallel") &&
+      bind(calls.get_num_threads, handle, "omp_get_num_threads") &&
+      bind(calls.get_thread_num, handle, "omp_get_thread_num")) {
+    library.open_mp.emplace(calls);
+  }
+  return library.open_mp.has_value();
 }
 
 // False for a thread pool or SYCL, whose streams may hold work that has not finished.
 bool bind_threads(RealLibrary& library, void* handle, unsigned runtime) {
-  library.is_threaded = runtime != sequential;
   if (runtime == sequential) return true;
   if (runtime != open_mp && runtime != tbb) return false;
   // In the order in which the loader searched for the library itself.
-  if (bind_open_mp(library.open_mp, RTLD_DEFAULT) || bind_open_mp(library.open_mp, handle))
-    return true;
+  if (bind_open_mp(library, RTLD_DEFAULT) || bind_open_mp(library, handle)) return true;
   void* system_runtime = dlopen("libgomp.so.1", RTLD_NOW | RTLD_LOCAL);
-  return system_runtime != nullptr && bind_open_mp(library.open_mp, system_runtime);
+  return system_runtime != nullptr && bind_open_mp(library, system_runtime);
 }
 
 bool bind_queries(RealLibrary& library, void* handle, int major) {

@@ -1,8 +1,10 @@
 // The oneDNN that a call was meant for.
 #pragma once
 
+#include <optional>
+
 #include "api/onednn/generation.hpp"
-#include "api/preload/threading.hpp"
+#include "cpu/open_mp.hpp"
 
 namespace pool::preload {
 
@@ -18,8 +20,7 @@ struct RealLibrary {
 
   // Null if we take nothing from this library. The rest is then not to be used.
   const onednn::Generation* generation;
-  bool is_threaded;
-  OpenMp open_mp;
+  std::optional<OpenMp> open_mp;  // the runtime that it uses, unless it is sequential
 
   int (*get_primitive_desc)(const void* primitive, const void** descriptor);
   int (*query)(const void* descriptor, int what, int index, void* result);

@@ -43,7 +43,7 @@ foreach(isa IN LISTS isas)
   target_compile_definitions(pool_kernels_${isa} PRIVATE POOL_ISA=${isa} POOL_ISA_${upper}
                              HWY_COMPILE_ONLY_STATIC HWY_DISABLE_PCLMUL_AES HWY_IS_DEBUG_BUILD=0)
   target_compile_definitions(pool_cpu PUBLIC POOL_HAS_${upper})
-  target_sources(pool_core INTERFACE $<TARGET_OBJECTS:pool_kernels_${isa}>)
+  target_sources(pool_engine INTERFACE $<TARGET_OBJECTS:pool_kernels_${isa}>)
 endforeach()
 
 # Compiles the given sources once for each instruction set.

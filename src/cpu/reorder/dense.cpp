@@ -212,7 +212,7 @@ struct DenseReorder::Run {
 };
 
 void DenseReorder::execute(const Reorder& reorder, const ReorderBuffers& buffers,
-                           int thread_limit) const {
+                           const Threads& threads) const {
   const int source_bytes = traits(reorder.source_type).bytes;
   const int destination_bytes = traits(reorder.destination_type).bytes;
   const char* source =
@@ -223,7 +223,7 @@ void DenseReorder::execute(const Reorder& reorder, const ReorderBuffers& buffers
   const int64_t channel_tiles = divide_up(destination_.channels, tile_channels_);
   const int64_t pixel_tiles = divide_up(pixels_, tile_pixels_);
   const int64_t cost = source_size + reorder.destination.extent() * destination_bytes;
-  parallel_for(batch_ * pixel_tiles * channel_tiles, cost, thread_limit,
+  parallel_for(batch_ * pixel_tiles * channel_tiles, cost, threads,
                [&](int64_t begin, int64_t end) {
                  const Run run{*this,
                                source_bytes,

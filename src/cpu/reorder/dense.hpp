@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "cpu/kernels/transfer.hpp"
+#include "cpu/threading.hpp"
 
 namespace pool {
 
@@ -17,7 +18,7 @@ class DenseReorder {
   static std::optional<DenseReorder> plan(const Reorder& reorder);
 
   // The buffers must not overlap.
-  void execute(const Reorder& reorder, const ReorderBuffers& buffers, int thread_limit) const;
+  void execute(const Reorder& reorder, const ReorderBuffers& buffers, const Threads& threads) const;
 
   const char* kernel_name() const { return kernels_->name; }
 

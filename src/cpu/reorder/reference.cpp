@@ -63,10 +63,10 @@ Rescaling rescaling_at(const Reorder& reorder, const ReorderBuffers& buffers,
 }
 
 void reorder_by_definition(const Reorder& reorder, const ReorderBuffers& buffers,
-                           int thread_limit) {
+                           const Threads& threads) {
   constexpr int64_t cost_per_element = 256;
   const int64_t items = reorder.destination.padded_element_count();
-  parallel_for(items, saturating_multiply(items, cost_per_element), thread_limit,
+  parallel_for(items, saturating_multiply(items, cost_per_element), threads,
                [&](int64_t begin, int64_t end) {
                  for (int64_t item = begin; item < end; ++item)
                    move_element(reorder, buffers, item);

@@ -10,6 +10,7 @@ namespace pool {
 Rescaling rescaling_at(const Reorder& reorder, const ReorderBuffers& buffers, const Dims& position);
 
 // For a valid reorder that is not empty, and buffers that are apart or in place.
-void reorder_by_definition(const Reorder& reorder, const ReorderBuffers& buffers, int thread_limit);
+void reorder_by_definition(const Reorder& reorder, const ReorderBuffers& buffers,
+                           const Threads& threads);
 
 }  // namespace pool

@@ -73,13 +73,13 @@ ReorderPlan::ReorderPlan(const Reorder& reorder) : reorder_(reorder) {
   if (reorder_.source.element_count() != 0) dense_ = DenseReorder::plan(reorder_);
 }
 
-void ReorderPlan::execute(const ReorderBuffers& buffers, int thread_limit) const {
+void ReorderPlan::execute(const ReorderBuffers& buffers, const Threads& threads) const {
   if (reorder_.source.element_count() == 0) return;
   check_buffers(reorder_, buffers);
   const bool is_dense = dense_ && !is_in_place(reorder_, buffers);
   execute_and_report(reorder_, is_dense ? dense_->kernel_name() : scalar_name, [&] {
-    if (is_dense) return dense_->execute(reorder_, buffers, thread_limit);
-    reorder_by_definition(reorder_, buffers, thread_limit);
+    if (is_dense) return dense_->execute(reorder_, buffers, threads);
+    reorder_by_definition(reorder_, buffers, threads);
   });
 }
 

@@ -6,6 +6,7 @@
 
 #include "common/layout.hpp"
 #include "cpu/reorder/dense.hpp"
+#include "cpu/threading.hpp"
 
 namespace pool {
 
@@ -53,7 +54,7 @@ class ReorderPlan {
 
   // Refuses null buffers and overlap as Plan does, but allows working in place where both sides
   // have the same address, layout and element size.
-  void execute(const ReorderBuffers& buffers, int thread_limit = 0) const;
+  void execute(const ReorderBuffers& buffers, const Threads& threads = {}) const;
 
   const Reorder& reorder() const { return reorder_; }
   const char* kernel_name() const;  // libpool:<isa>:<kernel>

@@ -42,23 +42,23 @@ bool run_shared_window(Context& context, const Place& source, const Box& tile, c
   const int64_t distance = part_bytes / traits(context.task.reducer().work).bytes;
   Place parts = context.dense_place(states, tile);
   std::atomic<bool> is_invalid = false;
-  parallel_for(part_count, context.schedule.cost, context.buffers.thread_limit,
-               [&](int64_t begin, int64_t end) {
-                 Context own(context.problem, context.schedule, context.buffers, nullptr);
-                 own.reducer = context.reducer;
-                 take_invalid_flag();
-                 for (int64_t part = begin; part < end; ++part) {
-                   Place from = source;
-                   const int64_t first = source.box[axis].begin + part * length;
-                   from.box[axis] = intersection({first, first + length}, source.box[axis]);
-                   from.first += source.distance(axis, from.box[axis].begin);
-                   Place to = parts;
-                   to.first = part * distance;
-                   (step.method == Method::spans ? run_spans : run_windows)(
-                       {own, step, Role::first, from, to, tile});
-                 }
-                 if (take_invalid_flag()) is_invalid = true;
-               });
+  parallel_for(
+      part_count, context.schedule.cost, *context.buffers.threads, [&](int64_t begin, int64_t end) {
+        Context own(context.problem, context.schedule, context.buffers, nullptr);
+        own.reducer = context.reducer;
+        take_invalid_flag();
+        for (int64_t part = begin; part < end; ++part) {
+          Place from = source;
+          const int64_t first = source.box[axis].begin + part * length;
+          from.box[axis] = intersection({first, first + length}, source.box[axis]);
+          from.first += source.distance(axis, from.box[axis].begin);
+          Place to = parts;
+          to.first = part * distance;
+          (step.method == Method::spans ? run_spans
+                                        : run_windows)({own, step, Role::first, from, to, tile});
+        }
+        if (take_invalid_flag()) is_invalid = true;
+      });
 
   parts.readable = part_count * distance;
   const Job merging = {context, step, Role::last, parts, sink, tile};

@@ -35,12 +35,13 @@ int default_fpmath_mode() { return default_fpmath; }
 extern "C" {
 
 const dnnl_version_t* dnnl_version() {
-  static constexpr dnnl_version_t version = {DNNL_VERSION_MAJOR,
-                                             DNNL_VERSION_MINOR,
-                                             DNNL_VERSION_PATCH,
-                                             "libpool",
-                                             uses_openmp ? DNNL_RUNTIME_OMP : DNNL_RUNTIME_SEQ,
-                                             DNNL_RUNTIME_NONE};
+  static constexpr dnnl_version_t version = {
+      DNNL_VERSION_MAJOR,
+      DNNL_VERSION_MINOR,
+      DNNL_VERSION_PATCH,
+      "libpool",
+      pool::own_executor() != nullptr ? DNNL_RUNTIME_OMP : DNNL_RUNTIME_SEQ,
+      DNNL_RUNTIME_NONE};
   return &version;
 }
 
