@@ -1,6 +1,7 @@
 """pool/pool.h through ctypes, which releases the GIL during every call."""
 
 import ctypes
+import sys
 from ctypes import POINTER, c_char_p, c_double, c_float, c_int32, c_int64, c_uint32, c_void_p
 from pathlib import Path
 
@@ -52,7 +53,14 @@ class Desc(ctypes.Structure):
     )
 
 
-library = ctypes.CDLL(str(Path(__file__).with_name("libpool_native.so")))
+def find_library(name: str) -> str:
+    """An editable install keeps the libraries in another of the package's folders."""
+    suffix = {"win32": ".dll", "darwin": ".dylib"}.get(sys.platform, ".so")
+    paths = [Path(folder, f"lib{name}{suffix}") for folder in sys.modules[__package__].__path__]
+    return str(next((path for path in paths if path.exists()), paths[0]))
+
+
+library = ctypes.CDLL(find_library("pool_native"))
 library.pool_last_error.restype = c_char_p
 library.pool_version.restype = c_char_p
 library.pool_infer_output.argtypes = (POINTER(Desc), POINTER(Tensor), POINTER(Tensor))

@@ -4,7 +4,9 @@ function(pool_add_library name)
   target_link_libraries(${name} PRIVATE pool_core)
   target_include_directories(${name} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
                              $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
-  set_target_properties(${name} PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
+  if(NOT SKBUILD) # wheels hold no symbolic links
+    set_target_properties(${name} PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
+  endif()
   # -Bsymbolic keeps a real oneDNN in the same process from capturing our own calls.
   target_link_options(${name} PRIVATE LINKER:-Bsymbolic
                       LINKER:--version-script=${PROJECT_SOURCE_DIR}/src/api/exports.map)
@@ -36,3 +38,4 @@ pool_add_drop_in(mkldnn1 pool)
 add_subdirectory(native)
 add_subdirectory(onednn)
 add_subdirectory(preload)
+add_subdirectory(torch)

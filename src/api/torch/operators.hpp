@@ -1,0 +1,16 @@
+// Our kernels for PyTorch's operators, and their place in its dispatcher.
+#pragma once
+
+#include <string_view>
+
+#include "api/torch/call.hpp"
+
+namespace pool::torch {
+
+// Registers our kernel for the operator aten::`name`, or throws.
+void take_over(std::string_view name, const Habits& habits);
+
+// Gives every operator back to the kernel that it had.
+void restore();
+
+}  // namespace pool::torch

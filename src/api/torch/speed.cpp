@@ -1,0 +1,49 @@
+// Each rule comes from `scripts/benchmark_pytorch.py --operators`, with AVX2 and PyTorch 2.16.
+#include "api/torch/speed.hpp"
+
+#include <algorithm>
+#include <functional>
+#include <numeric>
+
+namespace pool::torch {
+namespace {
+
+int64_t plane_of(const pool_tensor_t& tensor) {
+  return std::accumulate(tensor.shape + 2, tensor.shape + tensor.rank, int64_t{1},
+                         std::multiplies());
+}
+
+}  // namespace
+
+bool is_left_for_speed(const pool_desc_t& desc, const pool_tensor_t& unpooled,
+                       const pool_tensor_t& pooled) {
+  const int64_t channels = unpooled.shape[1];
+  // Below this, dispatch takes longer than either kernel.
+  if (unpooled.shape[0] * channels * plane_of(unpooled) < 4096) return false;
+  const uint32_t last = unpooled.rank - 1;
+  const int64_t kernel = desc.kernel_size[last - 2];
+  const int64_t stride = desc.stride[last - 2];
+  const bool has_wide_pixels = unpooled.layout == POOL_LAYOUT_CHANNELS_LAST && channels >= 16;
+
+  // Checking the indices first costs too much on tiny planes, and clearing is all there is to
+  // sparse ones.
+  if (desc.operation == POOL_UNPOOL)
+    return plane_of(pooled) < 16 || plane_of(unpooled) / plane_of(pooled) > 32;
+  if (desc.operation == POOL_BACKWARD && desc.reduction == POOL_MAX) {
+    // PyTorch follows each index without a check. Only vectors of channels beat that.
+    return !has_wide_pixels || desc.window != POOL_WINDOW_FIXED || unpooled.rank != 4 ||
+           kernel > 3 || stride != 2 || unpooled.data_type == POOL_F16;
+  }
+  if (desc.window == POOL_WINDOW_ADAPTIVE) {
+    // Short windows of uneven sizes are many small areas. PyTorch has vectors for channels only.
+    const int64_t input = unpooled.shape[last];
+    const int64_t output = pooled.shape[last];
+    if (input % output == 0) return false;
+    if (desc.operation == POOL_BACKWARD && !has_wide_pixels)
+      return input < 8 * output && output > 32;
+    return has_wide_pixels && input < (desc.reduction == POOL_MAX ? 4 : 2) * output;
+  }
+  return false;
+}
+
+}  // namespace pool::torch
