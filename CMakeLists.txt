@@ -1,7 +1,7 @@
 cmake_minimum_required(VERSION 3.22)
 project(libpool VERSION 0.1.0 LANGUAGES C CXX)
 
-set(POOL_ISAS "all" CACHE STRING "Instruction sets to compile: all, none, or a list of avx2, avx512, neon")
+set(POOL_ISAS "all" CACHE STRING "Instruction sets to compile: all, none, or a list of sse42, avx2, avx512, neon")
 option(POOL_OPENMP "Thread with OpenMP" ON)
 option(POOL_BUILD_TOOLS "Build benchdnn-lite and the examples" ${PROJECT_IS_TOP_LEVEL})
 option(POOL_INSTALL "Generate the rules for cmake --install" ${PROJECT_IS_TOP_LEVEL})

@@ -49,7 +49,14 @@ enum {
   POOL_S32 = 5,
   POOL_S16 = 6,
   POOL_S8 = 7,
-  POOL_U8 = 8
+  POOL_U8 = 8,
+  POOL_BOOL = 9, /* a byte that is 0 or 1; results are rounded and saturated to those */
+  POOL_U16 = 10,
+  POOL_U32 = 11,
+  POOL_S64 = 12,
+  POOL_U64 = 13,
+  POOL_F8_E5M2 = 14,
+  POOL_F8_E4M3 = 15 /* has no infinities: they, and numbers that round above 448, become NaN */
 };
 
 /* pool_tensor_t.layout */
@@ -89,8 +96,9 @@ pool_status_t pool_tensor_bytes(const pool_tensor_t* tensor, int64_t* bytes);
 /* pool_desc_t.operation. `input` is always the tensor that is read, `output` the one written. */
 enum {
   POOL_FORWARD = 0,
-  /* From the gradient of a pooling's result to the gradient of its source, for max, min, sum and
-   * mean on floats. Keep the forward call's other fields; max and min need its indices. */
+  /* From the gradient of a pooling's result to the gradient of its source, on floats. Keep the
+   * forward call's other fields. Max and min need its indices; Lp and root mean square need its
+   * input, which pool_plan_run takes. */
   POOL_BACKWARD = 1,
   /* Max unpooling: each input element goes where its index says, and the rest become zero. */
   POOL_UNPOOL = 2
@@ -112,7 +120,8 @@ enum {
   POOL_CONVENTION_PYTORCH = 0,
   POOL_CONVENTION_ONNX = 1,
   POOL_CONVENTION_ONEDNN = 2,
-  POOL_CONVENTION_ARMNN = 3
+  POOL_CONVENTION_ARMNN = 3,
+  POOL_CONVENTION_TENSORFLOW = 4 /* and LiteRT */
 };
 
 /* pool_desc_t.window */
@@ -140,8 +149,14 @@ enum {
   POOL_DIVISOR_REAL_ELEMENTS = 3
 };
 
-/* pool_desc_t.nan_rule: what max and min do with NaN. */
-enum { POOL_NAN_BY_CONVENTION = 0, POOL_NAN_PROPAGATE = 1, POOL_NAN_SKIP = 2 };
+/* pool_desc_t.nan_rule: what max and min do with NaN. All but the last let it through sums. */
+enum {
+  POOL_NAN_BY_CONVENTION = 0,
+  POOL_NAN_PROPAGATE = 1,
+  POOL_NAN_SKIP = 2,
+  /* Sum and mean skip it too, and a mean does not count it. Not for norms, nor sums' gradients. */
+  POOL_NAN_SKIP_IN_SUMS_TOO = 3
+};
 
 /* pool_desc_t.ties: where a result halfway between two integers goes. */
 enum { POOL_TIES_BY_CONVENTION = 0, POOL_TIES_TO_EVEN = 1, POOL_TIES_AWAY_FROM_ZERO = 2 };
@@ -178,7 +193,7 @@ typedef struct pool_desc {
   int64_t padding_after[3];
   int64_t output_size[3];   /* of the pooled tensor, for POOL_WINDOW_ADAPTIVE */
   int64_t divisor_override; /* unless 0, it replaces the divisor */
-  double power;             /* for POOL_LP */
+  double power;             /* for POOL_LP: positive, or plus or minus infinity */
   /* For POOL_LP, 0 or 1. With 1, the sum of powers is multiplied by the kernel's taps over the
    * window's real elements before the root, as PyTorch does where ceil mode cuts a window short. */
   int64_t scales_to_whole_kernel;

@@ -1,4 +1,4 @@
-"""Fast CPU pooling for arrays of shape (N, C, ...), with one to three spatial axes."""
+"""Fast CPU pooling along one to three axes: those of (N, C, ...) arrays, or any that `axes` names."""
 
 from . import armnn
 from ._functional import (
@@ -9,6 +9,7 @@ from ._functional import (
     avg_pool,
     avg_pool_backward,
     lp_pool,
+    lp_pool_backward,
     max_pool,
     max_pool_backward,
     max_unpool,
@@ -16,22 +17,61 @@ from ._functional import (
 from ._general import kernel_name, pool, pool_backward, pool_with_indices
 from ._native import get_num_threads, set_num_threads
 from ._native import version as __version__
+from ._ranks import (
+    adaptive_avg_pool1d,
+    adaptive_avg_pool2d,
+    adaptive_avg_pool3d,
+    adaptive_max_pool1d,
+    adaptive_max_pool2d,
+    adaptive_max_pool3d,
+    avg_pool1d,
+    avg_pool2d,
+    avg_pool3d,
+    lp_pool1d,
+    lp_pool2d,
+    lp_pool3d,
+    max_pool1d,
+    max_pool2d,
+    max_pool3d,
+    max_unpool1d,
+    max_unpool2d,
+    max_unpool3d,
+)
 
 __all__ = [
     "__version__",
     "adaptive_avg_pool",
+    "adaptive_avg_pool1d",
+    "adaptive_avg_pool2d",
+    "adaptive_avg_pool3d",
     "adaptive_avg_pool_backward",
     "adaptive_max_pool",
+    "adaptive_max_pool1d",
+    "adaptive_max_pool2d",
+    "adaptive_max_pool3d",
     "adaptive_max_pool_backward",
     "armnn",
     "avg_pool",
+    "avg_pool1d",
+    "avg_pool2d",
+    "avg_pool3d",
     "avg_pool_backward",
     "get_num_threads",
     "kernel_name",
     "lp_pool",
+    "lp_pool1d",
+    "lp_pool2d",
+    "lp_pool3d",
+    "lp_pool_backward",
     "max_pool",
+    "max_pool1d",
+    "max_pool2d",
+    "max_pool3d",
     "max_pool_backward",
     "max_unpool",
+    "max_unpool1d",
+    "max_unpool2d",
+    "max_unpool3d",
     "pool",
     "pool_backward",
     "pool_with_indices",

@@ -27,20 +27,19 @@ _CACHE_LINE = 64
 _ALIGN_FROM_BYTES = 1 << 16  # below this, aligning takes longer than it can save
 
 
-def as_array(name: str, value: ArrayLike) -> Array:
+def as_array(name: str, value: ArrayLike, is_written: bool = False) -> Array:
     if type(value) is np.ndarray:
         return value
     if isinstance(value, np.ndarray):
-        if isinstance(value, np.ma.MaskedArray):
+        if hasattr(value, "mask") and isinstance(value, np.ma.MaskedArray):  # np.ma loads slowly
             raise TypeError(f"{name} is a masked array, whose mask would be ignored; use filled()")
         return np.asarray(value)
     if hasattr(value, "__dlpack__"):
-        return _dlpack.view(name, value)
+        return _dlpack.view(name, value, is_written)
     raise TypeError(f"{name} must be a NumPy array or a DLPack tensor, not {type(value).__name__}")
 
 
-def as_output(out: ArrayLike, shape: Shape, dtype: DType) -> Array:
-    array = as_array("out", out)
+def as_output(array: Array, shape: Shape, dtype: DType) -> Array:
     if array.dtype != dtype:
         raise TypeError(f"out must have dtype {dtype}, not {array.dtype}")
     if array.shape != shape:
@@ -108,33 +107,6 @@ def layout_of(array: Array) -> Layout | None:
             is_innermost = False
         strides[axis], dense_stride = stride, stride * array.shape[axis]
     return tuple(strides)
-
-
-def as_input(name: str, value: ArrayLike) -> tuple[Array, Layout]:
-    array = value if type(value) is np.ndarray else as_array(name, value)
-    if not 3 <= array.ndim <= 5:
-        raise ValueError(f"{name} must be (N, C, ...) with 1 to 3 spatial axes, not {array.shape}")
-    layout = layout_of(array)
-    if layout is not None and array.dtype.isnative:
-        return array, layout
-    layout = layout if isinstance(layout, int) else nearest_dense_layout(array)
-    return copy(array, array.dtype.newbyteorder("="), layout), layout
-
-
-def with_indices(array: Array, layout: Layout, value: ArrayLike) -> tuple[Array, Layout, Array]:
-    """Bring a pooled array and its indices into one layout, as the library reads them."""
-    indices = as_array("indices", value)
-    if indices.dtype.kind not in "iu" or not np.can_cast(indices.dtype, INDEX_DTYPE):
-        raise TypeError(f"indices must have dtype int64, not {indices.dtype}")
-    if indices.shape != array.shape:
-        raise ValueError(f"indices must have shape {array.shape}, not {indices.shape}")
-    index_layout = layout_of(indices) if indices.dtype == INDEX_DTYPE else None
-    if index_layout != layout and not isinstance(layout, int):
-        layout = nearest_dense_layout(array)
-        array = copy(array, array.dtype, layout)
-    if index_layout != layout and isinstance(layout, int):
-        indices = copy(indices, INDEX_DTYPE, layout)
-    return array, layout, indices
 
 
 def copy(array: Array, dtype: DType, layout: int) -> Array:

@@ -4,7 +4,17 @@ numpy.from_dlpack knows no bfloat16, and before NumPy 2.2 its views cannot serve
 """
 
 import ctypes
-from ctypes import POINTER, c_char_p, c_int32, c_int64, c_uint8, c_uint16, c_uint64, c_void_p
+from ctypes import (
+    POINTER,
+    c_char_p,
+    c_int32,
+    c_int64,
+    c_uint8,
+    c_uint16,
+    c_uint32,
+    c_uint64,
+    c_void_p,
+)
 from types import SimpleNamespace
 from typing import Any
 
@@ -12,11 +22,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 _HOST_DEVICES = (1, 3)  # the CPU, and memory pinned by CUDA
-_KINDS = {0: "i", 1: "u", 2: "f", 4: "u"}
-_BFLOAT = 4
+_KINDS = {0: "i", 1: "u", 2: "f", 6: "b"}
+_SHORT_FLOATS = {4: "bfloat16", 10: "float8_e4m3fn", 12: "float8_e5m2"}
+_READ_ONLY, _COPIED = 1, 2
 
 
-class _DLTensor(ctypes.Structure):
+class _Tensor(ctypes.Structure):
     _fields_ = (
         ("data", c_void_p),
         ("device_type", c_int32),
@@ -31,23 +42,62 @@ class _DLTensor(ctypes.Structure):
     )
 
 
-_open_capsule = ctypes.PYFUNCTYPE(POINTER(_DLTensor), ctypes.py_object, c_char_p)(
-    ("PyCapsule_GetPointer", ctypes.pythonapi)
-)
+class _VersionedTensor(ctypes.Structure):
+    _fields_ = (
+        ("major", c_uint32),
+        ("minor", c_uint32),
+        ("manager", c_void_p),
+        ("deleter", c_void_p),
+        ("flags", c_uint64),
+        ("tensor", _Tensor),
+    )
 
 
-def view(name: str, producer: Any) -> NDArray[Any]:
+def _capsule_function(name: str, result: Any) -> Any:
+    return ctypes.PYFUNCTYPE(result, ctypes.py_object, c_char_p)((name, ctypes.pythonapi))
+
+
+_is_capsule = _capsule_function("PyCapsule_IsValid", ctypes.c_int)
+_open_capsule = _capsule_function("PyCapsule_GetPointer", c_void_p)
+
+
+def _export(name: str, producer: Any) -> Any:
     # PyTorch exports such a tensor's memory without its sign.
     if hasattr(producer, "is_neg") and producer.is_neg():
         raise TypeError(f"{name} is negated lazily, which DLPack cannot say; use resolve_neg()")
     try:
-        capsule = producer.__dlpack__()
+        try:
+            return producer.__dlpack__(max_version=(1, 1))
+        except TypeError:  # how a producer from before versions answers
+            return producer.__dlpack__()
     except (BufferError, RuntimeError) as error:
         raise TypeError(f"{name} cannot be read through DLPack: {error}") from error
-    tensor = _open_capsule(capsule, b"dltensor").contents
+
+
+def _open(name: str, producer: Any, capsule: Any) -> tuple[_Tensor, int]:
+    """The tensor and its flags."""
+    if _is_capsule(capsule, b"dltensor"):
+        is_immutable = type(producer).__module__.partition(".")[0] in ("jax", "jaxlib")
+        tensor = _Tensor.from_address(_open_capsule(capsule, b"dltensor"))
+        return tensor, _READ_ONLY if is_immutable else 0
+    if not _is_capsule(capsule, b"dltensor_versioned"):
+        raise TypeError(f"the __dlpack__ of {name} did not return a DLPack capsule")
+    managed = _VersionedTensor.from_address(_open_capsule(capsule, b"dltensor_versioned"))
+    if managed.major != 1:
+        raise TypeError(f"{name} uses version {managed.major} of DLPack, not 1")
+    return managed.tensor, managed.flags
+
+
+def view(name: str, producer: Any, is_written: bool) -> NDArray[Any]:
+    capsule = _export(name, producer)
+    tensor, flags = _open(name, producer, capsule)
+    if is_written and flags & _COPIED:
+        raise ValueError(f"{name} exports a copy of itself, so the result would be lost")
     if tensor.device_type not in _HOST_DEVICES:
         raise TypeError(f"{name} is not in the CPU's memory")
-    if tensor.type_code not in _KINDS or tensor.lanes != 1 or tensor.bits not in (8, 16, 32, 64):
+    short_float = _SHORT_FLOATS.get(tensor.type_code)
+    kind = "u" if short_float else _KINDS.get(tensor.type_code)
+    if kind is None or tensor.lanes != 1 or tensor.bits not in (8, 16, 32, 64):
         raise TypeError(f"{name} has a dtype that cannot be pooled")
     size = tensor.bits // 8
     shape = tuple(tensor.shape[: tensor.rank])
@@ -56,21 +106,27 @@ def view(name: str, producer: Any) -> NDArray[Any]:
     )
     interface = {
         "version": 3,
-        "data": ((tensor.data or 0) + tensor.byte_offset, False),
-        "typestr": f"={_KINDS[tensor.type_code]}{size}",
+        "data": ((tensor.data or 0) + tensor.byte_offset, bool(flags & _READ_ONLY)),
+        "typestr": f"={kind}{size}",
         "shape": shape,
         "strides": strides,
     }
     # The array keeps the capsule, and with it the tensor's memory, alive.
     owner = SimpleNamespace(__array_interface__=interface, capsule=capsule)
     array = np.empty(shape, str(interface["typestr"])) if 0 in shape else np.asarray(owner)
-    return array.view(_bfloat16(name)) if tensor.type_code == _BFLOAT else array
+    return array.view(_short_float(name, short_float)) if short_float else array
 
 
-def _bfloat16(name: str) -> np.dtype[Any]:
+def _short_float(name: str, type_name: str) -> np.dtype[Any]:
     try:
         import ml_dtypes
     except ImportError as error:
-        raise TypeError(f"{name} is bfloat16, which needs the ml_dtypes package") from error
-    dtype: np.dtype[Any] = np.dtype(ml_dtypes.bfloat16)
+        raise TypeError(f"{name} is {type_name}, which needs the ml_dtypes package") from error
+    dtype: np.dtype[Any] = np.dtype(getattr(ml_dtypes, type_name))
     return dtype
+
+
+def note_writing(producer: Any) -> None:
+    """Raise a PyTorch tensor's version, so that autograd notices. Its views share the count."""
+    if hasattr(producer, "is_inference") and not producer.is_inference():
+        producer[:0].zero_()

@@ -53,6 +53,19 @@ class Desc(ctypes.Structure):
     )
 
 
+class Execution(ctypes.Structure):
+    _fields_ = (
+        ("struct_size", c_uint32),
+        ("thread_count", c_int32),
+        ("input_data", c_void_p),
+        ("output_data", c_void_p),
+        ("indices", c_void_p),
+        ("forward_input_data", c_void_p),
+        ("run_tasks", c_void_p),
+        ("pool", c_void_p),
+    )
+
+
 def find_library(name: str) -> str:
     """An editable install keeps the libraries in another of the package's folders."""
     suffix = {"win32": ".dll", "darwin": ".dylib"}.get(sys.platform, ".so")
@@ -66,6 +79,7 @@ library.pool_version.restype = c_char_p
 library.pool_infer_output.argtypes = (POINTER(Desc), POINTER(Tensor), POINTER(Tensor))
 library.pool_plan_create.argtypes = (*library.pool_infer_output.argtypes, POINTER(c_void_p))
 library.pool_plan_execute.argtypes = (c_void_p,) * 4
+library.pool_plan_run.argtypes = (c_void_p, POINTER(Execution))
 library.pool_plan_kernel_name.argtypes = (c_void_p, POINTER(c_char_p))
 library.pool_plan_destroy.argtypes = (c_void_p,)
 library.pool_plan_destroy.restype = None

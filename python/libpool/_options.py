@@ -1,6 +1,7 @@
 """The keyword options of a pooling, and their translation into a pool_desc_t."""
 
 import ctypes
+import math
 import operator
 from collections.abc import Sequence
 from typing import Any, Literal, TypeAlias, TypedDict
@@ -13,6 +14,7 @@ from ._checks import choice, flag, integer, positive, scale_and_zero_point
 from ._native import Desc
 
 Sizes: TypeAlias = int | Sequence[int]
+Axes: TypeAlias = int | Sequence[int] | None
 OutputSize: TypeAlias = int | Sequence[int | None]
 Padding: TypeAlias = int | Sequence[int | Sequence[int]] | Literal["same_upper", "same_lower"]
 Reduction: TypeAlias = Literal["max", "min", "sum", "mean", "rms", "lp"]
@@ -29,7 +31,7 @@ class Options(TypedDict, total=False):
     dilation: Sizes | None
     ceil_mode: bool | None
     output_size: OutputSize | None
-    convention: Literal["pytorch", "onnx", "onednn", "armnn"] | None
+    convention: Literal["pytorch", "onnx", "onednn", "armnn", "tensorflow"] | None
     divisor: Literal["whole_kernel", "padded_window", "real_elements"] | None
     divisor_override: int | None
     norm_type: float | None
@@ -43,10 +45,10 @@ class Options(TypedDict, total=False):
 
 
 _REDUCTIONS = {"max": 0, "min": 1, "sum": 2, "mean": 3, "rms": 4, "lp": 5}
-_CONVENTIONS = {None: 0, "pytorch": 0, "onnx": 1, "onednn": 2, "armnn": 3}
+_CONVENTIONS = {None: 0, "pytorch": 0, "onnx": 1, "onednn": 2, "armnn": 3, "tensorflow": 4}
 _SAME_PADDINGS = {"same_upper": 1, "same_lower": 2}
 _DIVISORS = {None: 0, "whole_kernel": 1, "padded_window": 2, "real_elements": 3}
-_NAN_RULES = {None: 0, "propagate": 1, "skip": 2}
+_NAN_RULES = {None: 0, "propagate": 1, "skip": 3}
 _TIES = {None: 0, "to_even": 1, "away_from_zero": 2}
 _INDEX_KINDS = {None: 1, "plane": 2, "tensor": 3, "tensor_column_major": 4}
 _GLOBAL, _ADAPTIVE = 1, 2
@@ -54,7 +56,7 @@ _WINDOW_OPTIONS = ("stride", "padding", "dilation", "ceil_mode")
 _OPTIONS_OF_REDUCTIONS = {
     "divisor": ("mean", "rms"),
     "divisor_override": ("mean", "rms"),
-    "nan": ("max", "min"),
+    "nan": ("max", "min", "sum", "mean"),
     "norm_type": ("lp",),
     "scale_to_whole_kernel": ("lp",),
 }
@@ -96,7 +98,7 @@ def _integers(name: str, value: Any, depth: int) -> Any:
 def _each_axis(name: str, value: Any, count: int) -> tuple[Any, ...]:
     items = value if isinstance(value, tuple) else (value,)
     if len(items) not in (1, count):
-        raise ValueError(f"{name} has {len(items)} entries, but there are {count} spatial axes")
+        raise ValueError(f"{name} has {len(items)} entries, but {count} axes are pooled")
     return items * count if len(items) == 1 else items
 
 
@@ -163,7 +165,8 @@ def make_desc(
     desc.ties = choice("ties", options.get("ties"), _TIES)
     index_kind = choice("index_kind", options.get("index_kind"), _INDEX_KINDS)
     desc.indices = index_kind if has_indices else 0
-    desc.power = positive("norm_type", options.get("norm_type", 2))
+    power = options.get("norm_type", 2)
+    desc.power = power if power in (math.inf, -math.inf) else positive("norm_type", power)
     scales = options.get("scale_to_whole_kernel", False)
     desc.scales_to_whole_kernel = flag("scale_to_whole_kernel", scales)
     if "divisor_override" in options:

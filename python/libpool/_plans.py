@@ -1,28 +1,11 @@
-"""Plans, their cache, and running them.
-
-A repeated call does only what `run` and `find_plan` do; all checks of options are behind the cache.
-"""
+"""Plans and their cache. All checks of options are behind it, so a repeated call skips them."""
 
 import ctypes
 import functools
 import weakref
 from typing import Any
 
-from ._arrays import (
-    INDEX_DTYPE,
-    Allocator,
-    Array,
-    ArrayLike,
-    DType,
-    Layout,
-    Shape,
-    as_input,
-    as_output,
-    is_nested,
-    layout_of,
-    nearest_dense_layout,
-    with_indices,
-)
+from ._arrays import INDEX_DTYPE, Allocator, Array, DType, Layout, Shape
 from ._checks import integer, scale_and_zero_point
 from ._native import BACKWARD, CUSTOM, FORWARD, UNPOOL, Desc, Tensor, check, library
 from ._options import IMMUTABLE_TYPES, as_dtype, freeze, make_desc
@@ -36,9 +19,15 @@ _DATA_TYPES = {
     "int16": 6,
     "int8": 7,
     "uint8": 8,
+    "bool": 9,
+    "uint16": 10,
+    "uint32": 11,
+    "int64": 12,
+    "uint64": 13,
+    "float8_e5m2": 14,
+    "float8_e4m3fn": 15,
 }
-_INPUT_NAMES = {FORWARD: "input", BACKWARD: "grad_output", UNPOOL: "input"}
-_execute = library.pool_plan_execute
+INPUT_NAMES = {FORWARD: "input", BACKWARD: "grad_output", UNPOOL: "input"}
 
 
 class Plan:
@@ -56,14 +45,6 @@ class Plan:
         name = ctypes.c_char_p()
         check(library.pool_plan_kernel_name(self.handle, name))
         return (name.value or b"").decode()
-
-
-class Probe:
-    """Passed as `out`, it makes a call name its kernel instead of running it."""
-
-    def __init__(self, out: ArrayLike | None) -> None:
-        self.out = out
-        self.kernel_name = ""
 
 
 def _shape_of(tensor: Tensor) -> Shape:
@@ -110,7 +91,8 @@ def _check_gradient(desc: Desc, source: Tensor, result: Tensor) -> None:
     pooled = _inferred_shape(forward, result)
     if pooled != _shape_of(source):
         raise ValueError(
-            f"grad_output has shape {_shape_of(source)}, but input_shape pools to {pooled}"
+            f"grad_output has the sizes {_shape_of(source)[2:]} along the pooled axes, "
+            f"but input_shape pools to {pooled[2:]}"
         )
 
 
@@ -128,9 +110,11 @@ def _cached_plan(
     /,
     **options: Any,
 ) -> Plan:
-    source = _tensor(f"the dtype of {_INPUT_NAMES[operation]}", shape, source_dtype, layout)
+    if not source_dtype.isnative:  # it will be copied
+        source_dtype = source_dtype.newbyteorder("=")
+    source = _tensor(f"the dtype of {INPUT_NAMES[operation]}", shape, source_dtype, layout)
     if operation == BACKWARD:
-        if source_dtype.kind in "iu":
+        if source_dtype.kind in "iub":
             raise TypeError(f"grad_output must hold floats, not {source_dtype}")
         result_shape = _full_shape("input_shape", result_shape, shape)
         desc = make_desc(operation, reduction, has_indices, result_shape[2:], options)
@@ -183,64 +167,3 @@ def find_plan(
         result_shape,
         **options,
     )
-
-
-def _written_layout(out: Array, makes_indices: bool) -> Layout | None:
-    """None if the result must be copied into `out`."""
-    layout = layout_of(out)
-    # New indices take the result's layout, and should not have its gaps.
-    return None if isinstance(layout, tuple) and (makes_indices or not is_nested(out)) else layout
-
-
-def run(
-    operation: int,
-    reduction: str,
-    input: ArrayLike,
-    options: Any,
-    out: ArrayLike | Probe | None,
-    has_indices: bool = False,
-    indices: Any = None,
-    result_shape: Any = None,
-) -> tuple[Array, Any]:
-    """Return the result and the indices, which FORWARD makes and the other operations take."""
-    probe = None
-    if isinstance(out, Probe):
-        probe, out = out, out.out
-    array, layout = as_input(_INPUT_NAMES[operation], input)
-    makes_indices = has_indices and operation == FORWARD
-    if has_indices and not makes_indices:
-        array, layout, indices = with_indices(array, layout, indices)
-    dense = layout if isinstance(layout, int) else nearest_dense_layout(array)
-    call = (operation, reduction, has_indices, array, layout)
-    plan = dense_plan = find_plan(*call, dense, result_shape, options)
-
-    result = out_layout = None
-    if out is not None:
-        result = as_output(out, plan.output.shape, plan.output.dtype)
-        is_usual = result.strides == plan.output.strides
-        out_layout = dense if is_usual else _written_layout(result, makes_indices)
-        if out_layout is not None and out_layout != dense:
-            plan = find_plan(*call, out_layout, result_shape, options)
-    if probe is not None:
-        probe.kernel_name = plan.kernel_name()
-        return array, None
-
-    if makes_indices:
-        indices = plan.indices.allocate()
-    source, index_address = array.ctypes.data, indices.ctypes.data if has_indices else None
-    if result is not None and out_layout is not None:
-        status = _execute(plan.handle, source, result.ctypes.data, index_address)
-        if not status:
-            return result, indices
-        # The library refuses an overlap before it writes. A view then goes by way of a copy.
-        if isinstance(layout, int) and isinstance(out_layout, int):
-            check(status)
-        if makes_indices:
-            indices = dense_plan.indices.allocate()
-            index_address = indices.ctypes.data
-    target = dense_plan.output.allocate()
-    check(_execute(dense_plan.handle, source, target.ctypes.data, index_address))
-    if result is None:
-        return target, indices
-    result[...] = target
-    return result, indices

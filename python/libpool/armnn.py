@@ -14,6 +14,7 @@ import numpy as np
 
 from ._arrays import Allocator, Array, ArrayLike, Shape, as_array, as_output
 from ._checks import integer, scale_and_zero_point
+from ._dlpack import note_writing
 from ._native import PLAIN, check, library
 from ._options import Quantization
 
@@ -157,15 +158,20 @@ def _pool(
     pooled.scale, pooled.offset = scale_and_zero_point(
         "output_quantization", quantization if output_quantization is None else output_quantization
     )
-    array = np.ascontiguousarray(array, array.dtype.newbyteorder("="))
-    allocator = Allocator(tuple(pooled.shape[: layer.rank]), array.dtype, PLAIN)
-    result = allocator.allocate() if out is None else as_output(out, allocator.shape, array.dtype)
+    dtype = array.dtype.newbyteorder("=")
+    allocator = Allocator(tuple(pooled.shape[: layer.rank]), dtype, PLAIN)
+    if out is None:
+        result = allocator.allocate()
+    else:
+        result = as_output(as_array("out", out, is_written=True), allocator.shape, dtype)
+    array = np.ascontiguousarray(array, dtype)
     target = result if result.flags.c_contiguous else allocator.allocate()
     layer.call(
         "", array.ctypes, target.ctypes, ctypes.byref(source), ctypes.byref(pooled), layer.struct
     )
     if target is not result:
         result[...] = target
+    note_writing(out)
     return result
 
 

@@ -17,7 +17,6 @@ bool is_scaled(const Tensor& tensor) { return tensor.scale != 1 || tensor.zero_p
 void validate_values(DataType type, const Layout& layout, const char* name) {
   validate(layout, type, name);
   POOL_REQUIRE(layout.rank == 5, "%s does not have the rank of the problem", name);
-  POOL_SUPPORT(type != DataType::s64, "%s cannot have type s64", name);
 }
 
 void validate_tensor(const Tensor& tensor, const char* name) {
@@ -89,9 +88,7 @@ void validate_post_ops(const Problem& problem) {
 }
 
 void validate_backward(const Problem& problem) {
-  POOL_SUPPORT(
-      problem.reduction != Reduction::root_mean_square && problem.reduction != Reduction::lp,
-      "only max, min, sum and mean have gradients");
+  POOL_SUPPORT(!problem.sum_skips_nan, "a sum or mean that skips NaN has no gradient");
   POOL_SUPPORT(traits(problem.source.type).is_float && traits(problem.destination.type).is_float,
                "gradients must have a floating-point type");
   POOL_SUPPORT(problem.post_ops.empty(), "the backward pass takes no post-ops");
@@ -113,8 +110,10 @@ void validate(const Problem& problem) {
                    (problem.fixed_divisor != 0 && problem.fixed_divisor >= -max_extent),
                "the divisor must not be zero or below -(2^62 - 1)");
   POOL_REQUIRE(
-      problem.reduction != Reduction::lp || (std::isfinite(problem.power) && problem.power > 0),
-      "the power of an Lp norm must be positive and finite");
+      problem.reduction != Reduction::lp || problem.power > 0 || problem.power == -INFINITY,
+      "the power of an Lp norm must be positive, or minus infinity");
+  POOL_SUPPORT(!problem.sum_skips_nan || !problem.is_norm(),
+               "Lp and root mean square cannot skip NaN");
   if (problem.has_indices()) validate_indices(problem);
   if (problem.is_forward()) {
     validate_post_ops(problem);

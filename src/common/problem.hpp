@@ -22,7 +22,7 @@ enum class Reduction : uint8_t {
   sum,
   mean,
   root_mean_square,
-  lp,  // (sum of |x|^power)^(1 / power)
+  lp,  // (sum of |x|^power)^(1 / power); for an infinite power, the extreme magnitude
 };
 
 // What mean and root_mean_square divide by.
@@ -65,6 +65,9 @@ struct Problem {
   // element still gives `empty_value`.
   bool scales_to_whole_kernel = false;
   NanRule nan_rule = NanRule::skip;
+  // Only with sum and mean, going forward. A NaN adds nothing, and is taken off any divisor but a
+  // fixed one.
+  bool sum_skips_nan = false;
   // Max takes an element only if its stored value is strictly above this and all before it; min
   // likewise below. If none is taken, this is the result.
   double extremum_start = -std::numeric_limits<double>::infinity();
@@ -75,6 +78,9 @@ struct Problem {
   [[gnu::always_inline]] bool is_forward() const { return direction == Direction::forward; }
   [[gnu::always_inline]] bool is_extremum() const {
     return reduction == Reduction::max || reduction == Reduction::min;
+  }
+  [[gnu::always_inline]] bool is_norm() const {
+    return reduction == Reduction::root_mean_square || reduction == Reduction::lp;
   }
   [[gnu::always_inline]] bool has_indices() const { return index_kind != IndexKind::none; }
   [[gnu::always_inline]] const Tensor& input() const { return is_forward() ? source : destination; }

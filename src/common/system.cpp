@@ -9,13 +9,17 @@ namespace {
 
 bool has_forked = false;
 
-#ifndef _WIN32
 [[gnu::constructor]] void watch_for_fork() {
-  pthread_atfork(nullptr, nullptr, [] { has_forked = true; });
+  on_fork_in_child([] { has_forked = true; });
 }
-#endif
 
 }  // namespace
+
+void on_fork_in_child([[maybe_unused]] void (*handler)()) {
+#ifndef _WIN32
+  pthread_atfork(nullptr, nullptr, handler);
+#endif
+}
 
 bool is_fork_child() { return has_forked; }
 

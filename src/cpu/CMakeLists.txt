@@ -1,5 +1,5 @@
-add_library(pool_cpu OBJECT isa.cpp open_mp.cpp plan.cpp reference.cpp threading.cpp unpool.cpp
-            unpool_reference.cpp unpool_strided.cpp verbose.cpp)
+add_library(pool_cpu OBJECT isa.cpp norm_gradient.cpp open_mp.cpp plan.cpp reference.cpp
+            threading.cpp unpool.cpp unpool_reference.cpp unpool_strided.cpp verbose.cpp)
 find_package(Threads REQUIRED)
 target_link_libraries(pool_cpu PUBLIC pool_common Threads::Threads)
 

@@ -53,19 +53,35 @@ class DefaultFloatEnvironment {
 #endif
 };
 
-// Whether an invalid operation took place since the last call. Never, where there are no vectors.
-inline bool take_invalid_flag() {
+// The exception flags. Where there are no vectors, none is ever seen.
+inline constexpr uint32_t invalid_flag = 1;
 #ifdef __x86_64__
-  const uint32_t status = _mm_getcsr();
-  if ((status & 1) != 0) _mm_setcsr(status & ~1U);
+inline constexpr uint32_t range_flags = 8 | 16;  // overflow and underflow
+inline uint32_t float_status() { return _mm_getcsr(); }
+inline void set_float_status(uint32_t status) { _mm_setcsr(status); }
 #elif defined(__aarch64__)
+inline constexpr uint32_t range_flags = 4 | 8;
+inline uint32_t float_status() {
   uint64_t status = 0;
   asm volatile("mrs %0, fpsr" : "=r"(status)::"memory");
-  if ((status & 1) != 0) asm volatile("msr fpsr, %0" ::"r"(status - 1) : "memory");
-#else
-  const int status = 0;
-#endif
-  return (status & 1) != 0;
+  return static_cast<uint32_t>(status);
 }
+inline void set_float_status(uint64_t status) {
+  asm volatile("msr fpsr, %0" ::"r"(status) : "memory");
+}
+#else
+inline constexpr uint32_t range_flags = 0;
+inline uint32_t float_status() { return 0; }
+inline void set_float_status(uint32_t /*status*/) {}
+#endif
+
+// Returns those of some flags that are raised, and lowers them.
+inline uint32_t take_flags(uint32_t flags) {
+  const uint32_t status = float_status();
+  if ((status & flags) != 0) set_float_status(status & ~flags);
+  return status & flags;
+}
+
+inline void raise_flags(uint32_t flags) { set_float_status(float_status() | flags); }
 
 }  // namespace pool

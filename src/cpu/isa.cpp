@@ -2,6 +2,10 @@
 
 #include <strings.h>
 
+#ifdef __x86_64__
+#include <cpuid.h>
+#endif
+
 #include <array>
 #include <atomic>
 #include <cstdlib>
@@ -20,6 +24,10 @@ namespace avx512 {
 extern const Routines routines;
 extern const TransferKernels transfer_table;
 }  // namespace avx512
+namespace sse42 {
+extern const Routines routines;
+extern const TransferKernels transfer_table;
+}  // namespace sse42
 namespace neon {
 extern const Routines routines;
 extern const TransferKernels transfer_table;
@@ -27,18 +35,34 @@ extern const TransferKernels transfer_table;
 
 namespace {
 
-[[maybe_unused]] bool cpu_has(Isa isa) {
+// The widest that this CPU runs, and so all before it. CPUID is read directly: some compilers
+// cannot name F16C, and some systems lack the tables of __builtin_cpu_supports.
+Isa widest_of_cpu() {
 #ifdef __x86_64__
-  __builtin_cpu_init();
-  // F16C is not asked for: every CPU with AVX2 has it, and Clang 14 cannot name it.
-  const bool avx2 = __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") &&
-                    __builtin_cpu_supports("bmi") && __builtin_cpu_supports("bmi2");
-  if (isa == Isa::avx2) return avx2;
-  return avx2 && __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512bw") &&
-         __builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512vl");
+  const auto has = [](unsigned bits, unsigned wanted) { return (bits & wanted) == wanted; };
+  unsigned first = 0;
+  unsigned seventh = 0;
+  unsigned unused = 0;
+  __get_cpuid(1, &unused, &unused, &first, &unused);
+  __get_cpuid_count(7, 0, &unused, &seventh, &unused, &unused);
+  if (!has(first, bit_SSSE3 | bit_SSE4_1 | bit_SSE4_2 | bit_POPCNT)) return Isa::scalar;
+  if (!has(first, bit_OSXSAVE | bit_AVX | bit_FMA | bit_F16C) ||
+      !has(seventh, bit_AVX2 | bit_BMI | bit_BMI2))
+    return Isa::sse42;
+  unsigned saved_registers = 0;  // by the system, when it switches threads
+  asm("xgetbv" : "=a"(saved_registers), "=d"(unused) : "c"(0));
+  if (!has(saved_registers, 0x6)) return Isa::sse42;
+  const bool has_avx512 = has(saved_registers, 0xe0) &&
+                          has(seventh, bit_AVX512F | bit_AVX512BW | bit_AVX512DQ | bit_AVX512VL);
+  return has_avx512 ? Isa::avx512 : Isa::avx2;
 #else
-  return isa == Isa::neon;
+  return Isa::neon;
 #endif
+}
+
+[[maybe_unused]] bool cpu_has(Isa isa) {
+  static const Isa widest = widest_of_cpu();
+  return isa <= widest;
 }
 
 struct VectorCode {
@@ -47,6 +71,9 @@ struct VectorCode {
 };
 
 VectorCode vector_code([[maybe_unused]] Isa isa) {
+#ifdef POOL_HAS_SSE42
+  if (isa == Isa::sse42 && cpu_has(isa)) return {&sse42::routines, &sse42::transfer_table};
+#endif
 #ifdef POOL_HAS_AVX2
   if (isa == Isa::avx2 && cpu_has(isa)) return {&avx2::routines, &avx2::transfer_table};
 #endif
@@ -66,8 +93,8 @@ Isa cap_from_environment() {
     Isa cap;
   };
   constexpr std::array<NamedCap, 6> caps = {{{"SCALAR", Isa::scalar},
-                                             {"SSE41", Isa::scalar},
-                                             {"AVX", Isa::scalar},
+                                             {"SSE41", Isa::sse42},
+                                             {"AVX", Isa::sse42},
                                              {"AVX2", Isa::avx2},
                                              {"AVX2_VNNI", Isa::avx2},
                                              {"AVX2_VNNI_2", Isa::avx2}}};
@@ -80,7 +107,7 @@ Isa cap_from_environment() {
 }
 
 Isa best_within(Isa cap) {
-  for (const Isa isa : {Isa::avx512, Isa::avx2, Isa::neon}) {
+  for (const Isa isa : {Isa::avx512, Isa::avx2, Isa::sse42, Isa::neon}) {
     if (isa <= cap && is_available(isa)) return isa;
   }
   return Isa::scalar;
@@ -94,7 +121,7 @@ std::atomic<Isa>& current_isa() {
 }  // namespace
 
 const char* isa_name(Isa isa) {
-  constexpr std::array names = {"scalar", "neon", "avx2", "avx512"};
+  constexpr std::array names = {"scalar", "neon", "sse42", "avx2", "avx512"};
   return names[static_cast<size_t>(isa)];
 }
 
@@ -105,6 +132,8 @@ const TransferKernels* transfer_kernels(Isa isa) { return vector_code(isa).trans
 bool is_available(Isa isa) { return isa == Isa::scalar || transfer_kernels(isa) != nullptr; }
 
 Isa effective_isa() { return current_isa().load(std::memory_order_relaxed); }
+
+Isa next_narrower(Isa isa) { return best_within(static_cast<Isa>(static_cast<int>(isa) - 1)); }
 
 void set_isa_cap(Isa cap) { current_isa().store(best_within(cap), std::memory_order_relaxed); }
 

@@ -10,8 +10,9 @@
 
 namespace pool {
 
-enum class Isa : uint8_t { scalar, neon, avx2, avx512 };
-inline constexpr int isa_count = 4;
+// A cap allows those before it.
+enum class Isa : uint8_t { scalar, neon, sse42, avx2, avx512 };
+inline constexpr int isa_count = 5;
 
 const char* isa_name(Isa isa);
 
@@ -20,6 +21,9 @@ bool is_available(Isa isa);
 
 // The best available one within the cap, which starts as ONEDNN_MAX_CPU_ISA or DNNL_MAX_CPU_ISA.
 Isa effective_isa();
+
+// The best available one before it.
+Isa next_narrower(Isa isa);
 
 // Replaces the cap for plans made afterwards.
 void set_isa_cap(Isa cap);

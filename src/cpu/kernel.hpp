@@ -19,8 +19,7 @@ struct Buffers {
   void* indices = nullptr;                   // written going forward, read going backward
   const OperandBuffers* operands = nullptr;  // one entry for each post-op
   const void* forward_input = nullptr;       // going backward, for Lp and root mean square
-  const Threads* threads =
-      nullptr;  // set by Plan::execute, for an item that is shared among threads
+  Threads threads = {1, nullptr};  // set by Plan::execute, for an item that is shared among threads
 };
 
 class Recording;
@@ -51,9 +50,5 @@ struct Kernel {
 
 // Those of an available instruction set; none for scalar.
 std::span<const Kernel> vector_kernels(Isa isa);
-
-// The scalar definition, which takes every problem.
-extern const Kernel reference_kernel;
-void schedule_reference(const Problem& problem, Schedule& schedule);
 
 }  // namespace pool

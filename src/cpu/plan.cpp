@@ -7,6 +7,7 @@
 #include "common/error.hpp"
 #include "common/overlap.hpp"
 #include "cpu/float_environment.hpp"
+#include "cpu/norm_gradient.hpp"
 #include "cpu/plan/choose.hpp"
 #include "cpu/run/shared_window.hpp"
 #include "cpu/run/tiles.hpp"
@@ -15,6 +16,8 @@
 
 namespace pool {
 namespace {
+
+bool is_norm_gradient(const Problem& problem) { return !problem.is_forward() && problem.is_norm(); }
 
 void check_buffers(const Problem& problem, const Buffers& buffers) {
   const PlacedTensor output{problem.output().layout, problem.output().type, buffers.output};
@@ -28,6 +31,9 @@ void check_buffers(const Problem& problem, const Buffers& buffers) {
 
   require_data(output, "the output");
   check_input({problem.input().layout, problem.input().type, buffers.input}, "the input");
+  if (is_norm_gradient(problem))
+    check_input({problem.source.layout, problem.source.type, buffers.forward_input},
+                "the forward input");
   if (problem.has_indices()) {
     require_data(indices, "the workspace or index tensor");
     POOL_REQUIRE(!may_overlap(indices, output), "the output overlaps the indices");
@@ -62,9 +68,12 @@ std::span<const Kernel> forced_among(std::span<const Kernel> kernels) {
 Plan::Plan(Problem problem) : problem_(std::move(problem)) {
   const DefaultFloatEnvironment environment;
   validate(problem_);
-  const std::span<const Kernel> kernels = vector_kernels(effective_isa());
   const bool explains = verbosity() >= 2;
-  if (!choose(forced_among(kernels), explains) && !choose(kernels, explains)) take_reference();
+  for (Isa isa = effective_isa(); isa != Isa::scalar; isa = next_narrower(isa)) {
+    const std::span<const Kernel> kernels = vector_kernels(isa);
+    if (choose(forced_among(kernels), explains) || choose(kernels, explains)) return;
+  }
+  take_reference();
 }
 
 std::optional<Plan> Plan::with_kernel(const Kernel& kernel) const {
@@ -79,7 +88,9 @@ std::optional<Plan> Plan::with_kernel(const Kernel& kernel) const {
 }
 
 bool Plan::choose(std::span<const Kernel> candidates, bool explains) {
-  if (candidates.empty() || problem_.output().layout.element_count() == 0) return false;
+  if (candidates.empty() || problem_.output().layout.element_count() == 0 ||
+      is_norm_gradient(problem_))
+    return false;
   kernel_ =
       choose_kernel(problem_, *routines_of(candidates[0].isa), candidates, explains, schedule_);
   if (kernel_ == nullptr) return false;
@@ -94,16 +105,18 @@ void Plan::record(Recording& recording) {
 }
 
 void Plan::take_reference() {
-  kernel_ = &reference_kernel;
+  const bool is_norm = is_norm_gradient(problem_);
+  kernel_ = is_norm ? &norm_gradient_kernel : &reference_kernel;
   schedule_.items = 0;
-  if (problem_.output().layout.element_count() != 0) schedule_reference(problem_, schedule_);
+  if (problem_.output().layout.element_count() != 0)
+    (is_norm ? schedule_norm_gradient : schedule_reference)(problem_, schedule_);
 }
 
 template <class Spread>
 void Plan::run(Buffers buffers, const Threads& threads, const Spread& spread) const {
   if (schedule_.items == 0) return;
   check_buffers(problem_, buffers);
-  buffers.threads = &threads;
+  buffers.threads = threads;
   execute_and_report(problem_, kernel_->name, [&] {
     spread([&](int64_t begin, int64_t end) {
       schedule_.run(problem_, schedule_, buffers, begin, end);

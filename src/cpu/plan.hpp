@@ -4,7 +4,7 @@
 #include <optional>
 
 #include "common/problem.hpp"
-#include "cpu/kernel.hpp"
+#include "cpu/reference.hpp"
 #include "cpu/run/recording.hpp"
 
 namespace pool {

@@ -1,10 +1,12 @@
 // The definition of every result, one element at a time. An item is one element of the output,
 // padding included.
+#include "cpu/reference.hpp"
+
 #include <algorithm>
 #include <cmath>
+#include <optional>
 
 #include "common/arithmetic.hpp"
-#include "cpu/kernel.hpp"
 
 namespace pool {
 namespace {
@@ -53,8 +55,9 @@ int64_t index_of(const Problem& problem, const Dims& input, const Dims& output) 
   return index;
 }
 
-// Calls visit(position, stored value) for the real elements of a window, in row-major order.
-template <class Visit>
+// Calls visit(position, stored value as a `Value`) for the real elements of a window, in row-major
+// order.
+template <class Value = double, class Visit>
 void for_each_tap(const Problem& problem, const Buffers& buffers, const Dims& output,
                   const Windows& windows, const Visit& visit) {
   const Tensor& source = problem.source;
@@ -65,7 +68,12 @@ void for_each_tap(const Problem& problem, const Buffers& buffers, const Dims& ou
       input[3] = windows[1].first + h * problem.axes[1].dilation;
       for (int64_t w = 0; w < windows[2].count; ++w) {
         input[4] = windows[2].first + w * problem.axes[2].dilation;
-        visit(input, load_element(source.type, buffers.input, source.layout.offset_of(input)));
+        const int64_t offset = source.layout.offset_of(input);
+        if constexpr (std::is_same_v<Value, Integer>) {
+          visit(input, load_integer(source.type, buffers.input, offset));
+        } else {
+          visit(input, load_element(source.type, buffers.input, offset));
+        }
       }
     }
   }
@@ -77,16 +85,27 @@ struct Result {
   double value = 0;
   double unit = 1;
   int64_t index = 0;
+  std::optional<Integer> exact = {};  // the same, if it is a whole number
 };
 
+bool keeps_integers(const Problem& problem) {
+  return !traits(problem.destination.type).is_float && problem.post_ops.empty() &&
+         problem.source.scale == problem.destination.scale;
+}
+
+template <class Value>
 Result extremum(const Problem& problem, const Buffers& buffers, const Dims& output,
                 const Windows& windows) {
   Dims winner = {output[0], output[1], windows[0].first, windows[1].first, windows[2].first};
-  double best = problem.extremum_start;
+  const auto beats = [&](auto value, auto other) {
+    return problem.reduction == Reduction::max ? value > other : value < other;
+  };
+  Value best = 0;
   bool found = false;
-  for_each_tap(problem, buffers, output, windows, [&](const Dims& input, double value) {
-    const bool beats = problem.reduction == Reduction::max ? value > best : value < best;
-    if (beats || (std::isnan(value) && problem.nan_rule == NanRule::propagate)) {
+  for_each_tap<Value>(problem, buffers, output, windows, [&](const Dims& input, Value value) {
+    const auto number = static_cast<double>(value);
+    if ((found ? beats(value, best) : beats(number, problem.extremum_start)) ||
+        (std::isnan(number) && problem.nan_rule == NanRule::propagate)) {
       best = value;
       winner = input;
       found = true;
@@ -94,34 +113,22 @@ Result extremum(const Problem& problem, const Buffers& buffers, const Dims& outp
   });
   const bool is_named = problem.has_indices() && (found || problem.index_kind != IndexKind::tap);
   const int64_t index = is_named ? index_of(problem, winner, output) : 0;
-  if (!found) return {best, 1, index};
-  return {best - problem.source.zero_point, problem.source.scale, index};
-}
-
-// The quotient, rounded as the problem says.
-double exact_quotient(__int128_t sum, double divisor, Ties ties) {
-  const auto denominator = static_cast<__int128_t>(std::min(std::abs(divisor), 0x1p120));
-  const __int128_t magnitude = sum < 0 ? -sum : sum;
-  __int128_t quotient = magnitude / denominator;
-  const __int128_t excess = 2 * (magnitude % denominator) - denominator;
-  if (excess > 0 || (excess == 0 && (ties == Ties::away_from_zero || quotient % 2 != 0)))
-    ++quotient;
-  return static_cast<double>((sum < 0) != (divisor < 0) ? -quotient : quotient);
+  if (!found) return {problem.extremum_start, 1, index};
+  best -= problem.source.zero_point;
+  Result result = {static_cast<double>(best), problem.source.scale, index};
+  if constexpr (std::is_same_v<Value, Integer>) result.exact = best;
+  return result;
 }
 
 Result integer_sum(const Problem& problem, const Buffers& buffers, const Dims& output,
                    const Windows& windows) {
-  __int128_t sum = 0;
-  for_each_tap(problem, buffers, output, windows, [&](const Dims&, double value) {
-    sum += static_cast<int64_t>(value) - problem.source.zero_point;
+  Integer sum = 0;
+  for_each_tap<Integer>(problem, buffers, output, windows, [&](const Dims&, Integer value) {
+    sum += value - problem.source.zero_point;
   });
   const double divisor = divisor_of(problem, windows);
-  const bool is_stored_as_is = !traits(problem.destination.type).is_float &&
-                               problem.post_ops.empty() &&
-                               problem.source.scale == problem.destination.scale;
-  return {is_stored_as_is ? exact_quotient(sum, divisor, problem.ties)
-                          : static_cast<double>(sum) / divisor,
-          problem.source.scale};
+  return {static_cast<double>(sum) / divisor, problem.source.scale, 0,
+          exact_quotient(sum, divisor, problem.ties)};
 }
 
 // Keeps what each addition rounds away, so that the error does not grow with the count of terms.
@@ -142,32 +149,29 @@ class CompensatedSum {
 // The result is rounded only when it is stored.
 Result float_sum(const Problem& problem, const Buffers& buffers, const Dims& output,
                  const Windows& windows) {
-  const Reduction reduction = problem.reduction;
   CompensatedSum sum;
-  for_each_tap(problem, buffers, output, windows, [&](const Dims&, double stored) {
-    double term = stored - problem.source.zero_point;
-    if (reduction == Reduction::root_mean_square) term *= term;
-    if (reduction == Reduction::lp) term = std::pow(std::abs(term), problem.power);
-    sum.add(term);
+  double skipped = 0;
+  for_each_tap(problem, buffers, output, windows, [&](const Dims&, double value) {
+    if (problem.sum_skips_nan && std::isnan(value)) {
+      ++skipped;
+    } else {
+      sum.add(value);
+    }
   });
-  double value = sum.total() / divisor_of(problem, windows);
-  if (reduction == Reduction::root_mean_square) value = std::sqrt(value);
-  for (int axis = 0; axis < 3; ++axis) value *= problem.shortfall_factor(axis, windows[axis]);
-  if (reduction == Reduction::lp) value = std::pow(value, 1 / problem.power);
-  return {value, problem.source.scale};
+  const bool counts = problem.reduction == Reduction::mean && problem.divisor != Divisor::fixed;
+  return {sum.total() / (divisor_of(problem, windows) - (counts ? skipped : 0))};
 }
 
 Result reduce(const Problem& problem, const Buffers& buffers, const Dims& output) {
   const Windows windows = windows_of(problem, output);
   if (is_empty(windows))
     return {problem.empty_value, 1, problem.index_kind == IndexKind::tap ? 0 : -1};
-  if (problem.is_extremum()) return extremum(problem, buffers, output, windows);
-  const bool is_linear =
-      problem.reduction == Reduction::sum || problem.reduction == Reduction::mean;
-  if (is_linear && !traits(problem.source.type).is_float) {
-    return integer_sum(problem, buffers, output, windows);
-  }
-  return float_sum(problem, buffers, output, windows);
+  if (problem.is_norm())
+    return {norm_by_definition(problem, buffers, output), problem.source.scale};
+  const bool is_float = traits(problem.source.type).is_float;
+  if (problem.is_extremum())
+    return (is_float ? extremum<double> : extremum<Integer>)(problem, buffers, output, windows);
+  return (is_float ? float_sum : integer_sum)(problem, buffers, output, windows);
 }
 
 double load_broadcast(const Operand& operand, const void* data, Dims position) {
@@ -195,7 +199,7 @@ double apply_post_ops(const Problem& problem, const Buffers& buffers, const Dims
   return to_working_precision(problem, value);
 }
 
-double forward(const Problem& problem, const Buffers& buffers, const Dims& output) {
+void forward(const Problem& problem, const Buffers& buffers, const Dims& output, int64_t offset) {
   Result result = reduce(problem, buffers, output);
   if (problem.has_indices()) {
     const Tensor& indices = problem.indices;
@@ -205,9 +209,13 @@ double forward(const Problem& problem, const Buffers& buffers, const Dims& outpu
     result = {apply_post_ops(problem, buffers, output, result.value * result.unit)};
   }
   const Tensor& destination = problem.destination;
-  const double value = result.value * (result.unit / destination.scale);
-  if (traits(destination.type).is_float) return value;
-  return round_to_integer(value, problem.ties) + destination.zero_point;
+  if (result.exact && keeps_integers(problem))
+    return store_integer(destination.type, buffers.output, offset,
+                         *result.exact + destination.zero_point);
+  double value = result.value * (result.unit / destination.scale);
+  if (!traits(destination.type).is_float)
+    value = round_to_integer(value, problem.ties) + destination.zero_point;
+  store_element(destination.type, buffers.output, offset, value);
 }
 
 // Calls visit(output position) in ascending order for each window that has a tap on `position`.
@@ -265,11 +273,13 @@ void run(const Problem& problem, const Schedule& /*schedule*/, const Buffers& bu
   for (int64_t item = begin; item < std::min(end, output.layout.padded_element_count()); ++item) {
     Dims position = output.layout.padded_position(item);
     const int64_t offset = output.layout.offset_of_padded(position);
-    double value = 0;
-    if (output.layout.strip_padding(position)) {
-      value = (problem.is_forward() ? forward : backward)(problem, buffers, position);
+    if (!output.layout.strip_padding(position)) {
+      store_element(output.type, buffers.output, offset, 0);
+    } else if (problem.is_forward()) {
+      forward(problem, buffers, position, offset);
+    } else {
+      store_element(output.type, buffers.output, offset, backward(problem, buffers, position));
     }
-    store_element(output.type, buffers.output, offset, value);
   }
   for (int64_t item = begin; item < std::min(end, index_items(problem)); ++item) {
     zero_if_padding(problem.indices, buffers.indices, item);
@@ -277,6 +287,31 @@ void run(const Problem& problem, const Schedule& /*schedule*/, const Buffers& bu
 }
 
 }  // namespace
+
+double norm_by_definition(const Problem& problem, const Buffers& buffers, const Dims& output) {
+  const Windows windows = windows_of(problem, output);
+  const double power = problem.reduction == Reduction::lp ? problem.power : 2;
+  const auto for_each_size = [&](const auto& visit) {
+    for_each_tap(problem, buffers, output, windows, [&](const Dims&, double stored) {
+      visit(std::abs(stored - problem.source.zero_point));
+    });
+  };
+  double extreme = power > 0 ? 0 : INFINITY;
+  for_each_size([&](double size) {
+    if (std::isnan(size) || (power > 0 ? size > extreme : size < extreme)) extreme = size;
+  });
+  if (std::isinf(power)) return extreme;
+  // Scaling by a power of two rounds nothing, but leaves a factor of two for a large power to
+  // raise.
+  const double unit = extreme == 0 || !std::isfinite(extreme) || power <= 1 ? 1
+                      : power > 256                                         ? extreme
+                                    : std::ldexp(1, std::ilogb(extreme));
+  CompensatedSum sum;
+  for_each_size([&](double size) { sum.add(std::pow(size / unit, power)); });
+  double mean = sum.total() / divisor_of(problem, windows);
+  for (int axis = 0; axis < 3; ++axis) mean *= problem.shortfall_factor(axis, windows[axis]);
+  return unit * (power == 2 ? std::sqrt(mean) : std::pow(mean, 1 / power));
+}
 
 void schedule_reference(const Problem& problem, Schedule& schedule) {
   constexpr int64_t cost_per_element = 256;

@@ -79,10 +79,10 @@ inline uint64_t misses_in_run(const char* indices, int64_t count, uint64_t first
 // Writes the zero point over runs of whole elements. Sizes and strides here are in bytes.
 class Filler {
  public:
-  Filler(int32_t zero_point, int element_bytes)
+  Filler(int64_t zero_point, int element_bytes)
       : is_one_byte_(zero_point == 0 || element_bytes == 1) {
     if (zero_point == 0) return;
-    // Targets are little-endian, and the types that have a zero point are no wider than it.
+    // Targets are little-endian.
     for (size_t at = 0; at < pattern_.size(); at += element_bytes) {
       std::memcpy(&pattern_[at], &zero_point, element_bytes);
     }

@@ -181,33 +181,61 @@ Reduced extremum(const Trial& trial, const std::vector<Link>& links) {
 Bounds summed(const Trial& trial, const std::vector<Link>& links) {
   const Problem& problem = trial.problem;
   const Precision precision = precision_of(problem);
-  const bool is_linear = problem.reduction <= Reduction::mean;
-  const double power = problem.reduction == Reduction::lp ? problem.power : 2;
+  Division division = division_at(problem, links[0].output);
   Sum sum;
   for (const Link& link : links) {
     const double value = trial.input.at(link.input) - problem.source.zero_point;
-    sum.add(is_linear ? value : std::pow(std::abs(value), power));
+    if (!problem.sum_skips_nan || !std::isnan(value)) {
+      sum.add(value);
+    } else if (problem.reduction == Reduction::mean && problem.divisor != Divisor::fixed) {
+      --division.divisor;
+    }
   }
-  const Division division = division_at(problem, links[0].output);
+  if (division.divisor == 0) return exactly(NAN);
   const auto divide = [&](double value) { return value / division.divisor; };
-  if (is_linear && !traits(problem.source.type).is_float) {
+  if (is_long_integer(problem.source.type)) {  // these bounds round each element
+    return mapped(sum.bounds({DataType::f64, 0x1p-52, 0}, 0x1p29 * !problem.post_ops.empty() + 4),
+                  divide);
+  }
+  if (!traits(problem.source.type).is_float) {
     const Bounds quotient = exactly(divide(static_cast<double>(sum.positive + sum.negative)));
     const bool is_exact = !traits(problem.destination.type).is_float && problem.post_ops.empty() &&
                           problem.source.scale == problem.destination.scale;
     return is_exact ? quotient : widened(quotient, (division.roundings + 1) * precision.rounding);
   }
+  const Bounds total = sum.bounds(precision, division.roundings);
+  return widened(mapped(total, divide), 0, division.roundings * precision.tiniest);
+}
+
+Bounds norm(const Trial& trial, const std::vector<Link>& links) {
+  const Problem& problem = trial.problem;
+  const Precision precision = precision_of(problem);
+  const double power = problem.reduction == Reduction::lp ? problem.power : 2;
+  std::vector<long double> sizes;
+  for (const Link& link : links) {
+    sizes.push_back(std::abs(trial.input.at(link.input) - problem.source.zero_point));
+    if (std::isnan(sizes.back())) return exactly(NAN);
+  }
+  const long double extreme = power > 0 ? std::ranges::max(sizes) : std::ranges::min(sizes);
+  const Division division = division_at(problem, links[0].output);
+  long double value = extreme;
+  if (std::isfinite(power)) {
+    const long double unit = extreme == 0 || std::isinf(extreme) ? 1 : extreme;
+    long double sum = 0;
+    for (const long double size : sizes) sum += std::pow(size / unit, power);
+    value = unit * (power == 2 ? std::sqrt(sum / division.divisor) : std::pow(sum, 1.0L / power));
+  }
   const double power_error = power == 1 || power == 2 ? 3 : function_error / 0x1p-24;
-  const Bounds total = sum.bounds(precision, division.roundings + (is_linear ? 0 : power_error));
-  const Bounds mean = widened(mapped(total, divide), 0, division.roundings * precision.tiniest);
-  if (is_linear) return mean;
-  // Only a negative divisor makes the mean of powers negative.
-  const auto root = [&](double value) {
-    if (division.divisor < 0) return std::sqrt(value);
-    return std::pow(value < 0 ? 0 : value, 1 / power);
-  };
-  const Bounds roots =
-      widened(mapped(mean, root, {0}), power_error * precision.rounding, precision.tiniest);
-  return stored_as(precision.type, roots);
+  const double roundings =
+      (static_cast<double>(sizes.size()) + division.roundings + 2 * power_error) /
+      std::min(std::abs(power), 1.0);
+  // Sums of powers of 1 and below may lose what is subnormal.
+  const Bounds roots = widened(exactly(static_cast<double>(value)), roundings * precision.rounding,
+                               roundings * precision.tiniest);
+  Bounds result = stored_as(precision.type, roots);
+  // A result that is scaled, or stored as an integer, may have been kept in f64.
+  if (roots.low <= roots.high) result.include(roots.low), result.include(roots.high);
+  return result;
 }
 
 double broadcast_at(const TensorData& operand, Dims position) {
@@ -266,7 +294,8 @@ Expectation forward(const Trial& trial, const Dims& position) {
   Reduced reduced{exactly(problem.empty_value), 1, problem.index_kind == IndexKind::tap ? 0 : -1};
   if (!links.empty()) {
     reduced = problem.is_extremum() ? extremum(trial, links)
-                                    : Reduced{summed(trial, links), problem.source.scale};
+                                    : Reduced{(problem.is_norm() ? norm : summed)(trial, links),
+                                              problem.source.scale};
   }
   const auto rescale = [&](double factor) {
     if (factor == 1) return;

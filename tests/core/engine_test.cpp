@@ -13,7 +13,8 @@
 namespace pool::test {
 namespace {
 
-// On every loop that takes it. The test fails unless each instruction set has one.
+// On every loop that takes it. The test fails unless each instruction set has one, but for the
+// types that AVX-512 leaves to AVX2.
 std::vector<Plan> vector_plans(const Problem& problem) {
   const Plan any_plan(problem);
   std::vector<Plan> plans;
@@ -22,8 +23,10 @@ std::vector<Plan> vector_plans(const Problem& problem) {
     for (const Kernel& kernel : vector_kernels(isa)) {
       if (std::optional<Plan> plan = any_plan.with_kernel(kernel)) plans.push_back(*plan);
     }
-    EXPECT_TRUE(isa == Isa::scalar || plans.size() > before) << isa_name(isa) << " refuses\n"
-                                                             << describe(problem);
+    const bool may_leave_it = isa == Isa::avx512 && is_available(Isa::avx2);
+    EXPECT_TRUE(isa == Isa::scalar || may_leave_it || plans.size() > before)
+        << isa_name(isa) << " refuses\n"
+        << describe(problem);
   }
   return plans;
 }
@@ -56,10 +59,19 @@ Problem row_problem(Reduction reduction, DataType type, int64_t channels, const 
 
 // All but what docs/design.md leaves to the reference.
 bool suits_the_engine(const Problem& problem) {
-  const bool has_f64 =
-      problem.source.type == DataType::f64 || problem.destination.type == DataType::f64;
+  const bool is_converted =
+      problem.source.type != problem.destination.type || problem.is_quantized() ||
+      problem.empty_value != (problem.is_extremum() ? problem.extremum_start : 0);
+  if (is_long_integer(problem.source.type) && is_long_integer(problem.destination.type) &&
+      is_converted)
+    return false;
+  const bool is_wide_integer =
+      is_wide(problem.source.type) && !traits(problem.source.type).is_float;
+  if (is_wide_integer && problem.is_extremum() && std::isfinite(problem.extremum_start))
+    return false;
+  const bool has_f64 = is_wide(problem.source.type) || problem.destination.type == DataType::f64;
   const auto suits = [](const Operand& operand) {
-    return operand.type != DataType::f64 && has_view(operand.layout);
+    return !is_wide(operand.type) && has_view(operand.layout);
   };
   for (const PostOp& post_op : problem.post_ops) {
     if (has_f64 || (takes_operand(post_op.operation) && !suits(post_op.operand))) return false;

@@ -57,7 +57,6 @@ constexpr BadProblem bad_problems[] = {
     {"type s64", [](Problem& p) { p.index_kind = IndexKind::plane; }},
     {"more taps", [](Problem& p) { p.axes[2].kernel = 257; }, Status::unsupported},
     {"only max and min", [](Problem& p) { p.reduction = Reduction::mean; }},
-    {"s64", [](Problem& p) { p.source.type = DataType::s64; }, Status::unsupported},
     {"positive and finite", [](Problem& p) { p.source.scale = NAN; }},
     {"holds floats", [](Problem& p) { p.destination.zero_point = 1; }},
     {"divisor", [](Problem& p) { p.divisor = Divisor::fixed, p.fixed_divisor = 0; }},

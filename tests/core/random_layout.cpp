@@ -51,6 +51,7 @@ Layout arbitrary_layout(Random& random, std::span<const int64_t> sizes) {
 
 DataType random_type(Random& random) {
   using enum DataType;
+  if (random.one_in(5)) return random.pick({u16, u16, u32, s64, u64, f8_e5m2, f8_e4m3});
   return random.pick({f32, f32, f32, bf16, bf16, f16, f16, s8, s8, u8, u8, s32, s16, f64});
 }
 

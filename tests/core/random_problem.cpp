@@ -287,7 +287,7 @@ Problem broad_problem(Random& random) {
   vary_tensors(random, problem);
   problem.divisor = random.up_to(Divisor::fixed);
   problem.fixed_divisor = random.pick({1, 2, 7, 14, -3, 1000});
-  problem.power = random.pick({1.0, 2.0, 2.0, 3.0, 0.5, 2.5});
+  problem.power = random.pick({1.0, 2.0, 2.0, 3.0, 0.5, 2.5, 40.0, infinity, -infinity});
   problem.ties = random.up_to(Ties::away_from_zero);
   problem.empty_value = random.pick<double>({0, 0, 0, 2.5, NAN});
   if (can_go_backward(problem) && random.one_in(3)) problem.direction = Direction::backward;
@@ -302,6 +302,8 @@ Problem broad_problem(Random& random) {
       if (random.one_in(6)) indices.layout = random_layout(random, sizes_of(indices.layout));
     }
   }
+  problem.sum_skips_nan =
+      problem.is_forward() && !problem.is_extremum() && !problem.is_norm() && random.one_in(4);
   if (problem.is_forward() && random.one_in(3)) add_post_ops(random, problem, true);
   return problem;
 }

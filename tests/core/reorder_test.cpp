@@ -32,7 +32,11 @@ Reorder random_reorder(Random& random) {
     if (random.one_in(8)) result.offset = random.between(1, 50);
     return result;
   };
-  Reorder reorder{random_type(random), random_type(random), layout(), layout()};
+  const auto type = [&] {
+    const DataType drawn = random_type(random);
+    return is_wide(drawn) ? DataType::f64 : drawn;
+  };
+  Reorder reorder{type(), type(), layout(), layout()};
   if (random.one_in(2))
     reorder.destination_type = random.pick({reorder.source_type, DataType::f32});
   if (!random.one_in(3)) return reorder;

@@ -47,7 +47,7 @@ bool is_selected(const char* kernel_name) {
 }
 
 std::vector<Isa> available_isas() {
-  std::vector isas = {Isa::scalar, Isa::neon, Isa::avx2, Isa::avx512};
+  std::vector isas = {Isa::scalar, Isa::neon, Isa::sse42, Isa::avx2, Isa::avx512};
   std::erase_if(isas, [](Isa isa) { return !is_available(isa); });
   return isas;
 }

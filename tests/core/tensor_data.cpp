@@ -39,7 +39,7 @@ void TensorData::fill(Random& random, Flavour flavour) {
     const double value = random_value(random, flavour, range);
     const int64_t index = index_of(position);
     store_element(type, bytes.data(), index, value);
-    if (std::isnan(value) && random.one_in(3)) {
+    if (std::isnan(value) && properties.bytes > 1 && random.one_in(3)) {
       make_signalling(type, &bytes[index * properties.bytes]);
     }
   });

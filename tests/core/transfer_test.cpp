@@ -17,9 +17,9 @@ namespace {
 using enum DataType;
 
 std::pair<DataType, DataType> random_types(Random& random) {
-  DataType from = random.up_to(u8);
+  DataType from = random.up_to(f8_e4m3);
   DataType to = from;
-  if (traits(from).bytes <= 4 && random.one_in(2)) (random.one_in(3) ? from : to) = f32;
+  if (!is_wide(from) && random.one_in(2)) (random.one_in(3) ? from : to) = f32;
   if (random.one_in(2)) std::swap(from, to);
   return {from, to};
 }
@@ -136,7 +136,7 @@ TEST(Transfer, KeepsNanWhenNarrowingToBfloat16) {
 // Random bits almost never tie.
 TEST(Transfer, RoundsTiesToEven) {
   Random random(1);
-  for (const DataType type : {bf16, f16, s16, s8, u8}) {
+  for (const DataType type : {bf16, f16, s16, u16, s8, u8, f8_e5m2, f8_e4m3}) {
     const Layout layout = row_major_layout(std::array<int64_t, 2>{1, 512});
     TensorData source(f32, layout, random);
     const TensorData destination(type, layout, random);

@@ -75,7 +75,7 @@ void compare_with_reference(DataType type, int64_t bytes, bool is_exact, const R
           "an internal error");
   require(status == POOL_SUCCESS || expected == blank, "a refused call wrote");
   const double step = traits(type).bytes <= 2 ? 0x1p-7 : 1e-4;
-  for (const Isa isa : {Isa::neon, Isa::avx2, Isa::avx512}) {
+  for (const Isa isa : {Isa::neon, Isa::sse42, Isa::avx2, Isa::avx512}) {
     if (!is_available(isa)) continue;
     set_isa_cap(isa);
     Bytes actual = blank;

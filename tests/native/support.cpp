@@ -128,7 +128,7 @@ Result compute(const pool_desc_t& desc, const pool_tensor_t& input, const Values
 
 void for_each_isa(const std::function<void()>& body) {
   const Isa before = effective_isa();
-  for (const Isa isa : {Isa::scalar, Isa::neon, Isa::avx2, Isa::avx512}) {
+  for (const Isa isa : {Isa::scalar, Isa::neon, Isa::sse42, Isa::avx2, Isa::avx512}) {
     if (!is_available(isa)) continue;
     SCOPED_TRACE(isa_name(isa));
     set_isa_cap(isa);

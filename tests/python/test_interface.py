@@ -13,7 +13,7 @@ import numpy as np
 import pytest
 
 import libpool
-from libpool import _plans
+from libpool import _plans, _run
 from problems import assert_same, channels_last, random_values
 
 X = random_values(np.random.default_rng(0), (2, 3, 6, 8), "f4")
@@ -114,10 +114,10 @@ def mean(**options):
 
 BAD_CALLS = [
     (TypeError, "input", lambda: max_pool(input=[[[1.0, 2.0]]])),
-    (TypeError, "input", lambda: max_pool(input=X.astype("i8"))),
+    (TypeError, "input", lambda: max_pool(input=X.astype(complex))),
     (TypeError, "input", lambda: max_pool(input=X.astype(object))),
     (TypeError, "input is a masked", lambda: max_pool(input=np.ma.masked_less(X, 0))),
-    (ValueError, "nan does not apply", lambda: mean(nan="skip")),
+    (ValueError, "nan does not apply", lambda: libpool.pool(X, "rms", nan="skip")),
     (TypeError, "input_shape", lambda: libpool.armnn.infer_output_shape(5, DESCRIPTOR)),
     (ValueError, "input", lambda: max_pool(input=X[0, 0])),
     (ValueError, "input", lambda: max_pool(input=X[None, None])),
@@ -173,7 +173,7 @@ BAD_CALLS = [
     (ValueError, "norm_type", lambda: mean(norm_type=2)),
     (ValueError, "convention", lambda: mean(convention="caffe")),
     (TypeError, "dtype", lambda: mean(dtype="nonsense")),
-    (TypeError, "dtype", lambda: mean(dtype=np.int64)),
+    (TypeError, "dtype", lambda: mean(dtype=np.complex64)),
     (TypeError, "quantization", lambda: mean(quantization=0.5)),
     (ValueError, "quantization", lambda: mean(quantization=(1e-60, 0))),
     (ValueError, "output_quantization", lambda: mean(dtype="f4", output_quantization=(2, 0))),
@@ -216,12 +216,12 @@ def test_a_repeated_call_finds_its_plan():
 )
 def test_kernel_name_describes_the_plan_that_runs(function, arguments, monkeypatch):
     executed = []
-    monkeypatch.setattr(_plans, "_execute", lambda handle, *_: executed.append(handle))
+    monkeypatch.setattr(_run, "_execute", lambda handle, *_: executed.append(handle))
     name = libpool.kernel_name(function, *arguments)
     assert not executed
     function(*arguments)
     expected = ctypes.c_char_p()
-    _plans.library.pool_plan_kernel_name(executed[0], expected)
+    _run.library.pool_plan_kernel_name(executed[0], expected)
     assert name == expected.value.decode()
 
 

@@ -5,7 +5,7 @@ import pytest
 from numpy.lib.stride_tricks import as_strided
 
 import libpool
-from libpool import _plans
+from libpool import _run
 from problems import (
     any_layout,
     assert_close,
@@ -39,13 +39,13 @@ def embedded(array, margins, layout):
 @pytest.fixture
 def addresses(monkeypatch):
     """The input, output and indices of each execution."""
-    seen, execute = [], _plans._execute
+    seen, execute = [], _run._execute
 
     def record(handle, *pointers):
         seen.append(pointers)
         return execute(handle, *pointers)
 
-    monkeypatch.setattr(_plans, "_execute", record)
+    monkeypatch.setattr(_run, "_execute", record)
     return seen
 
 

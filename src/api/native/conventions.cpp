@@ -44,6 +44,16 @@ constexpr Convention armnn = {.takes_oversized_kernel = When::never,
                               .ties = Ties::away_from_zero,
                               .index_kind = IndexKind::plane};
 
+constexpr Convention tensorflow = {.takes_oversized_kernel = When::never,
+                                   .drops_last_window = When::in_ceil_mode,
+                                   .divisor = Divisor::real_elements,
+                                   .nan_rule = NanRule::skip,
+                                   .extremum_start = Bound::limit_of_type,
+                                   .empty_extremum = Bound::limit_of_type,
+                                   .ties = Ties::away_from_zero,
+                                   .index_kind = IndexKind::plane,
+                                   .rounds_stored_means = true};
+
 // The bound for max. An integer result saturates, so infinity stands for the limit of its type.
 double lower_bound(Bound bound, DataType result_type) {
   constexpr double infinity = std::numeric_limits<double>::infinity();
@@ -60,7 +70,7 @@ bool holds(When when, bool ceil_mode) {
 }  // namespace
 
 const Convention& convention(uint32_t number) {
-  static constexpr std::array conventions = {pytorch, onnx, onednn, armnn};
+  static constexpr std::array conventions = {pytorch, onnx, onednn, armnn, tensorflow};
   return conventions[number];
 }
 

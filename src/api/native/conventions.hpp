@@ -20,6 +20,7 @@ struct Convention {
   Bound empty_extremum;
   Ties ties;
   IndexKind index_kind;
+  bool rounds_stored_means = false;  // before it takes their zero point off
 };
 
 // For a POOL_CONVENTION_* value in range.

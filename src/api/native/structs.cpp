@@ -44,8 +44,9 @@ Struct read_struct(const Struct* given, const char* name) {
 
 DataType data_type_of(const pool_tensor_t& tensor, const char* name) {
   using enum DataType;
-  constexpr std::array types = {f32, f64, f16, bf16, s32, s16, s8, u8};
-  POOL_REQUIRE(tensor.data_type >= POOL_F32 && tensor.data_type <= POOL_U8,
+  constexpr std::array types = {f32, f64, f16, bf16, s32, s16,     s8,     u8,
+                                u8,  u16, u32, s64,  u64, f8_e5m2, f8_e4m3};
+  POOL_REQUIRE(tensor.data_type >= POOL_F32 && tensor.data_type <= POOL_F8_E4M3,
                "%s has an unknown data_type, %u", name, tensor.data_type);
   return types[tensor.data_type - POOL_F32];
 }
@@ -93,12 +94,12 @@ pool_desc_t read_desc(const pool_desc_t* given) {
   };
   check(desc.operation, POOL_UNPOOL, "operation");
   check(desc.reduction, POOL_LP, "reduction");
-  check(desc.convention, POOL_CONVENTION_ARMNN, "convention");
+  check(desc.convention, POOL_CONVENTION_TENSORFLOW, "convention");
   check(desc.window, POOL_WINDOW_ADAPTIVE, "window");
   check(desc.padding, POOL_PADDING_SAME_LOWER, "padding");
   check(desc.rounding, POOL_ROUNDING_CEIL, "rounding");
   check(desc.divisor, POOL_DIVISOR_REAL_ELEMENTS, "divisor");
-  check(desc.nan_rule, POOL_NAN_SKIP, "nan_rule");
+  check(desc.nan_rule, POOL_NAN_SKIP_IN_SUMS_TOO, "nan_rule");
   check(desc.ties, POOL_TIES_AWAY_FROM_ZERO, "ties");
   check(desc.indices, POOL_INDICES_TENSOR_COLUMN_MAJOR, "indices");
   POOL_REQUIRE(desc.scales_to_whole_kernel == 0 || desc.scales_to_whole_kernel == 1,
@@ -113,14 +114,17 @@ pool_execution_t read_execution(const pool_execution_t* given) {
   return execution;
 }
 
-Tensor read_tensor(const pool_tensor_t* given, const char* name) {
+GivenTensor read_tensor(const pool_tensor_t* given, const char* name) {
   const pool_tensor_t tensor = read_struct(given, name);
   POOL_REQUIRE(tensor.rank >= 3 && tensor.rank <= 5, "%s must have rank 3, 4 or 5, not %u", name,
                tensor.rank);
   const Tensor result = {data_type_of(tensor, name), layout_of(tensor, name),
                          tensor.scale == 0 ? 1 : tensor.scale, tensor.zero_point};
   validate(result.layout, result.type, name);
-  return result;
+  const bool is_boolean = tensor.data_type == POOL_BOOL;
+  POOL_REQUIRE(!is_boolean || (result.scale == 1 && result.zero_point == 0),
+               "%s holds booleans, so it takes no scale or zero point", name);
+  return {result, is_boolean};
 }
 
 void write_tensor_like(const pool_tensor_t* given, std::span<const int64_t> sizes,

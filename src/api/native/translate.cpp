@@ -107,7 +107,9 @@ IndexKind index_kind(const pool_desc_t& desc) {
 void override_convention(const pool_desc_t& desc, Problem& problem) {
   problem.divisor = std::array{problem.divisor, Divisor::whole_kernel, Divisor::padded_window,
                                Divisor::real_elements}[desc.divisor];
-  problem.nan_rule = std::array{problem.nan_rule, NanRule::propagate, NanRule::skip}[desc.nan_rule];
+  problem.nan_rule =
+      std::array{problem.nan_rule, NanRule::propagate, NanRule::skip, NanRule::skip}[desc.nan_rule];
+  problem.sum_skips_nan = desc.nan_rule == POOL_NAN_SKIP_IN_SUMS_TOO && !problem.is_extremum();
   problem.ties = std::array{problem.ties, Ties::to_even, Ties::away_from_zero}[desc.ties];
   const bool divides = desc.reduction == POOL_MEAN || desc.reduction == POOL_ROOT_MEAN_SQUARE;
   if (divides && desc.divisor_override != 0) {
@@ -116,6 +118,29 @@ void override_convention(const pool_desc_t& desc, Problem& problem) {
     problem.divisor = Divisor::fixed;
     problem.fixed_divisor = desc.divisor_override;
   }
+}
+
+// The mean of stored integers, rounded as it is, has their zero point already.
+void round_before_zero_point(Problem& problem) {
+  Tensor& source = problem.source;
+  Tensor& destination = problem.destination;
+  if (problem.reduction != Reduction::mean || problem.divisor != Divisor::real_elements ||
+      traits(source.type).is_float || source.type != destination.type ||
+      source.scale != destination.scale || source.zero_point != destination.zero_point) {
+    return;
+  }
+  problem.empty_value = static_cast<double>(source.zero_point) * source.scale;
+  source.zero_point = destination.zero_point = 0;
+}
+
+// Extrema and plain means of booleans are 0 or 1 already.
+void saturate_to_boolean(bool reads_booleans, Problem& problem) {
+  problem.empty_value = std::clamp(problem.empty_value, 0.0, 1.0);
+  const bool is_average = problem.reduction == Reduction::mean && problem.divisor != Divisor::fixed;
+  if (reads_booleans && (problem.is_extremum() || is_average)) return;
+  PostOp& clip = problem.post_ops.emplace_back();
+  clip.operation = Operation::clip;
+  clip.beta = 1;
 }
 
 }  // namespace
@@ -131,7 +156,7 @@ Dims infer_output_sizes(const pool_desc_t& desc, const Layout& input) {
   return sizes;
 }
 
-Problem to_problem(const pool_desc_t& desc, const Tensor& input, const Tensor& output) {
+Problem to_problem(const pool_desc_t& desc, const GivenTensor& input, const GivenTensor& output) {
   using enum Reduction;
   require_same_rank(input, output);
   const bool is_forward = desc.operation == POOL_FORWARD;
@@ -159,11 +184,14 @@ Problem to_problem(const pool_desc_t& desc, const Tensor& input, const Tensor& o
   if (problem.has_indices()) problem.indices = {DataType::s64, problem.destination.layout};
   apply(convention(desc.convention), problem);
   override_convention(desc, problem);
+  if (convention(desc.convention).rounds_stored_means) round_before_zero_point(problem);
+  if (is_forward && output.is_boolean) saturate_to_boolean(input.is_boolean, problem);
   return problem;
 }
 
-Unpool to_unpool(const pool_desc_t& desc, const Tensor& input, const Tensor& output) {
+Unpool to_unpool(const pool_desc_t& desc, const GivenTensor& input, const GivenTensor& output) {
   require_same_rank(input, output);
+  POOL_SUPPORT(input.is_boolean == output.is_boolean, "unpooling keeps the input's type");
   return {lifted(input), lifted(output), index_kind(desc)};
 }
 

@@ -1,3 +1,4 @@
+set(pool_flags_sse42 -msse4.2)
 set(pool_flags_avx2 -mavx2 -mfma -mf16c -mbmi -mbmi2)
 set(pool_flags_avx512 ${pool_flags_avx2} -mavx512f -mavx512bw -mavx512dq -mavx512vl)
 # Highway marks its functions +crypto, and GCC inlines them only into code that has it too. No such
@@ -5,7 +6,7 @@ set(pool_flags_avx512 ${pool_flags_avx2} -mavx512f -mavx512bw -mavx512dq -mavx51
 set(pool_flags_neon -march=armv8-a+crypto)
 
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64)$")
-  set(available avx2 avx512)
+  set(available avx2 avx512 sse42)
 elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "^(aarch64|arm64)$")
   set(available neon)
 endif()
@@ -42,6 +43,9 @@ foreach(isa IN LISTS isas)
                          -fno-exceptions -fno-asynchronous-unwind-tables -fno-math-errno -ffp-contract=off)
   target_compile_definitions(pool_kernels_${isa} PRIVATE POOL_ISA=${isa} POOL_ISA_${upper}
                              HWY_COMPILE_ONLY_STATIC HWY_DISABLE_PCLMUL_AES HWY_IS_DEBUG_BUILD=0)
+  if(isa STREQUAL avx512 AND avx2 IN_LIST isas)
+    target_compile_definitions(pool_kernels_${isa} PRIVATE POOL_LEAVES_RARE_TO_AVX2)
+  endif()
   target_compile_definitions(pool_cpu PUBLIC POOL_HAS_${upper})
   target_sources(pool_engine INTERFACE $<TARGET_OBJECTS:pool_kernels_${isa}>)
 endforeach()

@@ -1,18 +1,21 @@
 // Vectors of each stored type to and from f32, with the results of common/element.hpp.
-// T is float, Bfloat16, Float16, int32_t, int16_t, int8_t or uint8_t; `d` is a tag of floats.
+// T is any type that is not `is_wide`; `d` is a tag of floats.
 #pragma once
 
 #include <limits>
 #include <type_traits>
 
-#include "common/data_type.hpp"
-#include "cpu/kernels/simd.hpp"
+#include "cpu/kernels/short_floats.hpp"
 
 POOL_BEGIN_VECTOR_CODE
 
 // The lane type that holds the bits of a T.
 template <class T>
-using Lane = std::conditional_t<std::is_enum_v<T>, uint16_t, T>;
+using Lane = std::conditional_t<std::is_enum_v<T>, hwy::UnsignedFromSize<sizeof(T)>, T>;
+
+// Without F16C, Highway gets infinities, NaN and rounding wrong.
+template <class T>
+inline constexpr bool is_native_half = std::is_same_v<T, Float16>&& isa != Isa::sse42;
 
 template <class T, class D>
 using StoredTag = hn::Rebind<Lane<T>, D>;
@@ -24,8 +27,10 @@ POOL_INLINE hn::Vec<D> widen(D d, hn::Vec<StoredTag<T, D>> stored) {
     return stored;
   } else if constexpr (std::is_same_v<T, Bfloat16>) {
     return hn::BitCast(d, hn::ShiftLeft<16>(hn::PromoteTo(integers, stored)));
-  } else if constexpr (std::is_same_v<T, Float16>) {
+  } else if constexpr (is_native_half<T>) {
     return hn::PromoteTo(d, hn::BitCast(hn::Rebind<hwy::float16_t, D>(), stored));
+  } else if constexpr (std::is_enum_v<T>) {
+    return widen_bits<T>(d, hn::PromoteTo(integers, stored));
   } else if constexpr (std::is_same_v<T, int32_t>) {
     return hn::ConvertTo(d, stored);
   } else {
@@ -53,8 +58,10 @@ POOL_INLINE hn::Vec<StoredTag<T, D>> narrow(D d, hn::Vec<D> value) {
   } else if constexpr (std::is_same_v<T, Bfloat16>) {
     return hn::DemoteTo(stored,
                         hn::BitCast(integers, hn::ShiftRight<16>(round_to_bfloat16(d, value))));
-  } else if constexpr (std::is_same_v<T, Float16>) {
+  } else if constexpr (is_native_half<T>) {
     return hn::BitCast(stored, hn::DemoteTo(hn::Rebind<hwy::float16_t, D>(), value));
+  } else if constexpr (std::is_enum_v<T>) {
+    return hn::DemoteTo(stored, narrow_to_bits<T>(d, value));
   } else if constexpr (std::is_same_v<T, int32_t>) {
     // NearestInt saturates; NaN is raised to the lowest value first.
     return hn::NearestInt(max_skipping_nan(value, hn::Set(d, -0x1p31F)));

@@ -5,9 +5,11 @@
 
 POOL_BEGIN_VECTOR_CODE
 
-// Whether `pack` takes the type. Arm narrows single vectors as cheaply, and so does x86 for f16.
+// Whether `pack` takes the type. Single vectors narrow as cheaply in 128 bits, and to f16.
 template <class T>
-inline constexpr bool can_pack = vector_bytes > 16 && sizeof(T) < 4 && !std::is_same_v<T, Float16>;
+inline constexpr bool can_pack = vector_bytes > 16 &&
+                                 (std::is_same_v<T, Bfloat16> || std::is_same_v<T, int16_t> ||
+                                  (std::is_integral_v<T> && sizeof(T) == 1));
 
 using FullFloats = hn::Vec<FullTag<float>>;
 
@@ -15,7 +17,7 @@ using FullFloats = hn::Vec<FullTag<float>>;
 template <class T>
 POOL_INLINE hn::Vec<FullTag<Lane<T>>> pack(const FullFloats* parts);
 
-#if !defined(POOL_ISA_NEON)
+#if defined(POOL_ISA_AVX2) || defined(POOL_ISA_AVX512)
 
 #if defined(POOL_ISA_AVX512)
 #define POOL_X86(operation) _mm512_##operation

@@ -10,6 +10,8 @@
 #include <cstring>
 #include <type_traits>
 
+#include "cpu/isa.hpp"
+
 #define POOL_BEGIN_VECTOR_CODE \
   HWY_BEFORE_NAMESPACE();      \
   namespace pool::POOL_ISA {
@@ -29,11 +31,15 @@
 static_assert(HWY_STATIC_TARGET <= HWY_AVX3);
 #elif defined(POOL_ISA_AVX2)
 static_assert(HWY_STATIC_TARGET <= HWY_AVX2);
+#elif defined(POOL_ISA_SSE42)
+static_assert(HWY_STATIC_TARGET <= HWY_SSE4);
 #endif
 
 POOL_BEGIN_VECTOR_CODE
 
 namespace hn = hwy::HWY_NAMESPACE;
+
+inline constexpr Isa isa = Isa::POOL_ISA;
 
 #if defined(POOL_ISA_AVX512)
 inline constexpr int vector_bytes = 64;

@@ -7,7 +7,7 @@ extern const Stages stages;
 
 // In the order of Pass.
 extern constinit const Routines routines = {
-    Isa::POOL_ISA,
+    isa,
     vector_bytes,
     {&windows_pass.functions, &stream_pass.functions, &spans_pass.functions, &roll_pass.functions,
      &slide_pass.functions, &scan_pass.functions, &pick_pass.functions, &halving_pass.functions,

@@ -16,14 +16,23 @@ struct Functions {
 template <class From, class To>
 constexpr Functions functions = {copy<From, To>, transpose<From, To>, copy_layers<From, To>};
 
+template <class T>
+constexpr bool is_usual = std::is_enum_v<T> ? sizeof(T) == 2 : sizeof(T) == 1;
+
 Functions functions_for(DataType from, DataType to) {
   if (from != to && from != DataType::f32 && to != DataType::f32) return {};
   return visit_type(from == DataType::f32 ? to : from, [&]<class T>(T) -> Functions {
     using Bits =
         std::conditional_t<sizeof(T) == sizeof(float), float, hwy::UnsignedFromSize<sizeof(T)>>;
     if (from == to) return functions<Bits, Bits>;
-    if constexpr (sizeof(T) > sizeof(float)) {
+    if constexpr (sizeof(T) > sizeof(float) || std::is_same_v<T, uint32_t>) {
       return {};
+#ifdef POOL_LEAVES_RARE_TO_AVX2
+    } else if constexpr (!is_usual<T>) {
+      const TransferKernels& other = *transfer_kernels(Isa::avx2);
+      return {other.find(from, to, false), other.find(from, to, true),
+              other.find_layered(from, to)};
+#endif
     } else {
       return from == DataType::f32 ? functions<float, T> : functions<T, float>;
     }

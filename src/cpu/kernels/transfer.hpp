@@ -43,8 +43,8 @@ struct Rescaling {
 
 struct TransferKernels {
   const char* name;
-  // Within any one type, which keeps the bits, or between f32 and a type that is no wider. Null for
-  // other pairs.
+  // Within any one type, which keeps the bits, or between f32 and a type that is not `is_wide`.
+  // Null for other pairs.
   TransferFunction (*find)(DataType from, DataType to, bool transposes);
   LayeredFunction (*find_layered)(DataType from, DataType to);
   void (*rescale)(const Rescaling& rescaling, float* values, int64_t count);

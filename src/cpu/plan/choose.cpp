@@ -27,7 +27,8 @@ class Tasks {
   Tasks(const Problem& problem, const Routines& routines) {
     refusal_ = make_task(problem, routines, natural_lanes(problem.source.layout), natural_);
     // Going forward, only what lies in place can be read without limit.
-    if (refusal_ == nullptr && natural_.geometry.is_forward && !natural_.input.is_direct) {
+    if (refusal_ == nullptr && natural_.geometry.is_forward && !natural_.input.is_direct &&
+        !natural_.input.is_copied) {
       make_task(problem, routines, natural_lanes(problem.input().layout), natural_);
     }
     if (refusal_ == nullptr && natural_.geometry.lanes() == 1 && natural_.geometry.channels >= 4) {
@@ -36,7 +37,7 @@ class Tasks {
     if (refusal_ == nullptr && !natural_.geometry.is_forward && natural_.geometry.lanes() > 16) {
       Task& task = copied_.emplace(natural_);
       for (Access* access : {&task.input, &task.output, &task.indices})
-        *access = {.is_copied = access->is_direct};
+        *access = {.is_copied = access->is_direct || access->is_copied};
     }
   }
 

@@ -1,6 +1,7 @@
 #include "cpu/plan/loops.hpp"
 
 #include "common/arithmetic.hpp"
+#include "cpu/plan/coverage.hpp"
 
 namespace pool {
 namespace {
@@ -79,7 +80,7 @@ Method method_at_stride_1(const Task& task, int number, int64_t length) {
   const int64_t waste = std::max<int64_t>(task.vector_lanes() / length, 1);
   if (taps >= shortest_slide * waste) return Method::slide;
   const bool rolls = length >= task.vector_lanes() && task.geometry.written()[number] >= 4 &&
-                     is_common(in_role(task.reducer(), Role::first));
+                     is_common(in_role(task.reducer(), Role::first), task.routines->isa);
   // Windows at stride 1 fill their vectors across pixels, and rolling does not.
   const int64_t filled = round_up(length, task.vector_lanes());
   const bool is_ragged = 4 * filled > 5 * length;
@@ -112,7 +113,8 @@ Method method_for_width(const Task& task, const Route& route) {
   const int64_t vector = task.vector_lanes();
   const bool is_plain = route.count > 0 ? geometry.lanes() == 1 : has_plain_rows(task);
   if (can_slide(task, width)) {
-    if (is_plain && taps > 2 * vector && is_common(task.reducer())) return Method::scan;
+    if (is_plain && taps > 2 * vector && is_common(task.reducer(), task.routines->isa))
+      return Method::scan;
     return method_at_stride_1(task, width, geometry.lanes());
   }
   if (is_plain && geometry.is_forward && geometry.axis(width).dilation == 1 && taps >= 4) {
@@ -222,11 +224,11 @@ const char* spans(const Task& task, Route& route) {
 const char* halving(const Task& task, Route& route) {
   const Geometry& geometry = task.geometry;
   const Axis& axis = geometry.axis(width);
-  const int64_t stride = axis.kernel == 4 ? 4 : 2;
+  const int64_t stride = axis.kernel == 3 && axis.stride == 2 ? 2 : axis.kernel;
   if (!geometry.is_forward) return only_forward;
   if (axis.adaptive || axis.stride != stride || axis.dilation != 1 || axis.kernel > 4 ||
       axis.kernel < 2) {
-    return "the width is not 2 or 3 at stride 2, or 4 at stride 4";
+    return "the width is not 2 or 3 at stride 2, or as long as a stride of 3 or 4";
   }
   if (!has_plain_rows(task) || (task.output.is_direct && !task.output.has_dense_pixels(1)))
     return not_planar;

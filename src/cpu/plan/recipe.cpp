@@ -3,6 +3,7 @@
 #include <bit>
 #include <cmath>
 
+#include "cpu/plan/coverage.hpp"
 #include "cpu/plan/view.hpp"
 
 namespace pool {
@@ -15,12 +16,16 @@ bool is_float(DataType type) { return traits(type).is_float; }
 bool is_half(DataType type) { return type == bf16 || type == f16; }
 
 DataType precision_of(const Problem& problem) {
-  return problem.source.type == f64 || problem.destination.type == f64 ? f64 : f32;
+  return is_wide(problem.source.type) || problem.destination.type == f64 ? f64 : f32;
+}
+
+int number_in(Isa isa, const Reducer& reducer) {
+  return isa == Isa::sse42 && has_stand_in(reducer) ? -1 : number_of(reducer);
 }
 
 // The reducer itself if it is compiled, or else the one that reads any type.
-int number_or_general(Reducer reducer) {
-  if (const int number = number_of(reducer); number >= 0) return number;
+int number_or_general(Isa isa, Reducer reducer) {
+  if (const int number = number_in(isa, reducer); number >= 0) return number;
   reducer.reading = Reading::any;
   reducer.element = reducer.result = reducer.work;
   return number_of(reducer);
@@ -43,33 +48,58 @@ double threshold_in(DataType type, double start, bool is_min) {
 // Adding the offset wraps the NaNs at one end of the keys round to the other: to the losing end to
 // skip them, and to the winning end to propagate them.
 void choose_half_keys(const Problem& problem, Constants& constants) {
-  const int nans = problem.source.type == bf16 ? 0x7f : 0x3ff;
+  const DataType type = problem.source.type;
+  const int nans = type == bf16 ? 0x7f : 0x3ff;
   const bool to_bottom = (problem.nan_rule == NanRule::skip) != constants.flips;
-  constants.key_offset = static_cast<int16_t>(to_bottom ? nans : -nans);
+  constants.key_offset = static_cast<int16_t>(type == u16 ? INT16_MIN : to_bottom ? nans : -nans);
+  constants.key_mask = type == u16 ? 0 : 0x7fff;
   int16_t bits = 0;
-  store_element(problem.source.type, &bits, 0, constants.start);
-  constants.start = static_cast<int16_t>((bits < 0 ? bits ^ 0x7fff : bits) + constants.key_offset);
+  store_element(type, &bits, 0, constants.start);
+  constants.start =
+      static_cast<int16_t>((bits < 0 ? bits ^ constants.key_mask : bits) + constants.key_offset);
 }
 
-void choose_extremum(const Problem& problem, Recipe& recipe) {
+// Every element must beat the start, which is then the lowest key.
+void choose_keys(const Problem& problem, Recipe& recipe) {
+  const DataType type = problem.source.type;
+  const DataType key = type == u32 ? s32 : s64;
+  Constants& constants = recipe.constants;
+  constants.start = traits(key).lowest;
+  constants.key_mask =
+      (type == s64 ? 0 : static_cast<int64_t>(constants.start)) ^ (constants.flips ? -1 : 0);
+  recipe.reducer = number_of(keyed(key, problem.has_indices() ? Fold::winner : Fold::max));
+}
+
+bool is_always_beaten(const Problem& problem) {
+  const DataTypeTraits limits = traits(problem.source.type);
+  const double start = problem.extremum_start;
+  return !limits.is_float && (problem.reduction == Reduction::min
+                                  ? start > limits.highest + (limits.bytes == 8 ? 0x1p12 : 0)
+                                  : start < limits.lowest);
+}
+
+void choose_extremum(const Problem& problem, Isa isa, Recipe& recipe) {
   const Tensor& source = problem.source;
   const bool is_min = problem.reduction == Reduction::min;
   const bool propagates = problem.nan_rule == NanRule::propagate && is_float(source.type);
   const Fold fold = is_min ? Fold::min : Fold::max;
-  const DataType wide = source.type == f64 || source.type == s32 ? f64 : f32;
-  const DataType compared = problem.has_indices() ? wide : source.type;
+  const DataType wide = is_wide(source.type) || source.type == s32 ? f64 : f32;
+  const DataType compared =
+      problem.has_indices() && !is_long_integer(source.type) ? wide : source.type;
   const double start = problem.extremum_start;
   const double threshold = threshold_in(compared, start, is_min);
   recipe.constants.start = threshold;
   recipe.constants.flips = is_min;
   recipe.finishing.type = compared;
-  if (problem.has_indices()) {
+  if (compared == u32 || is_long_integer(compared)) {
+    choose_keys(problem, recipe);
+  } else if (problem.has_indices()) {
     const Reading reading = source.type == f32 && !is_min ? Reading::plain : Reading::flipped;
-    recipe.reducer = number_or_general(flipping(source.type, reading, wide, Fold::winner));
+    recipe.reducer = number_or_general(isa, flipping(source.type, reading, wide, Fold::winner));
     if (propagates) {
       recipe.nan_reducer = number_of(flipping(wide, Reading::any, wide, Fold::winner_or_nan));
     }
-  } else if (is_half(source.type)) {
+  } else if (is_half(source.type) || source.type == u16) {
     recipe.reducer = number_of(half_extremum(fold));
     choose_half_keys(problem, recipe.constants);
   } else {
@@ -82,28 +112,69 @@ void choose_extremum(const Problem& problem, Recipe& recipe) {
   Rescale& rescale = recipe.finishing.rescale;
   rescale.offset = source.zero_point;
   rescale.factor = source.scale;
-  const DataTypeTraits limits = traits(source.type);
-  const bool is_always_beaten =
-      !limits.is_float && (is_min ? start > limits.highest : start < limits.lowest);
-  if (!is_always_beaten && (threshold != start || source.zero_point != 0 || source.scale != 1)) {
+  if (!is_always_beaten(problem) &&
+      (threshold != start || source.zero_point != 0 || source.scale != 1)) {
     rescale.unbeaten = threshold;
     rescale.replacement = start;
   }
 }
 
-void choose_float_sum(const Problem& problem, Reading reading, Recipe& recipe) {
+void choose_float_sum(const Problem& problem, Isa isa, Reading reading, Recipe& recipe) {
   const DataType input = problem.input().type;
   const DataType work = precision_of(problem);
   const bool narrows = is_half(input) && problem.output().type == input && problem.post_ops.empty();
-  recipe.reducer = number_or_general(sum(input, reading, work, narrows ? input : work));
+  recipe.reducer = number_or_general(isa, sum(input, reading, work, narrows ? input : work));
 }
 
-void choose_power_sum(const Problem& problem, Geometry& geometry, Recipe& recipe) {
-  const double power = problem.reduction == Reduction::lp ? problem.power : 2;
-  recipe.constants.power = recipe.finishing.root = power;
+// The passes then leave the dividing to `join_sums`.
+void run_twice(Joining joining, Term first, Term second, Geometry& geometry, Recipe& recipe) {
+  recipe.constants.term = first;
+  recipe.second = {joining, recipe.constants, geometry.divisor, geometry.constant_divisor};
+  recipe.second.constants.term = second;
+  recipe.second.constants.zero_point = 0;
+  geometry.divide_by(Divisor::fixed, 1);
+}
+
+void choose_sum_of_numbers(const Problem& problem, Geometry& geometry, Recipe& recipe) {
+  // Counts of NaN must be exact.
+  const DataType work = geometry.most_taps() < 0x1p24 ? precision_of(problem) : f64;
+  recipe.reducer = number_of(sum(work, Reading::any, work, work));
+  recipe.constants.term = Term::number;
+  if (geometry.divisor != Divisor::fixed)
+    run_twice(Joining::nan_counts, Term::number, Term::nan_count, geometry, recipe);
+}
+
+// Returns whether the results are ready to be stored.
+bool choose_long_sum(const Problem& problem, Geometry& geometry, bool may_store, Recipe& recipe) {
+  recipe.reducer = number_of(sum(f64, Reading::any, f64, f64));
   recipe.constants.zero_point = problem.source.zero_point;
   recipe.finishing.rescale.factor = problem.source.scale;
-  choose_float_sum(problem, power == 2 ? Reading::squared : Reading::any, recipe);
+  run_twice(Joining::words, Term::low_word, Term::high_word, geometry, recipe);
+  return may_store && !is_float(problem.destination.type) &&
+         problem.source.scale == problem.destination.scale;
+}
+
+void choose_norm(const Problem& problem, Isa isa, Geometry& geometry, Recipe& recipe) {
+  const double power = problem.reduction == Reduction::lp ? problem.power : 2;
+  // Beyond that power, f32 holds those of few numbers.
+  const DataType work = power > 8 && std::isfinite(power) ? f64 : precision_of(problem);
+  recipe.constants.zero_point = problem.source.zero_point;
+  recipe.finishing.rescale.factor = problem.source.scale;
+  if (std::isinf(power)) {
+    recipe.constants.power = 1;
+    recipe.constants.flips = power < 0;
+    recipe.constants.start = power < 0 ? INFINITY : 0;
+    recipe.finishing.fills_empty_windows = may_have_empty_windows(geometry);
+    recipe.reducer = number_of(flipping(work, Reading::any, work, Fold::max_or_nan));
+    return;
+  }
+  recipe.constants.power = recipe.finishing.root = power;
+  // What the terms lost is then below the rounding of their sum.
+  if (power > 1)
+    recipe.finishing.least_sure_root =
+        std::max(std::pow(work == f64 ? 0x1p-940 : 0x1p-100, 1 / power), DBL_MIN);
+  recipe.reducer = number_or_general(
+      isa, sum(problem.source.type, power == 2 ? Reading::squared : Reading::any, work, work));
   if (problem.reduction != Reduction::lp || !problem.scales_to_whole_kernel) return;
   double share = 1;
   for (const Axis& axis : geometry.axes) share /= static_cast<double>(axis.kernel);
@@ -122,16 +193,18 @@ double highest_divisor(const Geometry& geometry) {
 
 // From one integer type to the same, in the passes themselves. `bound` is on the size of a sum.
 // Returns -1 where their arithmetic would not be exact.
-int storing_integer_sum(const Problem& problem, const Geometry& geometry, double bound) {
+int storing_integer_sum(const Problem& problem, Isa isa, const Geometry& geometry, double bound) {
   const DataType type = problem.source.type;
   const double divisor = highest_divisor(geometry);
   const bool is_plain = problem.source.scale == problem.destination.scale &&
                         problem.source.zero_point == 0 && problem.destination.zero_point == 0 &&
                         problem.ties == Ties::to_even;
-  if (type == s32) return is_plain ? number_of(sum(s32, Reading::plain, f64, s32)) : -1;
+  if (type == s32) return is_plain ? number_in(isa, sum(s32, Reading::plain, f64, s32)) : -1;
   const bool is_average = geometry.divisor != Divisor::fixed ||
                           geometry.constant_divisor >= std::max(geometry.most_taps(), 1.0);
-  if (type != s16 && is_plain && is_average && divisor <= largest_byte_divisor) {
+  if (type == u32) return -1;
+  const bool is_byte = traits(type).bytes == 1;
+  if (is_byte && is_plain && is_average && divisor <= largest_byte_divisor) {
     return number_of(byte_mean(type));
   }
   // Below this, an f32 quotient lies on the same side of every tie as the true one. Ties go away
@@ -139,18 +212,18 @@ int storing_integer_sum(const Problem& problem, const Geometry& geometry, double
   const double exact_limit = problem.ties == Ties::to_even ? 0x1p23 : 0x1p20;
   const double zero_point = std::abs(static_cast<double>(problem.destination.zero_point));
   if (std::max({bound, divisor, zero_point}) >= exact_limit) return -1;
-  return number_of(requantizing(type, type != s16 && bound <= INT16_MAX ? s16 : s32));
+  return number_in(isa, requantizing(type, is_byte && bound <= INT16_MAX ? s16 : s32));
 }
 
 // Returns whether the results are ready to be stored.
-bool choose_integer_sum(const Problem& problem, const Geometry& geometry, double bound,
+bool choose_integer_sum(const Problem& problem, Isa isa, const Geometry& geometry, double bound,
                         bool may_store, Recipe& recipe) {
   const Tensor& source = problem.source;
   const Tensor& destination = problem.destination;
   recipe.constants.zero_point = source.zero_point;
   const double factor = static_cast<double>(source.scale) / destination.scale;
   if (may_store && source.type == destination.type && factor > 0x1p-60 && factor < 0x1p60) {
-    recipe.reducer = storing_integer_sum(problem, geometry, bound);
+    recipe.reducer = storing_integer_sum(problem, isa, geometry, bound);
     const double nudge = problem.ties == Ties::away_from_zero ? 1 + 0x1p-23 : 1;
     recipe.constants.factor = static_cast<float>(factor * nudge);
     recipe.constants.result_zero_point = destination.zero_point;
@@ -159,9 +232,9 @@ bool choose_integer_sum(const Problem& problem, const Geometry& geometry, double
   recipe.finishing.rescale.factor = source.scale;
   const bool takes_f32 = std::max(bound, highest_divisor(geometry)) < 0x1p24 && source.scale == 1 &&
                          (destination.type == f32 || !problem.post_ops.empty());
-  if (takes_f32) recipe.reducer = number_of(sum(source.type, Reading::shifted, s32, f32));
+  if (takes_f32) recipe.reducer = number_in(isa, sum(source.type, Reading::shifted, s32, f32));
   if (recipe.reducer < 0 && bound <= INT32_MAX) {
-    recipe.reducer = number_of(sum(source.type, Reading::shifted, s32, f64));
+    recipe.reducer = number_in(isa, sum(source.type, Reading::shifted, s32, f64));
   }
   if (recipe.reducer < 0) recipe.reducer = number_of(sum(f64, Reading::any, f64, f64));
   return false;
@@ -177,7 +250,12 @@ double bound_on_integer_sums(const Tensor& source, const Geometry& geometry) {
 bool must_fill_empty_windows(const Problem& problem, const Geometry& geometry) {
   if (!may_have_empty_windows(geometry)) return false;
   if (!problem.is_extremum()) return problem.empty_value != 0;
-  return problem.empty_value != problem.extremum_start || !is_float(problem.source.type);
+  // An integer that starts from its limit is left there, which only its own type saturates to.
+  const bool saturates = is_long_integer(problem.source.type) && !problem.is_quantized() &&
+                         problem.post_ops.empty() &&
+                         problem.destination.type == problem.source.type;
+  return problem.empty_value != problem.extremum_start ||
+         (!is_float(problem.source.type) && !saturates);
 }
 
 // Completes the finishing of results in the source's units.
@@ -208,56 +286,66 @@ void plan_finishing(const Problem& problem, Finishing& finishing) {
   const bool has_wide_empty_value =
       finishing.fills_empty_windows &&
       static_cast<float>(finishing.empty_value) != finishing.empty_value;
-  finishing.works_in_f64 = finishing.rescales || finishing.type == f64 || finishing.type == s32 ||
-                           output.type == f64 || has_wide_empty_value;
+  finishing.works_in_f64 = finishing.rescales || is_wide(finishing.type) || finishing.type == s32 ||
+                           is_wide(output.type) || has_wide_empty_value;
   finishing.is_needed = has_other_stages || finishing.rescales || finishing.quantizes ||
                         finishing.root != 1 || finishing.type != output.type;
 }
 
 const char* check_post_ops(const Problem& problem) {
   const auto can_fetch = [](const Operand& operand) {
-    return operand.type != f64 && has_view(operand.layout);
+    return !is_wide(operand.type) && has_view(operand.layout);
   };
   for (const PostOp& post_op : problem.post_ops) {
     if (precision_of(problem) == f64) return "post-ops are computed in f32";
     if ((takes_operand(post_op.operation) && !can_fetch(post_op.operand)) ||
         (post_op.operation == Operation::select && !can_fetch(post_op.condition))) {
-      return "a post-op's operand is f64, or has an unusual block or padding";
+      return "a post-op's operand is wider than f32, or has an unusual block or padding";
     }
   }
   return nullptr;
 }
 
-const char* make_forward_recipe(const Problem& problem, Geometry& geometry, Recipe& recipe) {
+const char* make_forward_recipe(const Problem& problem, Isa isa, Geometry& geometry,
+                                Recipe& recipe) {
   Finishing& finishing = recipe.finishing;
   finishing.fills_empty_windows = must_fill_empty_windows(problem, geometry);
-  const bool is_linear = problem.reduction <= Reduction::mean;
   if (problem.is_extremum()) {
     if (std::isnan(problem.extremum_start)) return "the extremum starts from NaN";
-    choose_extremum(problem, recipe);
-  } else if (!is_linear) {
+    if (is_wide(problem.source.type) && problem.source.type != f64 && !is_always_beaten(problem))
+      return "an extremum of wide integers starts from a number";
+    choose_extremum(problem, isa, recipe);
+  } else if (problem.is_norm()) {
     if (std::abs(int64_t{problem.source.zero_point}) >= 1 << 23) return "the zero point is huge";
     if (problem.scales_to_whole_kernel && std::ranges::any_of(problem.axes, &Axis::adaptive)) {
       return "adaptive windows have no whole kernel to scale to";
     }
-    choose_power_sum(problem, geometry, recipe);
+    choose_norm(problem, isa, geometry, recipe);
+  } else if (is_float(problem.source.type) && problem.sum_skips_nan) {
+    choose_sum_of_numbers(problem, geometry, recipe);
   } else if (is_float(problem.source.type)) {
-    choose_float_sum(problem, Reading::plain, recipe);
+    choose_float_sum(problem, isa, Reading::plain, recipe);
   } else {
-    const double bound = bound_on_integer_sums(problem.source, geometry);
-    if (bound >= 0x1p52) return "a sum of integers may pass 2^52";
+    const bool is_long = is_long_integer(problem.source.type);
+    const double bound =
+        is_long ? geometry.most_taps() * 0x1p32 : bound_on_integer_sums(problem.source, geometry);
+    if (bound >= 0x1p52) return "a sum of integers, or of their halves, may pass 2^52";
     const bool may_store = problem.post_ops.empty() && !finishing.fills_empty_windows;
-    if (choose_integer_sum(problem, geometry, bound, may_store, recipe)) {
+    if (is_long ? choose_long_sum(problem, geometry, may_store, recipe)
+                : choose_integer_sum(problem, isa, geometry, bound, may_store, recipe)) {
       finishing.type = problem.destination.type;
       return nullptr;
     }
   }
   if (!problem.is_extremum()) finishing.type = reducers[recipe.reducer].result;
   plan_finishing(problem, finishing);
+  if (finishing.is_needed && !problem.is_norm() && is_long_integer(problem.source.type) &&
+      is_long_integer(problem.destination.type))
+    return "integers of 64 bits would be rounded on their way through f64";
   return check_post_ops(problem);
 }
 
-void make_backward_recipe(const Problem& problem, Geometry& geometry, Recipe& recipe) {
+void make_backward_recipe(const Problem& problem, Isa isa, Geometry& geometry, Recipe& recipe) {
   const DataType work = precision_of(problem);
   if (problem.is_extremum()) {
     const bool has_bytes = problem.indices.type == u8;
@@ -266,7 +354,7 @@ void make_backward_recipe(const Problem& problem, Geometry& geometry, Recipe& re
   } else if (can_mirror(geometry)) {
     // Dividing first keeps a sum of large gradients from overflowing.
     recipe.constants.weight = 1 / mirror(geometry);
-    choose_float_sum(problem, Reading::weighted, recipe);
+    choose_float_sum(problem, isa, Reading::weighted, recipe);
   } else {
     recipe.reducer = number_of(sum(work, Reading::plain, work, work));
   }
@@ -276,11 +364,11 @@ void make_backward_recipe(const Problem& problem, Geometry& geometry, Recipe& re
 
 }  // namespace
 
-const char* make_recipe(const Problem& problem, Geometry& geometry, Recipe& recipe) {
+const char* make_recipe(const Problem& problem, Isa isa, Geometry& geometry, Recipe& recipe) {
   recipe.constants.element = problem.input().type;
   if (highest_code(geometry) >= INT32_MAX) return "a window spans 2^31 indices or more";
-  if (problem.is_forward()) return make_forward_recipe(problem, geometry, recipe);
-  make_backward_recipe(problem, geometry, recipe);
+  if (problem.is_forward()) return make_forward_recipe(problem, isa, geometry, recipe);
+  make_backward_recipe(problem, isa, geometry, recipe);
   return nullptr;
 }
 

@@ -3,6 +3,7 @@
 
 #include <limits>
 
+#include "cpu/isa.hpp"
 #include "cpu/plan/geometry.hpp"
 #include "cpu/plan/reducer.hpp"
 
@@ -23,6 +24,8 @@ struct Finishing {
   bool is_needed = false;         // false if they can be stored as they are
   bool works_in_f64 = false;
   double root = 1;
+  // If a power overflowed or underflowed, roots below this and infinite ones are worked out again.
+  double least_sure_root = 0;
   bool rescales = false;
   Rescale rescale;
   bool fills_empty_windows = false;
@@ -32,15 +35,30 @@ struct Finishing {
   double output_factor = 1;
 };
 
+// What needs two sums of each window. The tile is run twice without dividing, and then joined.
+enum class Joining : uint8_t {
+  none,
+  nan_counts,  // a mean that skips NaN
+  words,       // the low and high halves of 64-bit integers, whose sums are exact in f64
+};
+
+struct SecondRun {
+  Joining joining = Joining::none;
+  Constants constants;
+  Divisor divisor = Divisor::fixed;  // these two as Geometry had them
+  double constant_divisor = 1;
+};
+
 struct Recipe {
   int reducer = -1;  // in the catalogue
   // Where NaN propagates, a tile that holds one is redone with this.
   int nan_reducer = -1;
   Constants constants;
+  SecondRun second;
   Finishing finishing;
 };
 
 // Returns why there is none, or null. May change how the geometry divides, and its direction.
-const char* make_recipe(const Problem& problem, Geometry& geometry, Recipe& recipe);
+const char* make_recipe(const Problem& problem, Isa isa, Geometry& geometry, Recipe& recipe);
 
 }  // namespace pool

@@ -12,7 +12,8 @@ namespace pool {
 enum class Reading : uint8_t {
   plain,
   flipped,    // negated for a minimum
-  half_keys,  // bf16 or f16, as integers that sort like them
+  half_keys,  // bf16, f16 or u16, as signed integers that sort like them
+  keys,       // the same for wider integers, with their bits inverted for a minimum
   shifted,    // less the zero point
   weighted,   // times the weight
   squared,
@@ -35,6 +36,7 @@ enum class Writing : uint8_t {
   plain,
   flipped,
   half_keys,
+  keys,
   quotient,
   byte_quotient,  // in 16-bit integers, for divisors up to `largest_byte_divisor`
   requantized,    // the quotient in f32, times the factor, rounded, plus the zero point
@@ -53,11 +55,22 @@ struct Reducer {
   constexpr bool operator==(const Reducer&) const = default;
 };
 
+// What Reading::any takes of each element.
+enum class Term : uint8_t {
+  whole,
+  number,  // 0 for NaN
+  nan_count,
+  low_word,  // these two of an integer of 64 bits
+  high_word,
+};
+
 // What a reducer learns at run time.
 struct Constants {
   double start = 0;  // of an extremum; a value of the type that is compared
   bool flips = false;
+  Term term = Term::whole;
   int16_t key_offset = 0;
+  int64_t key_mask = 0;  // the bits that are inverted; for half keys, only those of negative ones
   DataType element = DataType::f32;
   int32_t zero_point = 0;
   double weight = 1;
@@ -103,20 +116,6 @@ inline constexpr int role_count = 4;
   return fold == Fold::max_or_nan || fold == Fold::winner_or_nan;
 }
 
-// Only these get the passes, and the variants of passes, that are merely faster than another. That
-// halves the library's size.
-[[gnu::always_inline]] constexpr bool is_common(Reducer reducer) {
-  using enum DataType;
-  if (reducer.reading == Reading::any || keeps_nan(reducer.fold)) return false;
-  if (reducer.reading == Reading::squared || reducer.reading == Reading::flipped) return false;
-  if (reducer.reading == Reading::weighted) return reducer.element == f32;
-  if (keeps_codes(reducer.fold) || matches_codes(reducer.reading)) return reducer.element == f32;
-  if (reducer.work == f64 || reducer.result == f64)
-    return reducer.element == f64 && reducer.result == f64;
-  // Of sums of bytes in 32 bits, only the passes that do not divide.
-  return reducer.work != s32 || reducer.writing == Writing::plain || reducer.result == s16;
-}
-
 namespace catalogue {
 
 using enum DataType;
@@ -126,6 +125,9 @@ constexpr Reducer extremum(DataType type, Fold fold) {
 }
 constexpr Reducer half_extremum(Fold fold) {
   return {s16, Reading::half_keys, s16, fold, Writing::half_keys, s16};
+}
+constexpr Reducer keyed(DataType type, Fold fold) {
+  return {type, Reading::keys, type, fold, Writing::keys, type};
 }
 // For the folds that only take maxima. With Reading::any, `element` is the working type.
 constexpr Reducer flipping(DataType element, Reading reading, DataType work, Fold fold) {
@@ -157,14 +159,19 @@ inline constexpr Reducer reducers[] = {
     extremum(u8, Fold::min),
     half_extremum(Fold::max),
     half_extremum(Fold::min),
+    keyed(s32, Fold::max),
+    keyed(s64, Fold::max),
     flipping(f32, Reading::flipped, f32, Fold::max_or_nan),
     flipping(f64, Reading::flipped, f64, Fold::max_or_nan),
+    flipping(f32, Reading::any, f32, Fold::max_or_nan),
+    flipping(f64, Reading::any, f64, Fold::max_or_nan),
 
     flipping(f32, Reading::plain, f32, Fold::winner),
     flipping(f32, Reading::flipped, f32, Fold::winner),
     flipping(bf16, Reading::flipped, f32, Fold::winner),
     flipping(f16, Reading::flipped, f32, Fold::winner),
     flipping(f64, Reading::flipped, f64, Fold::winner),
+    keyed(s64, Fold::winner),
     flipping(f32, Reading::any, f32, Fold::winner),
     flipping(f64, Reading::any, f64, Fold::winner),
     flipping(f32, Reading::any, f32, Fold::winner_or_nan),
@@ -189,6 +196,7 @@ inline constexpr Reducer reducers[] = {
     requantizing(s8, s32),
     requantizing(u8, s32),
     requantizing(s16, s32),
+    requantizing(u16, s32),
     sum(s8, Reading::shifted, s32, f32),
     sum(u8, Reading::shifted, s32, f32),
     sum(s8, Reading::shifted, s32, f64),

@@ -30,8 +30,10 @@ SpreadPass spread_pass_for(const Task& task, int64_t lanes, bool starts_even,
                            bool has_dense_pixels) {
   const Axis& axis = task.geometry.axis(dimension::width);
   const int64_t vector = task.vector_lanes();
-  const bool is_short = axis.stride <= 2 &&
-                        (axis.kernel == 3 || (axis.kernel == 2 && axis.stride == 2 && starts_even));
+  const bool is_short =
+      task.routines->find(Pass::spread_short, task.recipe.reducer, Role::whole) != nullptr &&
+      axis.stride <= 2 &&
+      (axis.kernel == 3 || (axis.kernel == 2 && axis.stride == 2 && starts_even));
   const bool fills_vectors =
       lanes >= vector || (vector == 16 && 2 * lanes >= vector && axis.stride > 1);
   if (is_short && fills_vectors) return {true, true, false};

@@ -111,7 +111,7 @@ bool stages_input(const Task& task, const Route& route) {
 }
 
 bool stages_output(const Task& task) {
-  return !task.output.is_direct || task.recipe.finishing.is_needed ||
+  return !task.output.is_direct || task.recipe.finishing.is_needed || task.runs_twice() ||
          (task.geometry.is_forward && task.has_codes() && !has_codes_in_place(task, task.output));
 }
 
@@ -153,11 +153,11 @@ Scratch lay_out(const Task& task, const Route& route, const Sizes& tile, const S
   }
   const int64_t results = elements_in(tile);
   if (stages_output(task) || has_pieces) {
-    scratch.steps[route.count - 1] =
-        allocator.take(results, traits(task.recipe.finishing.type).bytes,
-                       geometry.is_forward ? stored_code_bytes : 0);
+    scratch.steps[route.count - 1] = allocator.take(
+        results, task.runs_twice() ? work_bytes : traits(task.recipe.finishing.type).bytes,
+        geometry.is_forward ? stored_code_bytes : 0);
   }
-  if (has_pieces) scratch.piece_results = allocator.take(results, work_bytes);
+  if (has_pieces || task.runs_twice()) scratch.piece_results = allocator.take(results, work_bytes);
   lay_out_finishing(task, results, allocator, scratch);
   // The last vector of a strided pick gathers pixels that are not there.
   if (route.uses(Method::line))

@@ -23,6 +23,17 @@ int operands_of(const PostOp& post_op) {
   return post_op.operation == Operation::select ? 2 : takes_operand(post_op.operation) ? 1 : 0;
 }
 
+bool is_f8(DataType type) { return type == DataType::f8_e5m2 || type == DataType::f8_e4m3; }
+
+// Widening takes a dozen operations, so it is done once, as each tile is staged.
+const char* make_recipe_for_f8(Problem problem, Task& task) {
+  (problem.is_forward() ? problem.source : problem.destination).type = task.input_type =
+      DataType::f32;
+  task.input = {.is_copied = task.input.is_direct};
+  task.ahead = 0;
+  return make_recipe(problem, task.routines->isa, task.geometry, task.recipe);
+}
+
 }  // namespace
 
 const char* make_task(const Problem& problem, const Routines& routines, int64_t lanes, Task& task) {
@@ -49,7 +60,13 @@ const char* make_task(const Problem& problem, const Routines& routines, int64_t 
   for (const PostOp& post_op : problem.post_ops) {
     task.operand_count = std::max(task.operand_count, operands_of(post_op));
   }
-  return make_recipe(problem, geometry, task.recipe);
+  const char* const refusal = is_f8(task.input_type)
+                                  ? make_recipe_for_f8(problem, task)
+                                  : make_recipe(problem, routines.isa, geometry, task.recipe);
+  if (refusal != nullptr) return refusal;
+  const bool is_compiled =
+      routines.find(Pass::windows, task.recipe.reducer, Role::whole) != nullptr;
+  return is_compiled ? nullptr : "narrower vectors have these types";
 }
 
 }  // namespace pool

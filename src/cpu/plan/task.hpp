@@ -39,6 +39,7 @@ struct Task {
 
   [[gnu::always_inline]] const Reducer& reducer() const { return reducers[recipe.reducer]; }
   bool has_codes() const { return index_kind != IndexKind::none; }
+  bool runs_twice() const { return recipe.second.joining != Joining::none; }
   int64_t vector_lanes() const { return routines->vector_bytes / traits(reducer().work).bytes; }
   // Whether a vector holds two pixels or more.
   bool is_narrow() const { return 2 * geometry.lanes() <= vector_lanes(); }

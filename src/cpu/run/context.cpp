@@ -32,7 +32,7 @@ Area Job::blank_area() const {
   area.ahead = role <= Role::first && from.values == context.buffers.input ? context.task.ahead : 0;
   area.is_last = is_last();
   area.has_byte_codes = is_last() && context.task.index_type == DataType::u8;
-  area.constants = &context.task.recipe.constants;
+  area.constants = context.constants;
   return area;
 }
 

@@ -89,6 +89,7 @@ struct Context {
   const Scratch& scratch = schedule.tiling.scratch;
   const Stages& stages = *task.routines->stages;
   int reducer = task.recipe.reducer;
+  const Constants* constants = &task.recipe.constants;
 
   RunCache runs[3];
   // What the tables of divisors, and the padding of rows, were last made for.

@@ -1,6 +1,10 @@
 #include "cpu/run/finish.hpp"
 
+#include <cmath>
+
 #include "common/arithmetic.hpp"
+#include "cpu/float_environment.hpp"
+#include "cpu/reference.hpp"
 #include "cpu/run/move.hpp"
 
 namespace pool {
@@ -30,12 +34,18 @@ class Results {
 
   double* as_doubles() {
     if (type == f64) return static_cast<double*>(data);
-    if (type != s32) as_floats();
+    if (type != s32 && !is_wide(type)) as_floats();
     auto* const doubles = static_cast<double*>(context_.at(context_.scratch.doubles));
     context_.stages.to_doubles(type, data, doubles, count);
     type = f64;
     data = doubles;
     return doubles;
+  }
+
+  void as_wide_integers(DataType wide) {
+    const double* const doubles = as_doubles();
+    context_.stages.from_doubles(wide, doubles, data, count);
+    type = wide;
   }
 
   DataType type;
@@ -62,6 +72,27 @@ void fill_empty_windows(Context& context, const Box& tile, const Results& result
         store_element(results.type, results.data, place.distance(axis, run.written) + to, value);
       });
     }
+  }
+}
+
+// Rare, and slow: each root that its powers may have spoilt is taken from the definition.
+void mend_roots(const Context& context, const Box& tile, const Results& results) {
+  const Geometry& geometry = context.geometry;
+  const double least = context.task.recipe.finishing.least_sure_root;
+  for (int64_t at = 0; at < results.count; ++at) {
+    const double root = load_element(results.type, results.data, at);
+    if (!(root < least || std::isinf(root))) continue;
+    Sizes position;
+    for (int64_t number = lane, rest = at; number >= 0; rest /= size_of(tile[number--]))
+      position[number] = tile[number].begin + rest % size_of(tile[number]);
+    Dims output = {position[batch], position[image] * geometry.lanes() + position[lane]};
+    for (const int number : spatial) {
+      const int axis = geometry.destination_axes[number - depth];
+      if (axis >= 0) output[2 + axis] = position[number];
+    }
+    if (output[1] >= geometry.channels) continue;
+    const double norm = norm_by_definition(context.problem, context.buffers, output);
+    if (!std::isnan(norm)) store_element(results.type, results.data, at, norm);
   }
 }
 
@@ -129,6 +160,7 @@ void run_stages(Context& context, const Box& tile, Results& results) {
   const Problem& problem = context.problem;
   const Finishing& finishing = context.task.recipe.finishing;
   const Stages& stages = context.stages;
+  const bool left_range = finishing.least_sure_root > 0 && take_flags(range_flags) != 0;
   if (finishing.works_in_f64) {
     results.as_doubles();
   } else if (finishing.fills_empty_windows) {
@@ -136,6 +168,7 @@ void run_stages(Context& context, const Box& tile, Results& results) {
   }
   if (finishing.root != 1)
     stages.take_root(results.type, finishing.root, results.data, results.count);
+  if (left_range) mend_roots(context, tile, results);
   if (finishing.rescales) stages.rescale(finishing.rescale, results.as_doubles(), results.count);
   if (finishing.fills_empty_windows) fill_empty_windows(context, tile, results);
   if (!problem.post_ops.empty()) apply_post_ops(context, tile, results.as_floats(), results.count);
@@ -147,6 +180,8 @@ void run_stages(Context& context, const Box& tile, Results& results) {
   // Storing converts to and from f32.
   if (output.type == f64) {
     results.as_doubles();
+  } else if (is_wide(output.type)) {
+    results.as_wide_integers(output.type);
   } else if (results.type != output.type && (results.type == f64 || output.type != f32)) {
     results.as_floats(output.type);
   }

@@ -1,10 +1,9 @@
 #include "cpu/run/large_scratch.hpp"
 
-#include <pthread.h>
-
 #include <atomic>
 #include <thread>
 
+#include "common/system.hpp"
 #include "cpu/plan/scratch.hpp"
 
 namespace pool {
@@ -17,7 +16,7 @@ std::atomic<bool> is_taken[block_count];
 
 // The threads that held blocks do not exist in a child.
 [[gnu::constructor]] void free_blocks_after_fork() {
-  pthread_atfork(nullptr, nullptr, [] {
+  on_fork_in_child([] {
     for (std::atomic<bool>& flag : is_taken) flag = false;
   });
 }

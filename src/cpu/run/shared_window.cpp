@@ -41,12 +41,12 @@ bool run_shared_window(Context& context, const Place& source, const Box& tile, c
   const int64_t length = divide_up(source.size(axis), part_count);
   const int64_t distance = part_bytes / traits(context.task.reducer().work).bytes;
   Place parts = context.dense_place(states, tile);
-  std::atomic<bool> is_invalid = false;
+  std::atomic<uint32_t> flags = 0;
   parallel_for(
-      part_count, context.schedule.cost, *context.buffers.threads, [&](int64_t begin, int64_t end) {
+      part_count, context.schedule.cost, context.buffers.threads, [&](int64_t begin, int64_t end) {
         Context own(context.problem, context.schedule, context.buffers, nullptr);
-        own.reducer = context.reducer;
-        take_invalid_flag();
+        own.reducer = context.reducer, own.constants = context.constants;
+        take_flags(invalid_flag | range_flags);
         for (int64_t part = begin; part < end; ++part) {
           Place from = source;
           const int64_t first = source.box[axis].begin + part * length;
@@ -57,7 +57,7 @@ bool run_shared_window(Context& context, const Place& source, const Box& tile, c
           (step.method == Method::spans ? run_spans
                                         : run_windows)({own, step, Role::first, from, to, tile});
         }
-        if (take_invalid_flag()) is_invalid = true;
+        flags |= take_flags(invalid_flag | range_flags);
       });
 
   parts.readable = part_count * distance;
@@ -71,7 +71,8 @@ bool run_shared_window(Context& context, const Place& source, const Box& tile, c
   Nest nest;
   for (const int number : {lane, image, batch}) nest.add(merging.loop_over(number));
   run_listed_windows(context, Role::last, nest, area);
-  return is_invalid;
+  raise_flags(flags & range_flags);
+  return (flags & invalid_flag) != 0;
 }
 
 }  // namespace pool

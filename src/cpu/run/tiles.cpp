@@ -6,6 +6,7 @@
 #include "cpu/float_environment.hpp"
 #include "cpu/run/finish.hpp"
 #include "cpu/run/indices.hpp"
+#include "cpu/run/join.hpp"
 #include "cpu/run/large_scratch.hpp"
 #include "cpu/run/move.hpp"
 #include "cpu/run/shared_window.hpp"
@@ -43,9 +44,9 @@ bool can_notice_nan(const Routines& routines) {
     Area area;
     area.from_values = &nan, area.to_values = &result, area.constants = &constants;
     area.taps = &tap, area.tap_count = 1;
-    take_invalid_flag();
+    take_flags(invalid_flag);
     routines.find(Pass::windows, reducer, Role::whole)(area);
-    return take_invalid_flag();
+    return take_flags(invalid_flag) != 0;
   }();
   return can;
 }
@@ -82,7 +83,10 @@ class TileRunner {
     const Place sink = sink_for(tile);
     if (context_.schedule.tiling.has_pieces) {
       add_up_pieces(read, tile, sink);
+    } else if (task_.runs_twice()) {
+      run_twice(source_for(read), tile, sink);
     } else {
+      if (task_.recipe.finishing.least_sure_root > 0) take_flags(range_flags);
       run_route(source_for(read), tile, sink);
     }
     const bool writes_codes = geometry_.is_forward && task_.has_codes();
@@ -134,7 +138,7 @@ class TileRunner {
       find_readable(place);
       return place;
     }
-    const DataType type = geometry_.is_forward ? input.type : task_.reducer().work;
+    const DataType type = geometry_.is_forward ? task_.input_type : task_.reducer().work;
     const bool is_usable =
         task_.input.is_direct && type == input.type && is_contiguous(sizes_of(read), place.strides);
     const int64_t first = place.first;
@@ -173,7 +177,7 @@ class TileRunner {
     if (!stages_output_) return place;
     const Finishing& finishing = task_.recipe.finishing;
     const bool finishes_in_place =
-        finishing.type == output.type &&
+        finishing.type == output.type && task_.recipe.second.joining != Joining::words &&
         (!finishing.is_needed || (output.type == DataType::f32 && !finishing.works_in_f64));
     const bool is_usable =
         task_.output.is_direct && finishes_in_place && is_contiguous(sizes_of(tile), place.strides);
@@ -230,14 +234,23 @@ class TileRunner {
   bool run_steps(Place from, const Box& tile, const Place& sink, bool stops_for_nan) {
     if (context_.schedule.shares_window)
       return !run_shared_window(context_, from, tile, sink) || !stops_for_nan;
-    if (stops_for_nan) take_invalid_flag();
+    if (stops_for_nan) take_flags(invalid_flag);
     for (int number = 0; number < route_.count; ++number) {
       const Place to = number + 1 == route_.count ? sink : place_after(number, from, tile);
       run_step({context_, route_.steps()[number], route_.role(number), from, to, tile});
-      if (stops_for_nan && number == 0 && take_invalid_flag()) return false;
+      if (stops_for_nan && number == 0 && take_flags(invalid_flag) != 0) return false;
       from = to;
     }
     return true;
+  }
+
+  void run_twice(const Place& source, const Box& tile, const Place& sink) {
+    const Place second = context_.dense_place({scratch_.piece_results, 0}, tile);
+    context_.constants = &task_.recipe.second.constants;
+    run_route(source, tile, second);
+    context_.constants = &task_.recipe.constants;
+    run_route(source, tile, sink);
+    join_sums(context_, tile, sink.values, second.values);
   }
 
   void add_up_pieces(const Box& read, const Box& tile, const Place& sink) {

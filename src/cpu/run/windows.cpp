@@ -197,6 +197,7 @@ void run_halving(const Job& job) {
   area.line.outputs = job.to.size(width);
   area.line.start = geometry.first_tap_of(width, job.tile[width].begin) - job.from.box[width].begin;
   area.line.kernel = geometry.axis(width).kernel;
+  area.line.stride = geometry.axis(width).stride;
   set_column_divisors(context, job.tile, 1, area);
   const double divisor = job.divisor_without(all_axes);
   Tap taps[most_listed_taps];

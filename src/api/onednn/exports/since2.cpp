@@ -23,7 +23,7 @@ Isa cap_of(dnnl_cpu_isa_t isa) {
                "%u is not an instruction set", isa);
   const auto includes = [&](dnnl_cpu_isa_t part) { return (isa & part) == part; };
   if (isa == 0 || includes(dnnl_cpu_isa_avx512_core)) return Isa::avx512;
-  return includes(dnnl_cpu_isa_avx2) ? Isa::avx2 : Isa::scalar;
+  return includes(dnnl_cpu_isa_avx2) ? Isa::avx2 : Isa::sse42;
 }
 
 }  // namespace
@@ -147,6 +147,7 @@ dnnl_cpu_isa_t dnnl_get_effective_cpu_isa() {
   switch (effective_isa()) {
     case Isa::avx512: return dnnl_cpu_isa_avx512_core;
     case Isa::avx2: return dnnl_cpu_isa_avx2;
+    case Isa::sse42: return dnnl_cpu_isa_sse41;
     case Isa::scalar: return dnnl_cpu_isa_sse41;  // the lowest that oneDNN can name
     case Isa::neon: break;
   }

@@ -7,8 +7,9 @@ namespace {
 
 POOL_INLINE Doubles whole_power(Doubles x, int exponent) {
   Doubles result = hn::Set(doubles, 1);
-  for (int rest = std::abs(exponent); rest != 0; rest >>= 1, x = hn::Mul(x, x)) {
+  for (int rest = std::abs(exponent); rest != 0; rest >>= 1) {
     if (rest % 2 != 0) result = hn::Mul(result, x);
+    if (rest > 1) x = hn::Mul(x, x);
   }
   return exponent < 0 ? hn::Div(hn::Set(doubles, 1), result) : result;
 }
@@ -17,9 +18,12 @@ Doubles power_of_magnitude(Doubles x, double exponent) {
   const Doubles one = hn::Set(doubles, 1);
   const Doubles product = hn::Mul(logarithm(doubles, hn::Abs(x)), hn::Set(doubles, exponent));
   const Doubles limit = hn::Set(doubles, 700);
-  Doubles result = hn::Exp(doubles, hn::Clamp(product, hn::Neg(limit), limit));
-  result = hn::IfThenElse(hn::Gt(product, limit), hn::Set(doubles, infinity), result);
-  result = hn::IfThenZeroElse(hn::Lt(product, hn::Neg(limit)), result);
+  Doubles result = hn::Exp(doubles, hn::Min(max_skipping_nan(product, hn::Neg(limit)), limit));
+  // Multiplying raises the flags of overflow and underflow, for all but a power of 0.
+  const Doubles tiny = hn::IfThenZeroElse(hn::IsInf(product), hn::Set(doubles, 1e-300));
+  result =
+      hn::Mul(result, hn::IfThenElse(hn::Gt(product, limit), hn::Set(doubles, 1e300),
+                                     hn::IfThenElse(hn::Lt(product, hn::Neg(limit)), tiny, one)));
   return hn::IfThenElse(hn::Eq(hn::Abs(x), one), one, keeping_nan(product, result));
 }
 

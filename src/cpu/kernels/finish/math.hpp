@@ -8,12 +8,14 @@
 
 POOL_BEGIN_VECTOR_CODE
 
-// Above this, exp overflows f32.
-inline constexpr float highest_exponent = 89;
-
 template <class V>
 POOL_INLINE V keeping_nan(V x, V result) {
   return hn::IfThenElse(hn::Eq(x, x), result, x);
+}
+
+// NaN becomes `low`.
+POOL_INLINE Floats within(Floats x, float low, float high) {
+  return hn::Min(max_skipping_nan(x, splat(low)), splat(high));
 }
 
 template <class D>
@@ -22,32 +24,41 @@ POOL_INLINE hn::Vec<D> logarithm(D d, hn::Vec<D> x) {
       hn::IfThenElse(hn::Lt(x, hn::Zero(d)), hn::Set(d, not_a_number),
                      hn::IfThenElse(hn::Eq(x, hn::Zero(d)), hn::Set(d, -infinity), x));
   const auto is_regular = hn::And(hn::Gt(x, hn::Zero(d)), hn::Lt(x, hn::Set(d, infinity)));
-  return hn::IfThenElse(is_regular, hn::Log(d, x), edge);
+  return hn::IfThenElse(is_regular, hn::Log(d, hn::IfThenElse(is_regular, x, hn::Set(d, 1))), edge);
+}
+
+// Beyond these, exp is 0 and infinite in f32.
+inline constexpr float lowest_exponent = -105;
+inline constexpr float highest_exponent = 89;
+
+// exp(-|x|), and 0 for NaN.
+POOL_INLINE Floats decay(Floats x) {
+  return hn::Exp(floats, max_skipping_nan(hn::Neg(hn::Abs(x)), splat(lowest_exponent)));
 }
 
 POOL_INLINE Floats exp(Floats x) {
-  return keeping_nan(x, hn::Exp(floats, hn::Min(x, splat(highest_exponent))));
+  return keeping_nan(x, hn::Exp(floats, within(x, lowest_exponent, highest_exponent)));
 }
 
 POOL_INLINE Floats expm1(Floats x) {
-  return keeping_nan(x, hn::Expm1(floats, hn::Min(x, splat(highest_exponent))));
+  return keeping_nan(x, hn::Expm1(floats, within(x, lowest_exponent, highest_exponent)));
 }
 
 POOL_INLINE Floats log(Floats x) { return logarithm(floats, x); }
 
-POOL_INLINE Floats tanh(Floats x) { return keeping_nan(x, hn::Tanh(floats, x)); }
+// It rounds to 1 long before 20.
+POOL_INLINE Floats tanh(Floats x) { return keeping_nan(x, hn::Tanh(floats, within(x, -20, 20))); }
 
 // log(1 + exp(x))
 POOL_INLINE Floats softplus(Floats x) {
-  const Floats tail = hn::Log1p(floats, hn::Exp(floats, hn::Neg(hn::Abs(x))));
-  return keeping_nan(x, hn::Add(hn::Max(x, splat(0)), tail));
+  return keeping_nan(x, hn::Add(hn::Max(x, splat(0)), hn::Log1p(floats, decay(x))));
 }
 
 // 1 / (1 + exp(-x))
 POOL_INLINE Floats logistic(Floats x) {
-  const Floats decay = hn::Exp(floats, hn::Neg(hn::Abs(x)));
-  const Floats numerator = hn::IfThenElse(hn::Lt(x, splat(0)), decay, splat(1));
-  return keeping_nan(x, hn::Div(numerator, hn::Add(decay, splat(1))));
+  const Floats small = decay(x);
+  const Floats numerator = hn::IfThenElse(hn::Lt(x, splat(0)), small, splat(1));
+  return keeping_nan(x, hn::Div(numerator, hn::Add(small, splat(1))));
 }
 
 template <size_t Count>

@@ -26,7 +26,12 @@ POOL_INLINE void transform(D d, const void* from, void* to, int64_t count,
 void widen_to_doubles(DataType type, const void* from, double* to, int64_t count) {
   const auto promote = [](auto value) POOL_INLINE_LAMBDA { return hn::PromoteTo(doubles, value); };
   if (type == DataType::f32) return transform(hn::Half<FloatTag>(), from, to, count, promote);
-  transform(hn::Half<IntTag>(), from, to, count, promote);
+  if (type == DataType::s32) return transform(hn::Half<IntTag>(), from, to, count, promote);
+  Constants constants;
+  constants.element = type;
+  for_each_piece<lanes_of<DoubleTag>>(count, [&](int64_t at, auto amount) POOL_INLINE_LAMBDA {
+    store(read_any(doubles, constants, from, at, {0, count}), to, at, amount);
+  });
 }
 
 // Cuts each double to the precision of f32, setting the last bit kept if any was lost. A later
@@ -38,7 +43,24 @@ POOL_INLINE Doubles rounded_to_odd(Doubles value) {
   return hn::BitCast(doubles, hn::AndNot(lost, hn::Or(bits, hn::Add(hn::And(bits, lost), lost))));
 }
 
+// Few instruction sets convert vectors to these.
+template <class T>
+void round_doubles(DataType type, const double* from, void* to, int64_t count) {
+  const DataTypeTraits limits = traits(type);
+  for (int64_t at = 0; at < count; ++at) {
+    const double value = hn::GetLane(hn::Round(hn::Set(hn::CappedTag<double, 1>(), from[at])));
+    constexpr T highest = std::numeric_limits<T>::max();
+    T result = value > limits.highest ? highest : 0;
+    if (value <= limits.highest)
+      result = static_cast<T>(value < limits.lowest ? limits.lowest : value);
+    std::memcpy(static_cast<char*>(to) + at * sizeof(T), &result, sizeof(T));
+  }
+}
+
 void narrow_doubles(DataType type, const double* from, void* to, int64_t count) {
+  if (type == DataType::u32) return round_doubles<uint32_t>(type, from, to, count);
+  if (type == DataType::s64) return round_doubles<int64_t>(type, from, to, count);
+  if (type == DataType::u64) return round_doubles<uint64_t>(type, from, to, count);
   if (type == DataType::s32) {
     return transform(doubles, from, to, count, [](Doubles value) POOL_INLINE_LAMBDA {
       const Doubles raised = max_skipping_nan(value, hn::Set(doubles, INT32_MIN));

@@ -22,9 +22,10 @@ struct Stages {
   void (*decode_taps)(const TapDecoder&, const IndexRuns&);
   void (*decode_indices)(const IndexDecoder&, const IndexRuns&);
 
-  // From f32 or s32.
+  // From f32, s32 or a wide integer.
   void (*to_doubles)(DataType type, const void* from, double* to, int64_t count);
-  // To s32 for that type, and otherwise to an f32 that rounds to `type` as the double would.
+  // To s32 or a wide integer, in place if need be. For another type, to an f32 that rounds to it
+  // as the double would.
   void (*from_doubles)(DataType type, const double* from, void* to, int64_t count);
 
   // These work in place; those with a type, on f32 or f64.

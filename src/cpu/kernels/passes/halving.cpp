@@ -1,6 +1,7 @@
-// Rows of single-lane pixels, with a width of 2 or 3 at stride 2, or 4 at stride 4. Each tap is a
-// row of the window. Vectors are reduced down those rows, then split into even and odd columns
-// until each holds one column of the windows. Only a row's first and last windows may be clipped.
+// Rows of single-lane pixels, with a width of 2 or 3 at stride 2, or as long as a stride of 3 or 4.
+// Each tap is a row of the window. Vectors are reduced down those rows, then split into even and
+// odd columns until each holds one column of the windows. Only a row's first and last windows may
+// be clipped.
 #include "cpu/kernels/passes/sweep.hpp"
 #include "cpu/kernels/passes/table.hpp"
 
@@ -20,11 +21,11 @@ template <class Reduction>
 }
 
 // `Rows` is the number of taps, or 0 for any.
-template <class Reduction, int Rows, int Columns>
+template <class Reduction, int Rows, int Columns, int Stride = 2>
 class Halving {
   using State = typename Reduction::State;
   static constexpr int lanes = Reduction::lanes;
-  static constexpr int stride = Columns == 4 ? 4 : 2;
+  static constexpr int stride = Stride;
 
  public:
   [[gnu::noinline]] static void run(const Area& area) {
@@ -57,7 +58,8 @@ class Halving {
       for (int64_t left = rows.count; left > 0; --left, row += rows.from, to += rows.to) {
         int64_t from = row + first;
         State odd = reduction.start;
-        if (Columns == 3 && first > 0) odd = pass.column_before(area, from, row <= last_safe_row);
+        if (Columns > stride && first > 0)
+          odd = pass.column_before(area, from, row <= last_safe_row);
         if (ahead != 0) pass.prefetch_rows(from + ahead, line.inputs);
         for (int64_t step = 0; step < steps; ++step, from += stride * lanes) {
           write(pass.whole_windows(from, odd), to, step * lanes, Whole());
@@ -136,6 +138,16 @@ class Halving {
     });
   }
 
+  template <class Vector>
+  POOL_INLINE static void split_in_three(const State* parts, State* columns,
+                                         Vector State::*member) {
+    const hn::DFromV<Vector> d;
+    alignas(vector_bytes) hn::TFromV<Vector> all[3 * lanes];
+    unrolled<3>([&](int part)
+                    POOL_INLINE_LAMBDA { hn::Store(parts[part].*member, d, all + part * lanes); });
+    hn::LoadInterleaved3(d, all, columns[0].*member, columns[1].*member, columns[2].*member);
+  }
+
   // `odd` carries the odd columns from one step to the next.
   POOL_INLINE State halve(const State (&parts)[stride], State& odd) const {
     State columns[Columns];
@@ -146,6 +158,9 @@ class Halving {
       columns[1] = evens(other[0], other[1]);
       columns[2] = odds(even[0], even[1]);
       columns[3] = odds(other[0], other[1]);
+    } else if constexpr (stride == 3) {
+      split_in_three(parts, columns, &State::value);
+      if constexpr (Reduction::has_codes) split_in_three(parts, columns, &State::code);
     } else {
       columns[Columns - 2] = evens(parts[0], parts[1]);
       columns[Columns - 1] = odds(parts[0], parts[1]);
@@ -170,18 +185,21 @@ template <Reducer R>
 void halving(const Area& area) {
   using Any = Reduction<R>;
   const int64_t columns = area.line.kernel;
-  if constexpr (is_common(R) && (R.element == DataType::f32 || traits(R.element).bytes == 1)) {
+  if (area.line.stride == 3) return Halving<Any, 0, 3, 3>::run(area);
+  if constexpr (is_common(R, isa) && (R.element == DataType::f32 || traits(R.element).bytes == 1)) {
     if (columns == 2 && area.tap_count == 2) return Halving<Any, 2, 2>::run(area);
     if (columns == 3 && area.tap_count == 3) return Halving<Any, 3, 3>::run(area);
   }
   if (columns == 2) return Halving<Any, 0, 2>::run(area);
-  columns == 3 ? Halving<Any, 0, 3>::run(area) : Halving<Any, 0, 4>::run(area);
+  columns == 3 ? Halving<Any, 0, 3>::run(area) : Halving<Any, 0, 4, 4>::run(area);
 }
 
 template <Reducer R, Role Which>
 struct Entry {
   static constexpr AreaFunction function() {
-    if constexpr (Which == Role::whole && (is_common(R) || keeps_nan(R.fold)) &&
+    if constexpr (Which == Role::whole &&
+                  (is_common(R, isa) || backs_common(R, isa) ||
+                   (R.reading == Reading::keys && R.fold == Fold::max && isa != Isa::sse42)) &&
                   !matches_codes(R.reading) && R.reading != Reading::weighted)
       return halving<R>;
     else

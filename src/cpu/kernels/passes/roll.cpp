@@ -59,7 +59,7 @@ template <class Reduction>
 template <Reducer R, Role>
 struct Entry {
   static constexpr AreaFunction function() {
-    if constexpr (is_common(R) && !matches_codes(R.reading))
+    if constexpr (is_common(R, isa) && !matches_codes(R.reading))
       return roll<Reduction<R>>;
     else
       return nullptr;

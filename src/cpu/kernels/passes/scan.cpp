@@ -143,7 +143,7 @@ class Scan {
 template <Reducer R, Role>
 struct Entry {
   static constexpr AreaFunction function() {
-    if constexpr (matches_codes(R.reading) || !is_common(R))
+    if constexpr (matches_codes(R.reading) || !is_common(R, isa))
       return nullptr;
     else
       return Scan<Reduction<R>>::run;

@@ -147,7 +147,7 @@ struct Entry {
     else if constexpr (sums_integers(R))
       return run_widest<R, RunningSum, true, false>;
     else
-      return run_widest<R, Slide, is_common(R), has_half_blocks<R>>;
+      return run_widest<R, Slide, is_common(R, isa), has_half_blocks<R>>;
   }
 };
 

@@ -92,7 +92,7 @@ void spans(const Area& area) {
   const Extent& results = area.loops[0];
   const bool is_plain = area.tap_count == 1 && span >= lanes && span <= 2 * part_size * lanes &&
                         results.count >= 4 && results.to == 1;
-  if constexpr (is_common(R)) {
+  if constexpr (is_common(R, isa)) {
     if (is_plain) return reduce_spans<R, true>(area);
   }
   reduce_spans<R, false>(area);

@@ -296,7 +296,7 @@ void spread_short(const Area& area) {
 template <Reducer R, Role Which>
 struct Entry {
   static constexpr AreaFunction function() {
-    if constexpr (Which == Role::whole && spreads(R))
+    if constexpr (Which == Role::whole && spreads(R) && (isa != Isa::sse42 || is_main(R)))
       return spread_short<R>;
     else
       return nullptr;

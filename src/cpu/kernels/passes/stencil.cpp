@@ -87,7 +87,7 @@ class Stencil {
     constexpr Reducer reducer = Reduction::reducer;
     constexpr bool is_direct =
         reducer.element == DataType::f32 || sizeof(typename Reduction::Work) == 1;
-    if constexpr (is_common(reducer) && (Side == 3 || is_direct))
+    if constexpr (is_common(reducer, isa) && (Side == 3 || is_direct))
       run_bands(area, lanes, run_middle, run_column);
     else
       run_bands(area, lanes, nullptr, run_column);
@@ -271,7 +271,7 @@ void stencil(const Area& area) {
 template <Reducer R, Role Which>
 struct Entry {
   static constexpr AreaFunction function() {
-    constexpr bool is_worth_it = is_common(R) || keeps_nan(R.fold);
+    constexpr bool is_worth_it = is_common(R, isa) || backs_common(R, isa);
     if constexpr (number_of(R) >= 0 && is_worth_it && !matches_codes(R.reading))
       return stencil<R>;
     else

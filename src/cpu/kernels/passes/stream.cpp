@@ -141,7 +141,7 @@ class Stream {
 template <Reducer R, Role>
 struct Entry {
   static constexpr AreaFunction function() {
-    constexpr bool has_full = is_common(R) || Reduction<R>::sums_bytes;
+    constexpr bool has_full = is_common(R, isa) || Reduction<R>::sums_bytes;
     return run_widest<R, Stream, has_full, false>;
   }
 };

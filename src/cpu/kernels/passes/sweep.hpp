@@ -143,7 +143,7 @@ void run_widest(const Area& area) {
   if constexpr (HasFull) {
     if (area.length >= lanes) return Pass<Reduction<R>, FullVectors>::run(area);
   }
-  if constexpr (HasHalves && is_common(R) && vector_bytes > 16 && R.work != DataType::f64) {
+  if constexpr (HasHalves && is_common(R, isa) && vector_bytes > 16 && R.work != DataType::f64) {
     if (area.length == lanes / 2)
       return Pass<Reduction<R, vector_bytes / 2>, FullVectors>::run(area);
   }

@@ -11,14 +11,29 @@ struct CompiledPass {
   PassTable functions = {};
 };
 
+constexpr bool is_compiled(Reducer reducer) {
+#ifdef POOL_LEAVES_RARE_TO_AVX2
+  return is_worth_widest(reducer);
+#else
+  return isa != Isa::sse42 || !has_stand_in(reducer);
+#endif
+}
+
+template <template <Reducer, Role> class Entry, Reducer R, Role Which>
+constexpr AreaFunction compile_entry() {
+  if constexpr (is_compiled(R))
+    return Entry<in_role(R, Which), Which>::function();
+  else
+    return nullptr;
+}
+
 // `Entry<reducer, role>::function()` gives the pass for a reducer that is in that role, or null.
 template <template <Reducer, Role> class Entry>
 constexpr CompiledPass compile_pass() {
   CompiledPass pass;
   [&]<int... Cell>(std::integer_sequence<int, Cell...>) {
     ((pass.functions[Cell / role_count][Cell % role_count] =
-          Entry<in_role(reducers[Cell / role_count], Role{Cell % role_count}),
-                Role{Cell % role_count}>::function()),
+          compile_entry<Entry, reducers[Cell / role_count], Role{Cell % role_count}>()),
      ...);
   }
   (std::make_integer_sequence<int, reducer_count * role_count>());

@@ -16,7 +16,7 @@ struct Windows {
 
   template <class Amount>
   POOL_INLINE static auto as_often(Amount amount) {
-    if constexpr (!is_full && is_common(Reduction::reducer))
+    if constexpr (!is_full && is_common(Reduction::reducer, isa))
       return OftenAtMost{amount};
     else
       return amount;
@@ -127,7 +127,7 @@ constexpr AreaFunction by_tap_count[] = {nullptr,
 
 template <Reducer R>
 void windows(const Area& area) {
-  if constexpr ((is_common(R) || R.reading == Reading::squared) && !keeps_codes(R.fold)) {
+  if constexpr ((is_common(R, isa) || R.reading == Reading::squared) && !keeps_codes(R.fold)) {
     if (area.tap_count <= 9 && area.ahead == 0 && area.length >= Reduction<R>::lanes) {
       if (const AreaFunction pass = by_tap_count<Reduction<R>>[area.tap_count]) return pass(area);
     }

@@ -5,7 +5,7 @@
 
 #include "cpu/kernels/elements.hpp"
 #include "cpu/kernels/lanes.hpp"
-#include "cpu/plan/reducer.hpp"
+#include "cpu/plan/coverage.hpp"
 
 POOL_BEGIN_VECTOR_CODE
 
@@ -16,6 +16,8 @@ constexpr auto zero_of() {
   if constexpr (Type == f32) return float{};
   if constexpr (Type == bf16) return Bfloat16{};
   if constexpr (Type == f16) return Float16{};
+  if constexpr (Type == s64) return int64_t{};
+  if constexpr (Type == u16) return uint16_t{};
   if constexpr (Type == s32) return int32_t{};
   if constexpr (Type == s16) return int16_t{};
   if constexpr (Type == s8) return int8_t{};
@@ -58,11 +60,12 @@ struct Folder {
                          hn::And(hn::Eq(second.value, first.value), is_lower));
       if constexpr (Kind == Fold::winner) {
         return {hn::Max(second.value, first.value), choose(wins, second.code, first.code)};
+      } else {
+        const auto keeps_nan = hn::And(hn::IsNaN(first.value), is_lower);
+        wins = hn::Or(wins, hn::AndNot(keeps_nan, hn::IsNaN(second.value)));
+        return {hn::IfThenElse(hn::IsNaN(second.value), second.value, greater(second, first)),
+                choose(wins, second.code, first.code)};
       }
-      const auto keeps_nan = hn::And(hn::IsNaN(first.value), is_lower);
-      wins = hn::Or(wins, hn::AndNot(keeps_nan, hn::IsNaN(second.value)));
-      return {hn::IfThenElse(hn::IsNaN(second.value), second.value, greater(second, first)),
-              choose(wins, second.code, first.code)};
     } else {
       return append(first, second);
     }
@@ -88,7 +91,9 @@ struct Folder {
 
   // The same for taps that come before. It may take a tap that only equals the start.
   POOL_INLINE static State prepend(const State& earlier, const State& state) {
-    if constexpr (Kind == Fold::winner) {
+    if constexpr (Kind == Fold::winner && std::is_integral_v<Work>) {
+      return append(earlier, state);
+    } else if constexpr (Kind == Fold::winner) {
       return {greater(earlier, state),
               choose(hn::Ge(earlier.value, state.value), earlier.code, state.code)};
     } else {
@@ -143,8 +148,8 @@ struct Folder {
 
 // Makes the bits of bf16 or f16 sort as signed integers, and undoes that.
 template <class V>
-POOL_INLINE V flip_magnitudes(V bits) {
-  return hn::Xor(bits, hn::And(hn::ShiftRight<15>(bits), hn::Set(hn::DFromV<V>(), 0x7fff)));
+POOL_INLINE V flip_negatives(V bits, V mask) {
+  return hn::Xor(bits, hn::And(hn::ShiftRight<15>(bits), mask));
 }
 
 POOL_END_VECTOR_CODE

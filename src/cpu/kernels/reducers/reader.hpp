@@ -53,7 +53,8 @@ class Reader {
         codes_(area.from_codes),
         constants_(*area.constants),
         element_bytes_(traits(area.constants->element).bytes),
-        operand_(hn::Set(Tag(), operand_of(*area.constants))) {}
+        operand_(hn::Set(Tag(), operand_of(*area.constants))),
+        key_mask_(hn::Set(Tag(), static_cast<Work>(area.constants->key_mask))) {}
 
   // Loads through one cursor share its address, which the compiler would otherwise compute for
   // each.
@@ -160,7 +161,8 @@ class Reader {
       const Vector value = load_as<TypeOf<R.element>>(Tag(), values, at, amount);
       if constexpr (R.reading == Reading::flipped) return hn::Xor(value, operand_);
       if constexpr (R.reading == Reading::half_keys)
-        return hn::Add(flip_magnitudes(value), operand_);
+        return hn::Add(flip_negatives(value, key_mask_), operand_);
+      if constexpr (R.reading == Reading::keys) return hn::Xor(value, key_mask_);
       if constexpr (R.reading == Reading::shifted) return hn::Sub(value, operand_);
       if constexpr (R.reading == Reading::weighted) return hn::Mul(value, operand_);
       if constexpr (R.reading == Reading::squared) return hn::Mul(value, value);
@@ -173,6 +175,7 @@ class Reader {
   const Constants& constants_;
   int element_bytes_;
   Vector operand_;
+  Vector key_mask_;
 };
 
 POOL_END_VECTOR_CODE

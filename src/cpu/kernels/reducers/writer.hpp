@@ -46,7 +46,8 @@ class Writer {
         has_byte_codes_(area.has_byte_codes),
         factor_(R.writing == Writing::requantized ? area.constants->factor : 1),
         zero_point_(area.constants->result_zero_point),
-        operand_(hn::Set(Tag(), operand_of(area))) {}
+        operand_(hn::Set(Tag(), operand_of(area))),
+        key_mask_(hn::Set(Tag(), static_cast<Work>(area.constants->key_mask))) {}
 
   POOL_INLINE Divisor divisor(double value) const {
     Divisor divisor{hn::Zero(RealTag()), false, hn::Zero(Tag()), hn::Zero(Tag())};
@@ -108,7 +109,9 @@ class Writer {
     if constexpr (R.writing == Writing::flipped) {
       store(hn::Xor(value, operand_), values_, at, amount);
     } else if constexpr (R.writing == Writing::half_keys) {
-      store(flip_magnitudes(hn::Sub(value, operand_)), values_, at, amount);
+      store(flip_negatives(hn::Sub(value, operand_), key_mask_), values_, at, amount);
+    } else if constexpr (R.writing == Writing::keys) {
+      store(hn::Xor(value, key_mask_), values_, at, amount);
     } else if constexpr (!divides) {
       store(value, values_, at, amount);
     } else if constexpr (R.writing == Writing::byte_quotient &&
@@ -204,7 +207,12 @@ class Writer {
   POOL_INLINE void write_codes(Codes codes, int64_t at, Amount amount) const {
     if constexpr (sizeof(Work) == 8 && sizeof(hn::TFromV<Codes>) == 8) {
       if (!is_last_) return store(codes, codes_, at, amount);
-      write_codes(hn::DemoteTo(hn::Rebind<int32_t, Tag>(), codes), at, amount);
+      if constexpr (std::is_integral_v<Work>) {
+        const auto bits = hn::BitCast(hn::RebindToUnsigned<Tag>(), codes);
+        write_codes(hn::TruncateTo(hn::Rebind<uint32_t, Tag>(), bits), at, amount);
+      } else {
+        write_codes(hn::DemoteTo(hn::Rebind<int32_t, Tag>(), codes), at, amount);
+      }
     } else if (has_byte_codes_) {
       store(hn::U8FromU32(hn::BitCast(hn::Rebind<uint32_t, Tag>(), codes)), codes_, at, amount);
     } else {
@@ -219,6 +227,7 @@ class Writer {
   float factor_;
   int32_t zero_point_;
   Vector operand_;
+  Vector key_mask_;
 };
 
 POOL_END_VECTOR_CODE
