@@ -30,3 +30,14 @@ use_prefix() {
   export PATH=$1/bin:$PATH LD_LIBRARY_PATH=$1/lib CMAKE_PREFIX_PATH=$1
   export PKG_CONFIG_PATH=$1/lib/pkgconfig
 }
+
+# build_wheel: sets $wheel to the manylinux wheel of the checkout. Its objects are in the compiler
+# cache from the main build.
+build_wheel() {
+  local output
+  rm -rf "$POOL_WORK_DIR/wheel"
+  output=$(scripts/build-wheel.sh "$POOL_WORK_DIR/wheel" 2>&1) || fail "no wheel: $output"
+  if grep -i deprecat <<<"$output"; then fail "the wheel's build warns"; fi
+  wheel=$(echo "$POOL_WORK_DIR"/wheel/libpool-*manylinux*.whl)
+  [[ -f $wheel ]] || fail "the wheel is not manylinux"
+}

@@ -30,10 +30,10 @@ def gain(step: Callable[[], object], seconds: float) -> tuple[float, float]:
     return best[0] / best[1], best[0]
 
 
-def time_models(threads: list[int], seconds: float) -> None:
+def time_models(names: list[str], threads: list[int], seconds: float) -> None:
     columns = ("Inference", "Training", "Channels-last inference", "Channels-last training")
     print(f"| Model | {' | '.join(columns)} |\n|---|{'---:|' * len(columns)}")
-    for name in MODELS:
+    for name in names:
         cells = []
         for step in steps_of(name):
             gains = []
@@ -62,6 +62,7 @@ def time_operators(threads: int, seconds: float, seed: int, count: int) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--threads", type=int, nargs="+", default=[1, 2])
+    parser.add_argument("--models", nargs="+", choices=MODELS, default=MODELS, metavar="NAME")
     parser.add_argument("--seconds", type=float, help="to time each figure")
     parser.add_argument("--operators", type=int, metavar="COUNT", help="time random calls instead")
     parser.add_argument("--seed", type=int, default=0, help="of those calls")
@@ -70,7 +71,8 @@ def main() -> None:
         parser.error("--threads must be at least 1")
     print(f"PyTorch {torch.__version__}: its time over that with libpool.\n")
     if arguments.operators is None:
-        time_models(arguments.threads, 1 if arguments.seconds is None else arguments.seconds)
+        seconds = 1 if arguments.seconds is None else arguments.seconds
+        time_models(arguments.models, arguments.threads, seconds)
         return
     for threads in arguments.threads:
         time_operators(threads, arguments.seconds or 0.008, arguments.seed, arguments.operators)

@@ -1,6 +1,7 @@
 """Max pooling for JAX through jax.ffi, with its gradient. Build the handlers, then run this:
 
-    c++ -std=c++20 -O2 -shared -fPIC -isystem "$(python -c 'import jax; print(jax.ffi.include_dir())')" \\
+    headers=$(python -c 'import jax; print(jax.ffi.include_dir())')
+    c++ -std=c++20 -O2 -shared -fPIC -isystem "$headers" \\
         max_pool_ffi.cpp $(pkg-config --cflags --libs pool-native) -o max_pool_ffi.so
     python max_pool.py ./max_pool_ffi.so
 

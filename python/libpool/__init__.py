@@ -1,4 +1,4 @@
-"""Fast CPU pooling along one to three axes: those of (N, C, ...) arrays, or any that `axes` names."""
+"""Fast CPU pooling along one to three axes: those of (N, C, ...) arrays, or any `axes`."""
 
 from . import armnn
 from ._functional import (

@@ -21,7 +21,7 @@ def _of_rank(general: Function, rank: int) -> Function:
         array = as_array("input", input)
         if array.ndim not in (rank + 1, rank + 2):
             raise ValueError(
-                f"the input of {name} must have {rank + 1} or {rank + 2} axes, not shape {array.shape}"
+                f"{name} takes an input of {rank + 1} or {rank + 2} axes, not shape {array.shape}"
             )
         axes = None if array.ndim == rank + 2 else tuple(range(1, rank + 1))
         return general(array, *arguments, **keywords, axes=axes)

@@ -11,6 +11,10 @@ target_link_libraries(core_tests PRIVATE core_test_support pool_core)
 pool_add_test(verbose_tests verbose_test.cpp)
 target_link_libraries(verbose_tests PRIVATE core_test_support pool_core)
 
+pool_add_test(stack_tests stack_test.cpp)
+target_link_libraries(stack_tests PRIVATE core_test_support pool_core)
+set_tests_properties(stack_tests PROPERTIES LABELS no_sanitizers) # which swell the frames
+
 # `ctest -C slow -L slow` runs the tests that take more than a few seconds.
 function(pool_add_slow_test name)
   add_test(NAME ${name} COMMAND ${ARGN} CONFIGURATIONS slow)

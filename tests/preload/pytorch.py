@@ -1,15 +1,13 @@
 """Runs PyTorch on oneDNN tensors with and without the preload.
 
-`check` fails unless the results agree and libpool ran every pooling. `time` prints the gain.
+`check` fails unless the results agree and libpool ran every pooling.
 """
 
 import argparse
 import os
-import statistics
 import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
 
 import torch
@@ -47,28 +45,6 @@ def train():
     return {"loss": loss.detach(), "gradient": images.grad, **network.state_dict()}
 
 
-def median_milliseconds(function):
-    times = []
-    for _ in range(30):
-        start = time.perf_counter()
-        function()
-        times.append(1000 * (time.perf_counter() - start))
-    return statistics.median(times)
-
-
-def measure():
-    network = to_mkldnn(resnet())
-    images = torch.randn(1, 3, 224, 224).to_mkldnn()
-    with torch.no_grad():
-        first = network.conv1(images)
-        last = network.layer4(network.layer3(network.layer2(network.maxpool(first))))
-        return {
-            "max pooling": median_milliseconds(lambda: network.maxpool(first)),
-            "global average": median_milliseconds(lambda: network.avgpool(last)),
-            "whole ResNet-18": median_milliseconds(lambda: network(images)),
-        }
-
-
 def run_child(job, **environment):
     """Returns the job's results and its verbose lines that report a pooling."""
     with tempfile.TemporaryDirectory() as folder:
@@ -90,25 +66,14 @@ def check(preload):
     print("The results agree, and libpool ran every pooling.")
 
 
-def compare_times(preload):
-    rounds = [
-        (run_child("measure")[0], run_child("measure", LD_PRELOAD=preload)[0]) for _ in range(3)
-    ]
-    for name in rounds[0][0]:
-        before, after = (min(times[name] for times in side) for side in zip(*rounds, strict=True))
-        print(f"{name:16} {before:8.3f} ms -> {after:8.3f} ms  {before / after:5.2f}x")
-
-
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("job", choices=["check", "time", "compute", "measure"])
+    parser.add_argument("job", choices=["check", "compute"])
     parser.add_argument("path", type=os.path.abspath, help="the preload, or a child's result file")
     arguments = parser.parse_args()
     jobs = {
         "check": check,
-        "time": compare_times,
         "compute": lambda path: torch.save(infer() | train(), path),
-        "measure": lambda path: torch.save(measure(), path),
     }
     jobs[arguments.job](arguments.path)
 

@@ -182,7 +182,7 @@ def test_pytorchs_names(rank):
         assert "axes" not in inspect.signature(function).parameters
         with pytest.raises(TypeError, match="takes no axes"):
             function(*arrays, *options, axes=-1)
-        with pytest.raises(ValueError, match=f"{name}{rank}d must have"):
+        with pytest.raises(ValueError, match=f"{name}{rank}d takes an input of"):
             function(*(each[0, 0] for each in arrays), *options)
 
 

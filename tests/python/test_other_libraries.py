@@ -24,7 +24,10 @@ def test_the_table(k):
         (maximum_filter(a, k), max_pool(a, k, 1, r, **both)),
         (uniform_filter(a, k), avg_pool(np.pad(a, r, "symmetric"), k, 1, **both)),
         (cv2.erode(a, np.ones((k, k))), pool(a, "min", kernel_size=k, stride=1, padding=r, **both)),
-        (cv2.resize(whole, None, fx=1 / k, fy=1 / k, interpolation=cv2.INTER_AREA), avg_pool(whole, k, **both)),
+        (
+            cv2.resize(whole, None, fx=1 / k, fy=1 / k, interpolation=cv2.INTER_AREA),
+            avg_pool(whole, k, **both),
+        ),
         (
             bottleneck.move_max(holed, k, min_count=1),
             pool(holed, "max", kernel_size=k, stride=1, padding=[(k - 1, 0)], nan="skip", axes=-1),

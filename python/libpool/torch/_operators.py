@@ -1,4 +1,4 @@
-"""Asks PyTorch's own kernels what they take, then registers those of libpool_torch in their place."""
+"""Asks PyTorch's own kernels what they take, then registers libpool_torch's in their place."""
 
 import contextlib
 import ctypes

@@ -1,0 +1,80 @@
+// The stack that pool.h says a call needs, on every loop.
+#include <gtest/gtest.h>
+#include <pthread.h>
+
+#include <algorithm>
+#include <map>
+
+#include "core/edge_shape.hpp"
+#include "core/random_problem.hpp"
+#include "core/rounds.hpp"
+#include "core/trial.hpp"
+
+namespace pool::test {
+namespace {
+
+constexpr int64_t stated_bytes = 128 << 10;
+// A front end's frames hold a problem and a plan.
+constexpr int64_t front_end_bytes = 8 << 10;
+
+// Includes what the C library keeps at the top of a thread's stack.
+int64_t stack_taken_by(std::function<void()> action) {
+  constexpr std::byte paint{0xA5};
+  std::vector<std::byte> stack(4 * stated_bytes, paint);
+  pthread_attr_t attributes;
+  pthread_attr_init(&attributes);
+  EXPECT_EQ(pthread_attr_setstack(&attributes, stack.data(), stack.size()), 0);
+  const auto start = [](void* argument) -> void* {
+    (*static_cast<std::function<void()>*>(argument))();
+    return nullptr;
+  };
+  pthread_t thread = {};
+  EXPECT_EQ(pthread_create(&thread, &attributes, start, &action), 0);
+  pthread_join(thread, nullptr);
+  pthread_attr_destroy(&attributes);
+  return stack.end() - std::ranges::find_if(stack, [](std::byte byte) { return byte != paint; });
+}
+
+Problem problem_for(int64_t round, Random& random) {
+  if (round % 8 == 0) return common_problem(random, edge_shape(random));
+  return round % 2 == 0 ? common_problem(random) : broad_problem(random);
+}
+
+TEST(Stack, StaysWithinTheStatedFigure) {
+  std::map<const Kernel*, int64_t> deepest;
+  for (int64_t round = 0; round < 1200; ++round) {
+    Random random(first_seed() + round);
+    const Trial trial(problem_for(round, random), random);
+    const auto measure = [&](const Plan& plan, const Buffers& buffers) {
+      const int64_t taken = stack_taken_by([&] {
+        Plan made = Plan(trial.problem).with_kernel(plan.kernel()).value();
+        made.execute(buffers, 1);
+        Recording recording;
+        made.record(recording);
+        made.execute(buffers, 1);
+      });
+      deepest[&plan.kernel()] = std::max(deepest[&plan.kernel()], taken);
+    };
+    const Plan reference = reference_plan(trial.problem);
+    trial.run(Placement::at_end, [&](const Buffers& buffers) {
+      if (round % 16 == 1) measure(reference, buffers);
+      for (const Isa isa : available_isas()) {
+        for (const Kernel& kernel : vector_kernels(isa)) {
+          if (const auto plan = reference.with_kernel(kernel)) measure(*plan, buffers);
+        }
+      }
+    });
+  }
+  for (const Isa isa : available_isas()) {
+    for (const Kernel& kernel : vector_kernels(isa)) {
+      EXPECT_TRUE(deepest.contains(&kernel)) << kernel.name << " never ran";
+    }
+  }
+  for (const auto& [kernel, bytes] : deepest) {
+    std::cout << kernel->name << ": " << bytes << " bytes\n";
+    EXPECT_LE(bytes, stated_bytes - front_end_bytes) << kernel->name;
+  }
+}
+
+}  // namespace
+}  // namespace pool::test
