@@ -35,6 +35,9 @@ pool_add_drop_in(dnnl2 pool)
 pool_add_drop_in(dnnl3 pool3)
 pool_add_drop_in(mkldnn1 pool)
 
+# Front ends only translate, and -O3 would only make them larger.
+add_compile_options($<$<CONFIG:Release>:-O2>)
+
 add_subdirectory(native)
 add_subdirectory(onednn)
 add_subdirectory(preload)

@@ -16,9 +16,6 @@ struct Functions {
 template <class From, class To>
 constexpr Functions functions = {copy<From, To>, transpose<From, To>, copy_layers<From, To>};
 
-template <class T>
-constexpr bool is_usual = std::is_enum_v<T> ? sizeof(T) == 2 : sizeof(T) == 1;
-
 Functions functions_for(DataType from, DataType to) {
   if (from != to && from != DataType::f32 && to != DataType::f32) return {};
   return visit_type(from == DataType::f32 ? to : from, [&]<class T>(T) -> Functions {

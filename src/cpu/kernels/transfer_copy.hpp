@@ -8,6 +8,14 @@
 
 POOL_BEGIN_VECTOR_CODE
 
+// These, and f32 with itself, get the loops that are only faster than another.
+template <class T>
+inline constexpr bool is_usual = std::is_enum_v<T> ? sizeof(T) == 2 && isa != Isa::sse42
+                                                   : sizeof(T) == 1;
+template <class From, class To>
+inline constexpr bool is_usual_pair = std::is_same_v<From, To> ? sizeof(To) <= 4
+                                                               : is_usual<From> || is_usual<To>;
+
 // Elements `first` onwards of a sequence of runs of `Run`, each of which starts at
 // `run_at(number)`.
 template <int Run, class D, class RunAt>
@@ -79,7 +87,7 @@ template <class From, class To, int Run>
 [[gnu::noinline]] void copy_blocks(const Transfer transfer, const Layers layers) {
   constexpr int batch =
       std::max<int>(4, sizeof(To) < sizeof(From) ? vector_bytes / sizeof(To) / Run : 0);
-  const bool layers_adjoin = layers.destination_stride == Run;
+  const bool layers_adjoin = is_usual_pair<From, To> && layers.destination_stride == Run;
   // Sweeps that share cache lines go in bands that fit the first cache.
   const int64_t band_rows =
       layers.count <= (layers_adjoin ? 2 : 1) ? transfer.rows : 256 / smaller(layers.count, 4);
@@ -98,7 +106,7 @@ template <class From, class To, int Run>
     }
     for (; layer < layers.count; ++layer) {
       int64_t row = begin;
-      if (transfer.destination_stride == Run) {
+      if (is_usual_pair<From, To> && transfer.destination_stride == Run) {
         row = sweep<From, To, Run, batch, 1>(transfer, layers, layer, row, end);
       }
       sweep<From, To, Run, 1, 1>(transfer, layers, layer, row, end);
@@ -175,7 +183,7 @@ template <class From, class To>
     if (transfer.width <= shortest_step) return copy_edge<From, To, shortest_step>(transfer, 0);
   }
   // A few channels in a wide block would otherwise visit each cache line twice.
-  if (transfer.columns <= lanes && transfer.width == 2 * lanes) {
+  if (is_usual_pair<From, To> && transfer.columns <= lanes && transfer.width == 2 * lanes) {
     return copy_edge<From, To, lanes, true>(transfer, 0);
   }
   for (int64_t column = 0; column < transfer.width; column += lanes) {
@@ -195,7 +203,10 @@ template <class From, class To>
   if (transfer.columns == small_block) return copy_blocks<From, To, small_block>(transfer, {});
   if (transfer.columns == 2 * small_block)
     return copy_blocks<From, To, 2 * small_block>(transfer, {});
-  copy_long_rows<From, To, 2 * vector_bytes / std::min(sizeof(From), sizeof(To))>(transfer);
+  constexpr int bytes = (is_usual_pair<From, To> ? 2 : 1) * vector_bytes;
+  copy_long_rows<From, To,
+                 std::max<int>(bytes / std::min(sizeof(From), sizeof(To)), shortest_step)>(
+      transfer);
 }
 
 template <class From, class To>

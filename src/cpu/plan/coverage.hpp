@@ -7,7 +7,7 @@
 
 namespace pool {
 
-// These two take a reducer in any role. The main ones are those of f32 networks and plain bytes.
+// These take a reducer in any role. The main ones are those of f32 networks and plain bytes.
 [[gnu::always_inline]] constexpr bool is_main(Reducer reducer) {
   using enum DataType;
   if (reducer.fold == Fold::min || keeps_nan(reducer.fold)) return false;
@@ -42,9 +42,13 @@ namespace pool {
          is_common(catalogue::extremum(reducer.work, Fold::max), isa);
 }
 
+[[gnu::always_inline]] constexpr bool is_kept_small(Reducer reducer, Isa isa) {
+  return isa == Isa::sse42 ? !is_main(reducer) : reducer.fold == Fold::winner_or_nan;
+}
+
 // The rest take entries of the catalogue.
 
-// SSE4.2 leaves these out, and recipes take one that reads any type instead.
+// SSE4.2 leaves these out, and recipes take a wider one, or one that reads any type.
 [[gnu::always_inline]] constexpr bool has_stand_in(Reducer reducer) {
   if (reducer.fold == Fold::winner) return reducer.reading == Reading::flipped;
   if (reducer.fold != Fold::add || reducer.reading == Reading::any ||
@@ -52,6 +56,7 @@ namespace pool {
     return false;
   const bool is_for_gradients =
       reducer.reading == Reading::plain && reducer.element == DataType::f64;
+  if (reducer.writing == Writing::requantized && reducer.work == DataType::s16) return true;
   return !is_main(reducer) && !is_for_gradients && traits(reducer.result).bytes != 1;
 }
 
@@ -64,6 +69,13 @@ namespace pool {
     return reducer.work == s32 && traits(reducer.result).bytes == 1;
   return is_main(reducer) ||
          (reducer.work == f32 && (reducer.fold == Fold::min || backs_common(reducer, Isa::avx512)));
+}
+
+// Between them these run every pass. Optimising all under the sanitizers is too slow.
+[[gnu::always_inline]] constexpr bool is_sample(Reducer reducer) {
+  using enum DataType;
+  if (reducer.work == f32 && backs_common(reducer, Isa::avx2)) return true;
+  return is_main(reducer) && reducer.element != s8 && reducer.element != s16;
 }
 
 }  // namespace pool

@@ -212,7 +212,8 @@ int storing_integer_sum(const Problem& problem, Isa isa, const Geometry& geometr
   const double exact_limit = problem.ties == Ties::to_even ? 0x1p23 : 0x1p20;
   const double zero_point = std::abs(static_cast<double>(problem.destination.zero_point));
   if (std::max({bound, divisor, zero_point}) >= exact_limit) return -1;
-  return number_in(isa, requantizing(type, is_byte && bound <= INT16_MAX ? s16 : s32));
+  const int narrow = is_byte && bound <= INT16_MAX ? number_in(isa, requantizing(type, s16)) : -1;
+  return narrow >= 0 ? narrow : number_in(isa, requantizing(type, s32));
 }
 
 // Returns whether the results are ready to be stored.

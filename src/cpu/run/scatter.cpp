@@ -98,7 +98,8 @@ struct Scattering {
 };
 
 template <class T, class Finder>
-void scatter_loops(const Scattering& all, const Finder& any_finder, int level, Offsets at) {
+[[gnu::noinline]] void scatter_loops(const Scattering& all, const Finder& any_finder, int level,
+                                     Offsets at) {
   if (level >= 2) {
     for (int64_t left = all.turns[level]; left > 0; --left, at += all.steps[level]) {
       scatter_loops<T>(all, any_finder, level - 1, at);
@@ -128,8 +129,28 @@ void scatter_loops(const Scattering& all, const Finder& any_finder, int level, O
   }
 }
 
-template <class T, class MakeFinder>
-void scatter(const Job& job, const Place& indices, const MakeFinder& make_finder) {
+template <class T, class Index, int Rank>
+void scatter_area(const Job& job, const Scattering& all, const Windows& windows, Offsets first) {
+  const DividingFinder<Index, Rank> finder(job.context.geometry, job.to.strides, windows);
+  scatter_loops<T>(all, finder, all.size - 1, first);
+}
+
+using AreaScatter = void (*)(const Job&, const Scattering&, const Windows&, Offsets);
+
+template <class T, class Index>
+AreaScatter for_rank(const Geometry& geometry) {
+  if (geometry.source_axes[0] >= 0) return scatter_area<T, Index, 3>;
+  return geometry.source_axes[1] >= 0 ? scatter_area<T, Index, 2> : scatter_area<T, Index, 1>;
+}
+
+template <class T>
+AreaScatter for_indices(const Task& task) {
+  if (task.index_type == DataType::s64) return for_rank<T, int64_t>(task.geometry);
+  if (task.index_type == DataType::s32) return for_rank<T, int32_t>(task.geometry);
+  return for_rank<T, uint8_t>(task.geometry);
+}
+
+void scatter(const Job& job, const Place& indices, AreaScatter scatter_one) {
   const Place& from = job.from;
   const Place& to = job.to;
   const Strides numbers = index_steps(job.context);
@@ -161,29 +182,8 @@ void scatter(const Job& job, const Place& indices, const MakeFinder& make_finder
           std::rotate(all.steps, all.steps + images, all.steps + images + 1);
           std::rotate(all.turns, all.turns + images, all.turns + images + 1);
         }
-        scatter_loops<T>(all, make_finder(windows), all.size - 1, first);
+        scatter_one(job, all, windows, first);
       });
-}
-
-template <class T, class Index>
-void scatter_by_dividing(const Job& job, const Place& indices) {
-  const Geometry& geometry = job.context.geometry;
-  const auto with_rank = [&]<int Rank>() {
-    scatter<T>(job, indices, [&](const Windows& windows) {
-      return DividingFinder<Index, Rank>(geometry, job.to.strides, windows);
-    });
-  };
-  if (geometry.source_axes[0] >= 0) return with_rank.template operator()<3>();
-  if (geometry.source_axes[1] >= 0) return with_rank.template operator()<2>();
-  with_rank.template operator()<1>();
-}
-
-template <class T>
-void scatter_as(const Job& job, const Place& indices) {
-  const DataType type = job.context.task.index_type;
-  if (type == DataType::s64) return scatter_by_dividing<T, int64_t>(job, indices);
-  if (type == DataType::s32) return scatter_by_dividing<T, int32_t>(job, indices);
-  scatter_by_dividing<T, uint8_t>(job, indices);
 }
 
 }  // namespace
@@ -197,7 +197,8 @@ void run_scatter(const Job& whole) {
   const Place indices = load_indices(whole.context, whole.from.box, from.codes);
   const Job job = {whole.context, whole.step, whole.role, from, whole.to, whole.tile};
   if (from.size(lane) == whole.from.size(lane) && scatter_by_rows(job, indices)) return;
-  (task.reducer().work == DataType::f32 ? scatter_as<float> : scatter_as<double>)(job, indices);
+  const bool is_f32 = task.reducer().work == DataType::f32;
+  scatter(job, indices, is_f32 ? for_indices<float>(task) : for_indices<double>(task));
 }
 
 }  // namespace pool

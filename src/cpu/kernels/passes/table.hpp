@@ -12,19 +12,35 @@ struct CompiledPass {
 };
 
 constexpr bool is_compiled(Reducer reducer) {
-#ifdef POOL_LEAVES_RARE_TO_AVX2
+#if defined(POOL_SAMPLES_REDUCERS)
+  return is_sample(reducer);
+#elif defined(POOL_LEAVES_RARE_TO_AVX2)
   return is_worth_widest(reducer);
 #else
   return isa != Isa::sse42 || !has_stand_in(reducer);
 #endif
 }
 
+// What only a cold function calls is compiled for size: a fifth smaller.
+template <AreaFunction Function>
+[[gnu::cold]] void call_cold(const Area& area) {
+  Function(area);
+}
+
+template <AreaFunction Function>
+inline constexpr AreaFunction kept_small = call_cold<Function>;
+template <>
+inline constexpr AreaFunction kept_small<nullptr> = nullptr;
+
 template <template <Reducer, Role> class Entry, Reducer R, Role Which>
 constexpr AreaFunction compile_entry() {
-  if constexpr (is_compiled(R))
-    return Entry<in_role(R, Which), Which>::function();
-  else
+  constexpr Reducer reducer = in_role(R, Which);
+  if constexpr (!is_compiled(R))
     return nullptr;
+  else if constexpr (is_kept_small(reducer, isa))
+    return kept_small<Entry<reducer, Which>::function()>;
+  else
+    return Entry<reducer, Which>::function();
 }
 
 // `Entry<reducer, role>::function()` gives the pass for a reducer that is in that role, or null.
