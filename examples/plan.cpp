@@ -1,59 +1,30 @@
 // Planning once and executing many times: the average of each channel of RGB frames.
 //
-//   c++ plan.cpp $(pkg-config --cflags --libs pool-native)
-#include <pool/pool.h>
+//   c++ -std=c++20 plan.cpp $(pkg-config --cflags --libs pool-native)
+#include <pool/pool.hpp>
 
 #include <array>
 #include <cstdio>
-#include <cstdlib>
-#include <memory>
 #include <vector>
 
-namespace {
+int main() try {
+  using namespace libpool;
+  const Desc desc = {.reduction = Reduction::mean, .window = Window::global};
+  const Tensor input = {
+      .data_type = DataType::u8, .layout = Layout::channels_last, .shape = {1, 3, 32, 64}};
+  Tensor output = infer_output(desc, input);
+  output.data_type = DataType::f32;
+  const Plan plan(desc, input, output);
 
-using Plan = std::unique_ptr<pool_plan_t, decltype(&pool_plan_destroy)>;
-
-void check(pool_status_t status) {
-  if (status == POOL_SUCCESS) return;
-  std::fprintf(stderr, "%s\n", pool_last_error());
-  std::exit(1);
-}
-
-Plan plan_channel_means(int64_t height, int64_t width) {
-  pool_desc_t desc{};
-  desc.struct_size = sizeof desc;
-  desc.reduction = POOL_MEAN;
-  desc.window = POOL_WINDOW_GLOBAL;
-
-  pool_tensor_t input{};
-  input.struct_size = sizeof input;
-  input.data_type = POOL_U8;
-  input.layout = POOL_LAYOUT_CHANNELS_LAST;
-  input.rank = 4;
-  input.shape[0] = 1;
-  input.shape[1] = 3;
-  input.shape[2] = height;
-  input.shape[3] = width;
-
-  pool_tensor_t output = input;
-  check(pool_infer_output(&desc, &input, &output));
-  output.data_type = POOL_F32;
-
-  pool_plan_t* plan = nullptr;
-  check(pool_plan_create(&desc, &input, &output, &plan));
-  return {plan, pool_plan_destroy};
-}
-
-}  // namespace
-
-int main() {
-  const Plan plan = plan_channel_means(32, 64);
-  std::vector<uint8_t> frame(32 * 64 * 3);
+  std::vector<uint8_t> frame(input.buffer_elements());
   std::array<float, 3> means{};
   for (int step = 0; step < 4; ++step) {
     frame[3 * step + 1] = 128;  // one more green pixel
-    check(pool_plan_execute(plan.get(), frame.data(), means.data(), nullptr));
+    plan.run({.input = frame, .output = means});
     std::printf("red %g, green %g, blue %g\n", means[0], means[1], means[2]);
   }
   return means == std::array<float, 3>{{0, 0.25, 0}} ? 0 : 1;
+} catch (const libpool::Error& error) {
+  std::fprintf(stderr, "%s\n", error.what());
+  return 1;
 }

@@ -3,6 +3,7 @@
  * Describe the operation in a pool_desc_t and each tensor in a pool_tensor_t. Then either call
  * pool_compute, or create a plan and execute it many times. docs/semantics.md defines every result.
  *
+ * C++       pool.hpp wraps this header.
  * Structs   Zero a struct, set `struct_size` to its size in bytes, and fill in what you need.
  *           Later releases only append fields whose zero keeps today's meaning, so a compiled
  *           caller or a binding keeps working. An older library takes a newer struct as long as
@@ -96,9 +97,9 @@ pool_status_t pool_tensor_bytes(const pool_tensor_t* tensor, int64_t* bytes);
 /* pool_desc_t.operation. `input` is always the tensor that is read, `output` the one written. */
 enum {
   POOL_FORWARD = 0,
-  /* From the gradient of a pooling's result to the gradient of its source, on floats. Keep the
-   * forward call's other fields. Max and min need its indices; Lp and root mean square need its
-   * input, which pool_plan_run takes. */
+  /* From the gradient of the forward call's output to that of its input, on floats. Keep that
+   * call's other fields. Max and min need its indices; Lp and root mean square need its input,
+   * which only a pool_execution_t can pass. */
   POOL_BACKWARD = 1,
   /* Max unpooling: each input element goes where its index says, and the rest become zero. */
   POOL_UNPOOL = 2
@@ -241,13 +242,15 @@ typedef struct pool_execution {
   void* output_data;
   int64_t* indices;
   /* For the gradient of Lp and of root mean square: what was pooled. It has the type, the shape and
-   * the layout of `output`. */
+   * the layout of `output`. Other operations ignore it. */
   const void* forward_input_data;
 
-  /* Your thread pool, or NULL for OpenMP's threads, which are otherwise never started. It must call
-   * task(task_context, n) once for each n from 0 to count - 1, on any threads and in any order, and
-   * return when all have returned. Tasks never wait for one another. `count` is at least 2, and at
-   * most the thread count if one is set. A small job runs on the calling thread without it. */
+  /* Your thread pool, or NULL for OpenMP's threads, which are otherwise never started. It should
+   * call task(task_context, n) for each n from 0 to count - 1, on any threads and in any order. It
+   * must not return while a call is running or still to come. Tasks that it leaves out, as a
+   * cancelled pool does, then run on the calling thread. Tasks never wait for one another.
+   * `count` is from 2 to 1024, and at most the thread count if one is set. An execution may bring
+   * several jobs in turn, and a small one brings none. */
   void (*run_tasks)(void* pool, int64_t count, pool_task_t task, void* task_context);
   void* pool;
 } pool_execution_t;

@@ -144,11 +144,12 @@ class Tile {
   }
 
   double share_of(const Norm& norm, const Position& at, double value) const {
-    if (std::isinf(power_)) return at == norm.winner && value != 0 ? value / std::abs(value) : 0;
-    if (value == 0) return 0;
+    if (value == 0 || (std::isinf(power_) && at != norm.winner)) return 0;
+    if (std::isnan(value)) return value;
+    if (std::isinf(power_)) return std::copysign(1.0, value);
     const double ratio = value / norm.extreme;
     return norm.factor *
-           (power_ == 2 ? ratio : std::copysign(std::pow(std::abs(ratio), power_ - 1), ratio));
+           (power_ == 2 ? ratio : std::copysign(std::pow(std::abs(ratio), power_ - 1), value));
   }
 
   void add_shares(const Position& output) {

@@ -1,8 +1,14 @@
 # Linked to the objects, not to a library, so that the tests can choose the instruction set.
 pool_add_test(native_tests abi_lock.c accuracy_test.cpp allocation_test.cpp arguments_test.cpp armnn_test.cpp
               cases_test.cpp layouts_test.cpp support.cpp)
+target_sources(native_tests PRIVATE callers_pool_test.cpp execution_arguments_test.cpp norm_gradient_test.cpp
+               norms_test.cpp parts_test.cpp skipped_nan_test.cpp tensorflow_test.cpp types_test.cpp
+               workloads.cpp)
 target_link_libraries(native_tests PRIVATE pool_native_api pool_core)
 target_link_options(native_tests PRIVATE LINKER:--wrap=_Znwm)
+
+pool_add_test(cpp_header_tests cpp_header_test.cpp)
+target_link_libraries(cpp_header_tests PRIVATE pool::native)
 
 find_library(POOL_ARMNN_LIBRARY armnn)
 if(POOL_ARMNN_LIBRARY AND NOT CMAKE_CROSSCOMPILING)
@@ -10,4 +16,16 @@ if(POOL_ARMNN_LIBRARY AND NOT CMAKE_CROSSCOMPILING)
   target_link_libraries(armnn_oracle_tests PRIVATE pool_native_api pool_core ${POOL_ARMNN_LIBRARY})
 elseif(NOT CMAKE_CROSSCOMPILING)
   pool_missing_oracle("Arm NN (libarmnn-dev and libarmnn-cpuref-backend22)")
+endif()
+
+if(CMAKE_SYSTEM_NAME STREQUAL "Linux" AND NOT CMAKE_CROSSCOMPILING)
+  find_package(TBB CONFIG QUIET)
+  find_package(Eigen3 CONFIG QUIET)
+  if(TBB_FOUND AND Eigen3_FOUND)
+    pool_add_test(real_pool_tests real_pools_test.cpp support.cpp workloads.cpp)
+    target_link_libraries(real_pool_tests PRIVATE pool_native_api pool_core TBB::tbb Eigen3::Eigen)
+    target_compile_definitions(real_pool_tests PRIVATE POOL_HAS_OPENMP=$<BOOL:${POOL_OPENMP}>)
+  else()
+    pool_missing_oracle("the thread pools of oneTBB and Eigen (libtbb-dev and libeigen3-dev)")
+  endif()
 endif()

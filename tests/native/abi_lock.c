@@ -14,6 +14,9 @@
 typedef pool_tensor_t tensor;
 typedef pool_desc_t desc;
 typedef pool_plan_t plan;
+typedef pool_execution_t execution;
+typedef void (*task)(void*, int64_t);
+typedef void (*task_runner)(void*, int64_t, task, void*);
 typedef pool_armnn_tensor_info_t info;
 typedef pool_armnn_pooling2d_descriptor_t layer2d;
 typedef pool_armnn_pooling3d_descriptor_t layer3d;
@@ -54,6 +57,17 @@ FIELD(desc, divisor_override, int64_t, 192);
 FIELD(desc, power, double, 200);
 FIELD(desc, scales_to_whole_kernel, int64_t, 208);
 LOCK(sizeof(desc) == 216);
+
+FIELD(execution, struct_size, uint32_t, 0);
+FIELD(execution, thread_count, int32_t, 4);
+FIELD(execution, input_data, const void*, 8);
+FIELD(execution, output_data, void*, 16);
+FIELD(execution, indices, int64_t*, 24);
+FIELD(execution, forward_input_data, const void*, 32);
+FIELD(execution, run_tasks, task_runner, 40);
+FIELD(execution, pool, void*, 48);
+LOCK(sizeof(execution) == 56);
+LOCK(__builtin_types_compatible_p(pool_task_t, task));
 
 FIELD(info, rank, uint32_t, 0);
 FIELD(info, shape, uint32_t[5], 4);
@@ -98,6 +112,8 @@ LOCK(POOL_SUCCESS == 0 && POOL_INVALID_ARGUMENT == 1 && POOL_UNSUPPORTED == 2 &&
      POOL_OUT_OF_MEMORY == 3 && POOL_INTERNAL_ERROR == 4);
 LOCK(POOL_F32 == 1 && POOL_F64 == 2 && POOL_F16 == 3 && POOL_BF16 == 4 && POOL_S32 == 5 &&
      POOL_S16 == 6 && POOL_S8 == 7 && POOL_U8 == 8);
+LOCK(POOL_BOOL == 9 && POOL_U16 == 10 && POOL_U32 == 11 && POOL_S64 == 12 && POOL_U64 == 13 &&
+     POOL_F8_E5M2 == 14 && POOL_F8_E4M3 == 15);
 LOCK(POOL_LAYOUT_PLAIN == 0 && POOL_LAYOUT_CHANNELS_LAST == 1 && POOL_LAYOUT_BLOCKED_8 == 2 &&
      POOL_LAYOUT_BLOCKED_16 == 3 && POOL_LAYOUT_CUSTOM == 4);
 LOCK(POOL_FORWARD == 0 && POOL_BACKWARD == 1 && POOL_UNPOOL == 2);
@@ -105,12 +121,14 @@ LOCK(POOL_MAX == 0 && POOL_MIN == 1 && POOL_SUM == 2 && POOL_MEAN == 3 &&
      POOL_ROOT_MEAN_SQUARE == 4 && POOL_LP == 5);
 LOCK(POOL_CONVENTION_PYTORCH == 0 && POOL_CONVENTION_ONNX == 1 && POOL_CONVENTION_ONEDNN == 2 &&
      POOL_CONVENTION_ARMNN == 3);
+LOCK(POOL_CONVENTION_TENSORFLOW == 4);
 LOCK(POOL_WINDOW_FIXED == 0 && POOL_WINDOW_GLOBAL == 1 && POOL_WINDOW_ADAPTIVE == 2);
 LOCK(POOL_PADDING_EXPLICIT == 0 && POOL_PADDING_SAME_UPPER == 1 && POOL_PADDING_SAME_LOWER == 2);
 LOCK(POOL_ROUNDING_FLOOR == 0 && POOL_ROUNDING_CEIL == 1);
 LOCK(POOL_DIVISOR_BY_CONVENTION == 0 && POOL_DIVISOR_WHOLE_KERNEL == 1 &&
      POOL_DIVISOR_PADDED_WINDOW == 2 && POOL_DIVISOR_REAL_ELEMENTS == 3);
 LOCK(POOL_NAN_BY_CONVENTION == 0 && POOL_NAN_PROPAGATE == 1 && POOL_NAN_SKIP == 2);
+LOCK(POOL_NAN_SKIP_IN_SUMS_TOO == 3);
 LOCK(POOL_TIES_BY_CONVENTION == 0 && POOL_TIES_TO_EVEN == 1 && POOL_TIES_AWAY_FROM_ZERO == 2);
 LOCK(POOL_INDICES_NONE == 0 && POOL_INDICES_BY_CONVENTION == 1 && POOL_INDICES_PLANE == 2 &&
      POOL_INDICES_TENSOR == 3 && POOL_INDICES_TENSOR_COLUMN_MAJOR == 4);
@@ -129,6 +147,9 @@ CALL(pool_compute,
      int32_t(const desc*, const tensor*, const void*, const tensor*, void*, int64_t*));
 CALL(pool_plan_create, int32_t(const desc*, const tensor*, const tensor*, plan**));
 CALL(pool_plan_execute, int32_t(const plan*, const void*, void*, int64_t*));
+CALL(pool_plan_run, int32_t(const plan*, const execution*));
+CALL(pool_plan_part_count, int32_t(const plan*, int64_t*));
+CALL(pool_plan_run_part, int32_t(const plan*, const execution*, int64_t));
 CALL(pool_plan_kernel_name, int32_t(const plan*, const char**));
 CALL(pool_plan_destroy, void(plan*));
 CALL(pool_set_thread_count, int32_t(int32_t));

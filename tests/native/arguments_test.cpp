@@ -56,12 +56,12 @@ TEST(Arguments, BadDescriptorsAndInputsAreRefusedByEveryCall) {
       {"struct_size", [](Call& c) { c.output.struct_size = 8; }},
       {"operation", [](Call& c) { c.desc.operation = 3; }},
       {"reduction", [](Call& c) { c.desc.reduction = 6; }},
-      {"convention", [](Call& c) { c.desc.convention = 4; }},
+      {"convention", [](Call& c) { c.desc.convention = 5; }},
       {"window", [](Call& c) { c.desc.window = 3; }},
       {"padding", [](Call& c) { c.desc.padding = 3; }},
       {"rounding", [](Call& c) { c.desc.rounding = 2; }},
       {"divisor", [](Call& c) { c.desc.divisor = 4; }},
-      {"nan_rule", [](Call& c) { c.desc.nan_rule = 3; }},
+      {"nan_rule", [](Call& c) { c.desc.nan_rule = 4; }},
       {"ties", [](Call& c) { c.desc.ties = 3; }},
       {"indices", [](Call& c) { c.desc.indices = 5; }},
       {"scales_to_whole_kernel", [](Call& c) { c.desc.scales_to_whole_kernel = 2; }},
@@ -83,7 +83,7 @@ TEST(Arguments, BadDescriptorsAndInputsAreRefusedByEveryCall) {
       {"rank", [](Call& c) { c.input.rank = 2; }},
       {"rank", [](Call& c) { c.input.rank = 6; }},
       {"data_type", [](Call& c) { c.input.data_type = 0; }},
-      {"data_type", [](Call& c) { c.input.data_type = 9; }},
+      {"data_type", [](Call& c) { c.input.data_type = 16; }},
       {"layout", [](Call& c) { c.input.layout = 5; }},
       {"negative", [](Call& c) { c.input.shape[1] = -1; }},
       {"too large", [](Call& c) { c.input.shape[0] = c.input.shape[1] = 1LL << 32; }},
@@ -105,12 +105,36 @@ TEST(Arguments, BadDescriptorsAndInputsAreRefusedByEveryCall) {
 TEST(Arguments, TensorsMustSuitTheOperation) {
   const Flaw flaws[] = {
       {"rank", [](Call& c) { c.output.rank = 3; }},
-      {"width of 2", [](Call& c) { c.output.shape[3] = 3; }},
+      {"output must have a width of 2", [](Call& c) { c.output.shape[3] = 3; }},
+      {"input must have a width of 2",
+       [](Call& c) { c.reverse(POOL_BACKWARD), c.input.shape[3] = 3; }},
       {"channels", [](Call& c) { c.output.shape[1] = 1; }},
       {"overlap", [](Call& c) { c.output.layout = POOL_LAYOUT_CUSTOM; }},
       {"scale", [](Call& c) { c.input.scale = 2; }},
       {"scale", [](Call& c) { c.input.data_type = POOL_U8, c.input.scale = NAN; }},
       {"power", [](Call& c) { c.desc.reduction = POOL_LP; }},
+      {"power", [](Call& c) { c.desc.reduction = POOL_LP, c.desc.power = -2; }},
+      {"power", [](Call& c) { c.desc.reduction = POOL_LP, c.desc.power = NAN; }},
+      {"cannot skip NaN",
+       [](Call& c) {
+         c.desc.reduction = POOL_ROOT_MEAN_SQUARE, c.desc.nan_rule = POOL_NAN_SKIP_IN_SUMS_TOO;
+       },
+       POOL_UNSUPPORTED},
+      {"skips NaN has no gradient",
+       [](Call& c) {
+         c.reverse(POOL_BACKWARD);
+         c.desc.reduction = POOL_SUM, c.desc.indices = POOL_INDICES_NONE;
+         c.desc.nan_rule = POOL_NAN_SKIP_IN_SUMS_TOO;
+       },
+       POOL_UNSUPPORTED},
+      {"input holds booleans", [](Call& c) { c.input.data_type = POOL_BOOL, c.input.scale = 2; }},
+      {"output holds booleans",
+       [](Call& c) { c.output.data_type = POOL_BOOL, c.output.zero_point = 1; }},
+      {"keeps the input's type",
+       [](Call& c) {
+         c.reverse(POOL_UNPOOL), c.input.data_type = POOL_U8, c.output.data_type = POOL_BOOL;
+       },
+       POOL_UNSUPPORTED},
       {"divisor_override",
        [](Call& c) { c.desc.reduction = POOL_ROOT_MEAN_SQUARE, c.desc.divisor_override = -1; }},
       {"indices",
@@ -169,7 +193,7 @@ TEST(Arguments, MissingAndOverlappingBuffers) {
     };
     EXPECT_TRUE(refuses(compute(nullptr, c.y.data(), c.indices.data()), "input has no data"));
     EXPECT_TRUE(refuses(compute(c.x.data(), nullptr, c.indices.data()), "output has no data"));
-    EXPECT_TRUE(refuses(compute(c.x.data(), c.y.data(), nullptr), "index tensor has no data"));
+    EXPECT_TRUE(refuses(compute(c.x.data(), c.y.data(), nullptr), "indices is null"));
     EXPECT_TRUE(refuses(compute(&c.y[7], c.y.data(), c.indices.data()), "overlaps the input"));
     EXPECT_TRUE(refuses(compute(c.x.data(), c.y.data(), &c.y[6]), "overlaps the indices"));
     EXPECT_TRUE(c.wrote_nothing());

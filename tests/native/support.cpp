@@ -138,6 +138,10 @@ void for_each_isa(const std::function<void()>& body) {
 }
 
 testing::AssertionResult refuses(pool_status_t status, const char* cause, pool_status_t expected) {
+  for (const char* word : {"source", "destination", "workspace", "post-op"}) {
+    if (std::strstr(pool_last_error(), word) != nullptr)
+      return testing::AssertionFailure() << "not in the caller's words: " << pool_last_error();
+  }
   if (status == expected && std::strstr(pool_last_error(), cause) != nullptr)
     return testing::AssertionSuccess();
   return testing::AssertionFailure() << "expected a refusal that names \"" << cause

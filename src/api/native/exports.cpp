@@ -3,6 +3,7 @@
 #include <variant>
 
 #include "api/native/call.hpp"
+#include "api/native/callers_pool.hpp"
 #include "api/native/structs.hpp"
 #include "api/native/translate.hpp"
 #include "cpu/float_environment.hpp"
@@ -34,24 +35,11 @@ AnyPlan make_plan(const pool_desc_t* given, const pool_tensor_t* input,
   return {Plan(to_problem(desc, from, to)), desc.thread_count, has_indices, is_empty};
 }
 
-class CallersPool final : public Executor {
- public:
-  explicit CallersPool(const pool_execution_t& execution) : execution_(execution) {}
-
-  int thread_count(int wanted) const override { return wanted > 0 ? wanted : max_threads; }
-  void run(int64_t count, TaskFunction task, void* context) const override {
-    execution_.run_tasks(execution_.pool, count, task, context);
-  }
-
- private:
-  const pool_execution_t& execution_;
-};
-
 void check_indices(const AnyPlan& plan, const Buffers& buffers) {
   POOL_REQUIRE(plan.has_indices || buffers.indices == nullptr,
                "indices were passed, but desc.indices is POOL_INDICES_NONE");
   POOL_REQUIRE(!plan.has_indices || plan.is_pooled_empty || buffers.indices != nullptr,
-               "the index tensor has no data, but desc.indices calls for one");
+               "indices is null, but desc.indices calls for them");
 }
 
 void execute(const AnyPlan& plan, const Buffers& buffers, const Threads& threads) {
@@ -59,7 +47,13 @@ void execute(const AnyPlan& plan, const Buffers& buffers, const Threads& threads
   std::visit([&](const auto& core) { core.execute(buffers, threads); }, plan.core);
 }
 
+// For the calls that have no place for a forward input.
 void execute(const AnyPlan& plan, const Buffers& buffers) {
+  const Plan* pooling = std::get_if<Plan>(&plan.core);
+  POOL_REQUIRE(
+      pooling == nullptr || pooling->problem().is_forward() || !pooling->problem().is_norm(),
+      "the gradient of Lp or root mean square needs the forward input: pass it to "
+      "pool_plan_run");
   execute(plan, buffers, thread_limit(plan.thread_count));
 }
 

@@ -174,8 +174,9 @@ Problem to_problem(const pool_desc_t& desc, const GivenTensor& input, const Give
   for (int number = 0; number < rank - 2; ++number) {
     const Axis axis = pooling_axis(desc, source.layout, number);
     POOL_REQUIRE(pooled.layout.sizes[2 + number] == axis.output,
-                 "the pooled tensor must have a %s of %" PRId64 ", not %" PRId64,
-                 axis_name(source.layout, number), axis.output, pooled.layout.sizes[2 + number]);
+                 "the %s must have a %s of %" PRId64 ", not %" PRId64,
+                 is_forward ? "output" : "input", axis_name(source.layout, number), axis.output,
+                 pooled.layout.sizes[2 + number]);
     problem.axes[5 - rank + number] = axis;
   }
   problem.source = lifted(source);
