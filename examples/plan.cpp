@@ -18,7 +18,7 @@ int main() try {
 
   std::vector<uint8_t> frame(input.buffer_elements());
   std::array<float, 3> means{};
-  for (int step = 0; step < 4; ++step) {
+  for (size_t step = 0; step < 4; ++step) {
     frame[3 * step + 1] = 128;  // one more green pixel
     plan.run({.input = frame, .output = means});
     std::printf("red %g, green %g, blue %g\n", means[0], means[1], means[2]);

@@ -12,7 +12,7 @@ fn workload() -> Result<(Plan<f32>, Vec<f32>, Vec<f32>)> {
         stride: [2, 2, 0],
         ..Desc::default()
     };
-    let tensor = Tensor::new(&[4, 8, 64, 64]);
+    let tensor = Tensor::new(&[4, 8, 128, 96]);
     let pooled = desc.infer_output(&tensor)?;
     let plan = Plan::new(&desc, &tensor, &pooled)?;
     let input: Vec<f32> = (0..tensor.buffer_len()?)
@@ -36,7 +36,7 @@ fn scoped_threads_give_the_same_result() -> Result<()> {
             }
         });
     })?;
-    assert_eq!(jobs, [3]);
+    assert_eq!(jobs, [plan.part_count().min(3)]);
     assert!(output == expected);
     Ok(())
 }

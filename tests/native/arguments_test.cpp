@@ -212,6 +212,22 @@ TEST(Arguments, UnpoolingRefusesAnIndexOutsideTheOutput) {
   }
 }
 
+TEST(Arguments, UnpoolingInfersWhatTheWindowsCover) {
+  Call c;
+  c.reverse(POOL_UNPOOL);
+  const auto infer = [&] { return pool_infer_output(&c.desc, &c.input, &c.output); };
+  c.desc.kernel_size[0] = 3, c.desc.padding_before[1] = 1;
+  ASSERT_EQ(infer(), POOL_SUCCESS);
+  EXPECT_EQ(Shape(c.output.shape, c.output.shape + 4), (Shape{1, 2, 5, 3}));
+  c.desc.padding_after[1] = 4;
+  EXPECT_TRUE(refuses(infer(), "padding exceeds"));
+  c.desc.padding = POOL_PADDING_SAME_UPPER;
+  ASSERT_EQ(infer(), POOL_SUCCESS);
+  EXPECT_EQ(Shape(c.output.shape, c.output.shape + 4), (Shape{1, 2, 4, 4}));
+  c.desc.window = POOL_WINDOW_GLOBAL;
+  EXPECT_TRUE(refuses(infer(), "fixed window"));
+}
+
 TEST(Arguments, GradientsIgnoreIndicesOutsideTheirWindow) {
   Call call;
   call.reverse(POOL_BACKWARD);

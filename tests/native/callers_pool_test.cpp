@@ -82,6 +82,27 @@ TEST(CallersPool, CannotDropTheCheckOfTheIndices) {
   EXPECT_TRUE(y == Values(x.size(), 77));
 }
 
+// A norm this small is done again, to other bits, if an overflow or an underflow seems to have
+// happened. The one window is shared among threads in the middle of the computation.
+TEST(CallersPool, DoesNotDisturbANormWithItsOwnArithmetic) {
+  pool_desc_t desc = desc_of(POOL_ROOT_MEAN_SQUARE, {});
+  desc.window = POOL_WINDOW_GLOBAL;
+  for_each_isa([&] {
+    const OwnedPlan plan = plan_of(desc, tensor_of({1, 1, 512, 512}), tensor_of({1, 1, 1, 1}));
+    const Values x(512 * 512, 1.3e-19F);
+    float alone = 0, on_pool = 0;
+    pool_execution_t execution = execution_of(x.data(), &alone);
+    ASSERT_EQ(pool_plan_run_part(plan.get(), &execution, 0), POOL_SUCCESS);
+    execution.output_data = &on_pool;
+    execution.run_tasks = [](void*, int64_t, pool_task_t, void*) {
+      volatile float large = 1e30F;
+      large = large * large;
+    };
+    ASSERT_EQ(pool_plan_run(plan.get(), &execution), POOL_SUCCESS);
+    EXPECT_EQ(on_pool, alone);
+  });
+}
+
 TEST(CallersPool, ThatThrowsGetsAStatus) {
   Workload workload = divisible_workload();
   pool_execution_t execution = workload.blank_execution();

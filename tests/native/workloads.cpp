@@ -93,7 +93,7 @@ std::string Workload::run(int32_t thread_count, decltype(pool_execution_t::run_t
 Workload divisible_workload(int32_t thread_count) {
   pool_desc_t desc = indexed_max();
   desc.thread_count = thread_count;
-  return workload_of("max with indices", POOL_FORWARD, desc, tensor_of({4, 8, 64, 64}));
+  return workload_of("max with indices", POOL_FORWARD, desc, tensor_of({4, 8, 64, 80}));
 }
 
 std::vector<Workload> workloads() {
