@@ -87,10 +87,12 @@ TEST(CallersPool, CannotDropTheCheckOfTheIndices) {
 TEST(CallersPool, DoesNotDisturbANormWithItsOwnArithmetic) {
   pool_desc_t desc = desc_of(POOL_ROOT_MEAN_SQUARE, {});
   desc.window = POOL_WINDOW_GLOBAL;
+  std::vector<double> x(512 * 512);
+  for (size_t item = 0; item < x.size(); ++item) x[item] = 1e-145 * (1 + item % 7 / 3.0);
   for_each_isa([&] {
-    const OwnedPlan plan = plan_of(desc, tensor_of({1, 1, 512, 512}), tensor_of({1, 1, 1, 1}));
-    const Values x(512 * 512, 1.3e-19F);
-    float alone = 0, on_pool = 0;
+    const OwnedPlan plan = plan_of(desc, tensor_of({1, 1, 512, 512}, POOL_LAYOUT_PLAIN, POOL_F64),
+                                   tensor_of({1, 1, 1, 1}, POOL_LAYOUT_PLAIN, POOL_F64));
+    double alone = 0, on_pool = 0;
     pool_execution_t execution = execution_of(x.data(), &alone);
     ASSERT_EQ(pool_plan_run_part(plan.get(), &execution, 0), POOL_SUCCESS);
     execution.output_data = &on_pool;
