@@ -88,7 +88,7 @@ TEST(CallersPool, DoesNotDisturbANormWithItsOwnArithmetic) {
   pool_desc_t desc = desc_of(POOL_ROOT_MEAN_SQUARE, {});
   desc.window = POOL_WINDOW_GLOBAL;
   std::vector<double> x(512 * 512);
-  for (size_t item = 0; item < x.size(); ++item) x[item] = 1e-145 * (1 + item % 7 / 3.0);
+  for (size_t item = 0; item < x.size(); ++item) x[item] = 1.7e-147 * (1 + item % 7 / 3.0);
   for_each_isa([&] {
     const OwnedPlan plan = plan_of(desc, tensor_of({1, 1, 512, 512}, POOL_LAYOUT_PLAIN, POOL_F64),
                                    tensor_of({1, 1, 1, 1}, POOL_LAYOUT_PLAIN, POOL_F64));
