@@ -1,13 +1,15 @@
 find_package(CLI11 REQUIRED)
 find_package(fmt REQUIRED)
 
-add_library(benchdnn_parser STATIC parser/operations.cpp parser/parser.cpp parser/post_ops.cpp
-            parser/problem.cpp parser/random_layers.cpp parser/shape.cpp parser/text.cpp)
+add_library(benchdnn_parser STATIC parser/expansion.cpp parser/operations.cpp parser/parser.cpp
+            parser/pattern.cpp parser/post_ops.cpp parser/problem.cpp parser/random_layers.cpp
+            parser/settings.cpp parser/shape.cpp parser/tag.cpp parser/text.cpp
+            parser/verbose_log.cpp parser/words.cpp)
 target_include_directories(benchdnn_parser PUBLIC .)
 
 # All but the command line and the report, for the tests too.
-add_library(benchdnn_engine STATIC definition.cpp element.cpp library.cpp primitive.cpp run.cpp
-            streaming.cpp tensor.cpp timing.cpp)
+add_library(benchdnn_engine STATIC definition.cpp element.cpp layout.cpp library.cpp obstacle.cpp
+            primitive.cpp run.cpp streaming.cpp tensor.cpp timing.cpp)
 target_link_libraries(benchdnn_engine PUBLIC benchdnn_parser ${CMAKE_DL_LIBS})
 if(POOL_OPENMP)
   find_package(OpenMP REQUIRED COMPONENTS CXX)

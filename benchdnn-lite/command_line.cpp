@@ -2,26 +2,30 @@
 
 #include <CLI/CLI.hpp>
 
+#include "output.hpp"
+
 namespace bench {
 namespace {
 
 constexpr const char* problem_help = R"(Problems, on the command line or in batch files.
 An option takes a comma-separated list, and holds for the problems after it.
   --dir=FWD_D                 FWD_I, FWD_D (training) or BWD_D
-  --dt=f32                    f32, bf16, f16, f64, s32, s8, u8, or SOURCE:DESTINATION
-  --tag=nchw                  nchw, nhwc, nChw4c, nChw8c, nChw16c, or SOURCE:DESTINATION
+  --dt=f32                    f32, bf16, f16, f64, f8_e5m2, f8_e4m3, s32, s8, u8,
+                              or SOURCE:DESTINATION
+  --tag=nchw                  any format tag, such as nhwc or aBx16b, or SOURCE:DESTINATION
   --alg=max                   max, avg_p or avg_np
   --mb=N                      replaces the batch size
   --attr-post-ops=CHAIN       such as add:f32:per_oc+relu
   --sdt, --ddt, --stag, --dtag  types and layouts of reorders
   --reset                     restores these defaults
-  --batch=FILE                reads more; shipped lists, such as layers, need no path
+  --batch=FILE                reads a list, benchdnn's too, or an ONEDNN_VERBOSE=1 log;
+                              shipped lists, such as layers, need no path
   --random=SEED,COUNT         draws plausible layers; without a value, by these two:
   --seed=1, --count=30        as in --seed=7 --count=100 --batch=table_random
   ic64ih112oh56kh3sh2ph1      a pooling
   8x64x56x56                  a reorder
 
-Exit status: 0 success, 1 a problem failed, 2 bad usage, 3 the library refused a problem.)";
+Exit status: 0 success, 1 a problem failed, 2 bad usage, 3 a problem was skipped.)";
 
 constexpr int quick_milliseconds = 8;
 
@@ -54,6 +58,11 @@ CommandLine parse_command_line(int count, char** arguments) {
       ->delimiter(',')
       ->take_all()
       ->allow_extra_args(false);
+  app.add_option("--impl", line.wanted_kernels,
+                 "Time only --vs kernels whose names hold one of these")
+      ->delimiter(',')
+      ->take_all()
+      ->allow_extra_args(false);
   const CLI::Option* quick = app.add_flag("--quick")->description(
       "Short for --max-ms-per-prb=" + std::to_string(quick_milliseconds) +
       " --skip-impl=ref,simple");
@@ -64,7 +73,9 @@ CommandLine parse_command_line(int count, char** arguments) {
   try {
     app.parse(count, arguments);
   } catch (const CLI::ParseError& error) {
-    std::exit(app.exit(error) == 0 ? 0 : exit_usage);
+    const int status = app.exit(error) == 0 ? 0 : exit_usage;
+    flush_output();
+    std::exit(status);
   }
   if (*quick && !*budget) line.milliseconds_per_problem = quick_milliseconds;
   if (*quick && line.skipped_kernels.empty()) line.skipped_kernels = {"ref", "simple"};

@@ -14,6 +14,7 @@ struct CommandLine {
   int threads = 0;
   int milliseconds_per_problem = 200;
   std::vector<std::string> skipped_kernels;
+  std::vector<std::string> wanted_kernels;
   std::string csv_path;
   std::vector<std::string> patterns;
   std::vector<std::string> problem_arguments;  // for the parser, in their order

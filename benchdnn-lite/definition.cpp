@@ -3,14 +3,16 @@
 #include <algorithm>
 #include <cfloat>
 #include <cmath>
+#include <limits>
 #include <sstream>
 
 #include "element.hpp"
+#include "windows.hpp"
 
 namespace bench {
 namespace {
 
-using Position = std::array<int64_t, 5>;
+using Position = Sizes;
 
 // The right answer, and how far rounding may take a result from it. NaN bounds allow anything.
 struct Expected {
@@ -19,73 +21,92 @@ struct Expected {
   double high = value;
 };
 
-struct Tap {
-  int64_t element;  // in the source
-  int64_t index;    // in the window
+// Of several elements, the first of the largest.
+struct Maximum {
+  double value = -std::numeric_limits<double>::infinity();
+  int64_t element = 0;  // in its plane
+
+  Maximum operator+(const Maximum& other) const {
+    return other.value > value || (other.value == value && other.element < element) ? other : *this;
+  }
 };
 
-// Calls visit(position, taps) for each output in plain order, with the taps that hit the input.
-template <class Visit>
-void for_each_window(const Shape& shape, Visit visit) {
-  const auto hits = [](const Axis& axis, int64_t output) {
-    std::vector<Tap> taps;
-    for (int64_t index = 0; index < axis.kernel; ++index) {
-      const int64_t at = output * axis.stride - axis.padding + index * (axis.dilation + 1);
-      if (at >= 0 && at < axis.input) taps.push_back({at, index});
-    }
-    return taps;
-  };
-  std::array<std::vector<std::vector<Tap>>, 3> along;
-  for (int axis = 0; axis < 3; ++axis) {
-    for (int64_t output = 0; output < shape.axes[axis].output; ++output) {
-      along[axis].push_back(hits(shape.axes[axis], output));
-    }
+struct Sum {
+  double total = 0;
+  double magnitude = 0;  // the sum of the terms' magnitudes
+
+  static Sum of(double term) { return {term, std::abs(term)}; }
+  Sum operator+(const Sum& other) const {
+    return {total + other.total, magnitude + other.magnitude};
   }
-  const Axis& depth = shape.axes[0];
-  const Axis& height = shape.axes[1];
-  const Axis& width = shape.axes[2];
-  std::vector<Tap> taps;
-  const auto visit_window = [&](int64_t plane, int64_t z, int64_t y, int64_t x) {
-    taps.clear();
-    for (const Tap& d : along[0][z]) {
-      for (const Tap& h : along[1][y]) {
-        const int64_t row = (plane * depth.input + d.element) * height.input + h.element;
-        for (const Tap& w : along[2][x]) {
-          taps.push_back({row * width.input + w.element,
-                          (d.index * height.kernel + h.index) * width.kernel + w.index});
-        }
-      }
-    }
-    visit(Position{plane / shape.channels, plane % shape.channels, z, y, x}, taps);
-  };
-  for (int64_t plane = 0; plane < shape.batch * shape.channels; ++plane) {
-    for (int64_t z = 0; z < depth.output; ++z) {
-      for (int64_t y = 0; y < height.output; ++y) {
-        for (int64_t x = 0; x < width.output; ++x) visit_window(plane, z, y, x);
+};
+
+int64_t plane_size(const Shape& shape, int64_t Axis::*size) {
+  return shape.axes[0].*size * shape.axes[1].*size * shape.axes[2].*size;
+}
+
+// Calls visit(position, index in the plane) for each output of one plane, in plain order.
+template <class Visit>
+void for_each_output(const Shape& shape, int64_t plane, Visit visit) {
+  int64_t index = 0;
+  for (int64_t z = 0; z < shape.axes[0].output; ++z) {
+    for (int64_t y = 0; y < shape.axes[1].output; ++y) {
+      for (int64_t x = 0; x < shape.axes[2].output; ++x) {
+        visit(Position{plane / shape.channels, plane % shape.channels, z, y, x}, index++);
       }
     }
   }
 }
 
-// The first of the largest, or null if none exceeds the floor.
-const Tap* find_maximum(const std::vector<Tap>& taps, const std::vector<double>& source,
-                        double floor) {
-  const Tap* winner = nullptr;
-  for (const Tap& tap : taps) {
-    if (source[tap.element] <= floor) continue;
-    floor = source[tap.element];
-    winner = &tap;
+// The sum of cell_of(value, element) over each window of one plane.
+template <class Cell, class CellOf>
+std::vector<Cell> fold_plane(const Shape& shape, const std::vector<double>& source, int64_t plane,
+                             CellOf cell_of) {
+  const int64_t size = plane_size(shape, &Axis::input);
+  std::vector<Cell> cells(size);
+  for (int64_t element = 0; element < size; ++element) {
+    cells[element] = cell_of(source[plane * size + element], element);
   }
-  return winner;
+  Windows<Cell>(shape).gather(cells);
+  return cells;
+}
+
+std::vector<Maximum> maxima_of(const Shape& shape, const std::vector<double>& source,
+                               int64_t plane) {
+  return fold_plane<Maximum>(shape, source, plane, [](double value, int64_t element) {
+    return Maximum{value, element};
+  });
+}
+
+std::vector<Sum> sums_of(const Shape& shape, const std::vector<double>& source, int64_t plane) {
+  return fold_plane<Sum>(shape, source, plane,
+                         [](double value, int64_t) { return Sum::of(value); });
+}
+
+// Which tap of the output's window the element is, counting those in the padding.
+double index_in_window(const Shape& shape, const Position& output, int64_t element) {
+  int64_t index = 0;
+  int64_t weight = 1;
+  for (int number = 2; number >= 0; --number) {
+    const Axis& axis = shape.axes[number];
+    const int64_t start = output[2 + number] * axis.stride - axis.padding;
+    index += (element % axis.input - start) / (axis.dilation + 1) * weight;
+    weight *= axis.kernel;
+    element /= axis.input;
+  }
+  return static_cast<double>(index);
 }
 
 double window_volume(const Shape& shape) {
-  return static_cast<double>(shape.axes[0].kernel * shape.axes[1].kernel * shape.axes[2].kernel);
+  return static_cast<double>(plane_size(shape, &Axis::kernel));
 }
 
-double divisor(const Problem& problem, const std::vector<Tap>& taps) {
-  const bool counts_padding = problem.algorithm == Algorithm::average_with_padding;
-  return counts_padding ? window_volume(problem.shape) : static_cast<double>(taps.size());
+double divisor(const Problem& problem, const Position& output) {
+  if (problem.algorithm == Algorithm::average_with_padding) return window_volume(problem.shape);
+  int64_t count = 1;
+  for (int axis = 0; axis < 3; ++axis)
+    count *= Taps(problem.shape.axes[axis], output[2 + axis]).count;
+  return static_cast<double>(count);
 }
 
 // A sum of terms whose magnitudes add up to `magnitude`. The test data makes most additions exact,
@@ -97,15 +118,9 @@ Expected rounded_sum(const Problem& problem, double sum, double magnitude) {
   return {sum, sum - error, sum + error};
 }
 
-Expected average(const Problem& problem, const std::vector<Tap>& taps,
-                 const std::vector<double>& source) {
-  double sum = 0;
-  double magnitude = 0;
-  for (const Tap& tap : taps) {
-    sum += source[tap.element];
-    magnitude += std::abs(source[tap.element]);
-  }
-  return rounded_sum(problem, sum / divisor(problem, taps), magnitude / divisor(problem, taps));
+Expected average(const Problem& problem, const Position& output, const Sum& sum) {
+  const double count = divisor(problem, output);
+  return rounded_sum(problem, sum.total / count, sum.magnitude / count);
 }
 
 Expected apply(const PostOp& post_op, const Expected& input, double a) {
@@ -135,13 +150,14 @@ class Comparison {
  public:
   Comparison(const char* name, const Tensor& tensor)
       : name_(name), type_(tensor.info().type), actual_(tensor.values()) {
-    if (!tensor.padding_is_zero()) difference_ = name_ + " has padded channels that are not zero";
+    if (!tensor.padding_is_zero()) difference_ = name_ + " has padding that is not zero";
   }
 
   void next(const Expected& expected) {
     const double actual = actual_[element_++];
     if (actual == expected.value || std::isnan(expected.low) || !difference_.empty()) return;
     if (actual >= round_to(type_, expected.low) && actual <= round_to(type_, expected.high)) return;
+    if (is_f8_overflow(expected, actual)) return;
     std::ostringstream text;
     text.precision(9);
     text << name_ << " element " << element_ - 1 << " (in plain order) is " << actual << ", not "
@@ -152,6 +168,14 @@ class Comparison {
   const std::string& difference() const { return difference_; }
 
  private:
+  // Conversions to f8 differ: some saturate, and some give infinity or, lacking that, NaN.
+  bool is_f8_overflow(const Expected& expected, double actual) const {
+    if (type_ != Type::f8_e5m2 && type_ != Type::f8_e4m3) return false;
+    const double bound = round_to(type_, expected.value < 0 ? expected.low : expected.high);
+    return std::isinf(bound) && (actual == std::copysign(lowest(type_), bound) ||
+                                 (type_ == Type::f8_e4m3 && std::isnan(actual)));
+  }
+
   std::string name_;
   Type type_;
   std::vector<double> actual_;
@@ -172,15 +196,7 @@ std::string check_forward(const Problem& problem, const Tensors& tensors) {
   if (tensors.workspace) workspace.emplace("workspace", *tensors.workspace);
   const double floor = lowest(problem.types.destination);
 
-  for_each_window(problem.shape, [&](const Position& position, const std::vector<Tap>& taps) {
-    Expected expected = {floor};
-    if (problem.algorithm == Algorithm::max) {
-      const Tap* winner = find_maximum(taps, source, floor);
-      if (winner) expected = {source[winner->element]};
-      if (workspace) workspace->next({winner ? static_cast<double>(winner->index) : 0});
-    } else {
-      expected = average(problem, taps, source);
-    }
+  const auto finish = [&](const Position& position, Expected expected) {
     for (size_t index = 0; index < operands.size(); ++index) {
       const PostOp& post_op = problem.post_ops.chain[index];
       const auto& operand = tensors.operands[index];
@@ -189,32 +205,51 @@ std::string check_forward(const Problem& problem, const Tensors& tensors) {
       expected = apply(post_op, expected, a);
     }
     destination.next(expected);
-  });
+  };
+  const Shape& shape = problem.shape;
+  for (int64_t plane = 0; plane < shape.batch * shape.channels; ++plane) {
+    if (problem.algorithm == Algorithm::max) {
+      const std::vector<Maximum> maxima = maxima_of(shape, source, plane);
+      for_each_output(shape, plane, [&](const Position& position, int64_t output) {
+        const auto [value, element] = maxima[output];
+        if (workspace)
+          workspace->next({value > floor ? index_in_window(shape, position, element) : 0});
+        finish(position, {std::max(value, floor)});
+      });
+    } else {
+      const std::vector<Sum> sums = sums_of(shape, source, plane);
+      for_each_output(shape, plane, [&](const Position& position, int64_t output) {
+        finish(position, average(problem, position, sums[output]));
+      });
+    }
+  }
   return (workspace && destination.difference().empty() ? *workspace : destination).difference();
 }
 
 std::string check_backward(const Problem& problem, const std::vector<double>& forward_source,
                            const Tensors& tensors) {
   const std::vector<double> gradients = tensors.destination.values();
-  std::vector<double> sums(forward_source.size());
-  std::vector<double> magnitudes(forward_source.size());
-  const auto add = [&](const Tap& tap, double share) {
-    sums[tap.element] += share;
-    magnitudes[tap.element] += std::abs(share);
-  };
-  size_t output = 0;
-  for_each_window(problem.shape, [&](const Position&, const std::vector<Tap>& taps) {
-    const double gradient = gradients[output++];
-    if (problem.algorithm != Algorithm::max) {
-      const double share = gradient / divisor(problem, taps);
-      for (const Tap& tap : taps) add(tap, share);
-    } else if (const Tap* winner = find_maximum(taps, forward_source, -DBL_MAX)) {
-      add(*winner, gradient);
-    }
-  });
+  const Shape& shape = problem.shape;
+  const int64_t outputs = plane_size(shape, &Axis::output);
   Comparison comparison("diff_src", tensors.source);
-  for (size_t element = 0; element < sums.size(); ++element) {
-    comparison.next(rounded_sum(problem, sums[element], magnitudes[element]));
+  for (int64_t plane = 0; plane < shape.batch * shape.channels; ++plane) {
+    const double* gradient = &gradients[plane * outputs];
+    std::vector<Sum> sums;
+    if (problem.algorithm == Algorithm::max) {
+      const std::vector<Maximum> maxima = maxima_of(shape, forward_source, plane);
+      sums.resize(plane_size(shape, &Axis::input));
+      for (int64_t output = 0; output < outputs; ++output) {
+        const auto [value, element] = maxima[output];
+        if (value > -DBL_MAX) sums[element] = sums[element] + Sum::of(gradient[output]);
+      }
+    } else {
+      sums.resize(outputs);
+      for_each_output(shape, plane, [&](const Position& position, int64_t output) {
+        sums[output] = Sum::of(gradient[output] / divisor(problem, position));
+      });
+      Windows<Sum>(shape).scatter(sums);
+    }
+    for (const Sum& sum : sums) comparison.next(rounded_sum(problem, sum.total, sum.magnitude));
   }
   return comparison.difference();
 }

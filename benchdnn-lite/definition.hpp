@@ -1,4 +1,4 @@
-// What pooling means, in double precision and one element at a time. Shares nothing with libpool.
+// What pooling means, in double precision. Shares nothing with libpool.
 #pragma once
 
 #include <string>

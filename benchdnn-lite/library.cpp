@@ -29,10 +29,30 @@ int find_generation(void* file, const std::string& path, int wanted) {
                            (wanted == 0 ? "oneDNN" : "ABI generation " + std::to_string(wanted)));
 }
 
+// The codes differ between generations, and each release adds some.
+std::map<std::string, int> list_tags(const Function& name_of_tag) {
+  constexpr int first_tag = 2;
+  constexpr int most_tags = 4096;
+  std::map<std::string, int> codes;
+  for (int code = first_tag; name_of_tag && code < most_tags; ++code) {
+    const std::string name = name_of_tag.call<const char*>(code);
+    if (name == "format_tag_last") break;
+    codes.emplace(name, code);
+  }
+  return codes;
+}
+
 }  // namespace
+
+std::string describe_status(int status) {
+  constexpr std::array names = {"", " (out of memory)", " (invalid arguments)", " (unimplemented)"};
+  return "status " + std::to_string(status) +
+         (status > 0 && status < std::ssize(names) ? names[status] : "");
+}
 
 Library::Library(const std::string& path, int generation)
     : path_(path), file_(open_file(path)), generation_(find_generation(file_, path, generation)) {
+  tag_codes_ = list_tags(find("fmt_tag2str"));
   engine_ = find("engine_create").create(engine_destroy_, cpu_engine, size_t{0});
   stream_ = find("stream_create").create(stream_destroy_, engine(), default_stream_flags);
 }
@@ -51,6 +71,11 @@ std::string Library::description() const {
 
 void Library::disable_primitive_cache() const {
   if (const Function set_capacity = find("set_primitive_cache_capacity")) set_capacity.call(0);
+}
+
+int Library::tag_code(const std::string& letters) const {
+  const auto entry = tag_codes_.find(letters);
+  return entry == tag_codes_.end() ? 0 : entry->second;
 }
 
 Function Library::find(const std::string& name) const {

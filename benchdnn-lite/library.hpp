@@ -1,6 +1,7 @@
 // The few calls of oneDNN's C ABI that the tool needs, in three generations, found at run time.
 #pragma once
 
+#include <map>
 #include <memory>
 #include <stdexcept>
 #include <string>
@@ -13,6 +14,9 @@ struct Refusal : std::runtime_error {
 };
 
 using Handle = std::shared_ptr<void>;
+
+// Such as "status 3 (unimplemented)".
+std::string describe_status(int status);
 
 // A C function. The caller passes arguments of exactly the types that it takes.
 class Function {
@@ -32,7 +36,7 @@ class Function {
   template <class Error = Refusal, class... Arguments>
   void require(Arguments... arguments) const {
     const int status = call(arguments...);
-    if (status != 0) throw Error(name_ + " returned status " + std::to_string(status));
+    if (status != 0) throw Error(name_ + " returned " + describe_status(status));
   }
 
   // For a function that returns a new object through its first argument.
@@ -65,6 +69,8 @@ class Library {
   // Path and version.
   std::string description() const;
   void disable_primitive_cache() const;
+  // For a tag such as aBcd16b; zero if the library has none.
+  int tag_code(const std::string& letters) const;
 
  private:
   Function find(const std::string& name) const;
@@ -78,6 +84,9 @@ class Library {
  public:
   const Function describe_memory =
       find("memory_desc_init_by_tag", "memory_desc_init_by_tag", "memory_desc_create_with_tag");
+  const Function describe_strided_memory =
+      find("memory_desc_init_by_strides", "memory_desc_init_by_strides",
+           "memory_desc_create_with_strides");
   const Function describe_forward =
       find("pooling_forward_desc_init", "pooling_v2_forward_desc_init",
            "pooling_forward_primitive_desc_create");
@@ -91,6 +100,7 @@ class Library {
   const Function memory_destroy = find("memory_destroy");
   const Function attr_create = find("primitive_attr_create");
   const Function attr_set_post_ops = find("primitive_attr_set_post_ops");
+  const Function attr_set_accumulation = find("primitive_attr_set_accumulation_mode");
   const Function attr_destroy = find("primitive_attr_destroy");
   const Function post_ops_create = find("post_ops_create");
   const Function append_eltwise = find("post_ops_append_eltwise");
@@ -108,6 +118,7 @@ class Library {
  private:
   const Function engine_destroy_ = find("engine_destroy");
   const Function stream_destroy_ = find("stream_destroy");
+  std::map<std::string, int> tag_codes_;
   Handle engine_;
   Handle stream_;
 };

@@ -1,14 +1,14 @@
 #include <malloc.h>
-#include <regex.h>
 
 #include <climits>
 #include <cstdio>
 #include <filesystem>
 #include <fstream>
-#include <optional>
 
 #include "command_line.hpp"
+#include "output.hpp"
 #include "parser/parser.hpp"
+#include "parser/pattern.hpp"
 #include "report.hpp"
 
 #ifdef _OPENMP
@@ -19,8 +19,7 @@ namespace bench {
 namespace {
 
 constexpr int exit_failed = 1;
-constexpr int exit_refused = 3;
-constexpr size_t max_file_bytes = 64 << 20;
+constexpr int exit_skipped = 3;
 
 // The build tree and an installation have the same shape around the program.
 std::string beside_program(const char* relative) {
@@ -28,30 +27,29 @@ std::string beside_program(const char* relative) {
   return (program.parent_path() / relative).lexically_normal();
 }
 
-std::optional<std::string> read_file(const std::string& path) {
-  std::ifstream file(path, std::ios::binary);
-  std::string text;
-  for (char letter = 0; file.get(letter); text += letter) {
-    if (text.size() == max_file_bytes) throw SyntaxError(in_quotes(path) + " exceeds 64 MiB");
+// By any of its names, since links give a file several.
+void protect_from_csv(const std::string& input, const CommandLine& line) {
+  std::error_code missing;
+  if (std::filesystem::equivalent(input, line.csv_path, missing)) {
+    throw SyntaxError("--csv would overwrite " + in_quotes(input) + ", which this run reads");
   }
-  return file.eof() ? std::optional(text) : std::nullopt;
 }
 
-void keep_matching(std::vector<Problem>& problems, const std::string& pattern) {
-  regex_t expression;
-  if (regcomp(&expression, pattern.c_str(), REG_EXTENDED | REG_ICASE | REG_NOSUB) != 0) {
-    throw SyntaxError("--match: " + in_quotes(pattern) + " is not a regular expression");
-  }
-  std::erase_if(problems, [&](const Problem& problem) {
-    return regexec(&expression, to_string(problem).c_str(), 0, nullptr, 0) != 0;
-  });
-  regfree(&expression);
-  if (problems.empty()) throw SyntaxError("no problem matches " + in_quotes(pattern));
+void keep_matching(std::vector<Problem>& problems, const std::string& text) {
+  const Pattern pattern(text);
+  std::erase_if(problems, [&](const Problem& problem) { return !pattern.matches(problem); });
+  if (problems.empty()) throw SyntaxError("no problem matches " + in_quotes(text));
 }
 
 std::vector<Problem> select_problems(const CommandLine& line) {
+  const auto open_file = [&](const std::string& path) {
+    protect_from_csv(path, line);
+    auto file = std::make_unique<std::ifstream>(path, std::ios::binary);
+    file->peek();  // a directory opens, but cannot be read
+    return file->fail() ? nullptr : std::move(file);
+  };
   std::vector<Problem> problems =
-      parse_problems({line.problem_arguments, read_file, beside_program(INPUTS_DIRECTORY)});
+      parse_problems({line.problem_arguments, open_file, beside_program(INPUTS_DIRECTORY)});
   if (problems.empty()) throw SyntaxError("no problems given; try --batch=layers, or --help");
   for (const std::string& pattern : line.patterns) keep_matching(problems, pattern);
   return problems;
@@ -87,6 +85,8 @@ Libraries load_libraries(const CommandLine& line) {
     generations.assign(count, generations.empty() ? 0 : int{generations[0]});
   if (generations.size() != count)
     throw SyntaxError("--vs-abi is given once, or once for each --vs");
+  protect_from_csv(line.library, line);
+  for (const std::string& path : line.other_libraries) protect_from_csv(path, line);
   for (const std::string& path : line.other_libraries) Library::load_bundled_runtime(path);
   Library::load_bundled_runtime(line.library);
   Libraries libraries;
@@ -104,7 +104,8 @@ int run(const CommandLine& line) {
                               .time_creation = line.mode == "I",
                               .budget_seconds = line.milliseconds_per_problem / 1000.0,
                               .threads = set_threads(line.threads),
-                              .skipped_kernels = line.skipped_kernels};
+                              .skipped_kernels = line.skipped_kernels,
+                              .kernel_filter = {line.wanted_kernels, {}}};
   if (!line.other_libraries.empty() && !options.is_timed()) {
     throw SyntaxError("--vs is only timed, so it needs --mode=P, CP or I");
   }
@@ -121,8 +122,9 @@ int run(const CommandLine& line) {
     report.add(problem, run_problem(problem, libraries, options));
   }
   report.print_summary();
+  flush_output();
   if (report.count(Outcome::failed) != 0) return exit_failed;
-  return report.count(Outcome::refused) != 0 ? exit_refused : 0;
+  return report.count(Outcome::skipped) != 0 ? exit_skipped : 0;
 }
 
 }  // namespace

@@ -23,25 +23,34 @@ constexpr std::array role_post_op_step = {0, 16384, 32768};
 using MemoryStruct = std::array<int64_t, 696 / 8>;
 using PoolingStruct = std::array<int64_t, 3288 / 8>;
 
-// By generation, Tag and spatial rank.
-constexpr int tag_codes[3][5][3] = {
-    {{4, 5, 6}, {9, 11, 12}, {28, 45, 71}, {33, 52, 79}, {25, 40, 65}},
-    {{4, 5, 7}, {17, 20, 21}, {51, 75, 119}, {60, 93, 133}, {47, 69, 112}},
-    {{4, 5, 6}, {15, 22, 33}, {60, 84, 128}, {69, 102, 142}, {56, 78, 121}}};
+// The ABI's array of a value for each dimension.
+std::array<int64_t, 12> by_dimension(const Sizes& values, int spatial_rank) {
+  std::array<int64_t, 12> result = {values[0], values[1]};
+  std::copy(values.end() - spatial_rank, values.end(), result.begin() + 2);
+  return result;
+}
 
 Handle describe_memory(const Library& library, const TensorInfo& info) {
-  std::array<int64_t, 12> sizes = {info.sizes[0], info.sizes[1]};
-  std::copy(info.sizes.end() - info.spatial_rank, info.sizes.end(), sizes.begin() + 2);
-  const int rank = 2 + info.spatial_rank;
-  const int type = static_cast<int>(info.type);
-  const int tag = tag_codes[library.generation() - 1][static_cast<int>(info.tag)][rank - 3];
-  if (library.generation() == 3) {
-    return library.describe_memory.create(library.memory_desc_destroy, rank, sizes.data(), type,
-                                          tag);
+  if (info.type >= Type::f8_e5m2 && library.generation() < 3) {
+    throw Refusal("this ABI generation has no f8");
   }
-  Handle descriptor = std::make_shared<MemoryStruct>();
-  library.describe_memory.require(descriptor.get(), rank, sizes.data(), type, tag);
-  return descriptor;
+  const auto describe = [&](const Function& function, auto tag_or_strides) {
+    const auto sizes = by_dimension(info.sizes, info.spatial_rank);
+    const int rank = 2 + info.spatial_rank;
+    const int type = static_cast<int>(info.type);
+    if (library.generation() == 3) {
+      return function.create(library.memory_desc_destroy, rank, sizes.data(), type, tag_or_strides);
+    }
+    Handle descriptor = std::make_shared<MemoryStruct>();
+    function.require(descriptor.get(), rank, sizes.data(), type, tag_or_strides);
+    return descriptor;
+  };
+  const Layout layout = info.layout();
+  const std::string letters = letters_of(layout.tag());
+  if (const int code = library.tag_code(letters)) return describe(library.describe_memory, code);
+  if (!info.tag.blocks.empty()) throw Refusal("the library has no tag " + letters);
+  return describe(library.describe_strided_memory,
+                  by_dimension(layout.strides(), info.spatial_rank).data());
 }
 
 // Before generation 3, two algorithms have their parameters built in.
@@ -53,9 +62,8 @@ bool can_express(int generation, const PostOp& post_op) {
          (std::abs(post_op.alpha - 1.0 / 6) < 1e-6 && post_op.beta == 0.5);
 }
 
-Handle make_attributes(const Library& library, const Problem& problem) {
-  if (problem.post_ops.chain.empty()) return nullptr;
-  const Handle chain = library.post_ops_create.create(library.post_ops_destroy);
+Handle make_post_ops(const Library& library, const Problem& problem) {
+  Handle chain = library.post_ops_create.create(library.post_ops_destroy);
   for (const PostOp& post_op : problem.post_ops.chain) {
     if (!can_express(library.generation(), post_op)) {
       throw Refusal("this ABI generation has no such " + std::string(post_op.operation->name));
@@ -70,8 +78,19 @@ Handle make_attributes(const Library& library, const Problem& problem) {
       library.append_eltwise.require(chain.get(), 1.0F, code, post_op.alpha, post_op.beta);
     }
   }
+  return chain;
+}
+
+Handle make_attributes(const Library& library, const Problem& problem) {
+  // Strict accumulation is what a relaxed mode gets from a library that lacks the choice.
+  const bool sets_accumulation =
+      problem.accumulation > (library.generation() == 3 ? Accumulation::strict : Accumulation::any);
+  if (problem.post_ops.chain.empty() && !sets_accumulation) return nullptr;
   Handle attributes = library.attr_create.create(library.attr_destroy);
-  library.attr_set_post_ops.require(attributes.get(), chain.get());
+  library.attr_set_post_ops.require(attributes.get(), make_post_ops(library, problem).get());
+  if (sets_accumulation) {
+    library.attr_set_accumulation.require(attributes.get(), static_cast<int>(problem.accumulation));
+  }
   return attributes;
 }
 

@@ -6,12 +6,15 @@
 #include <algorithm>
 #include <span>
 
+#include "output.hpp"
 #include "streaming.hpp"
 
 namespace bench {
 namespace {
 
-constexpr std::array outcome_names = {"unchecked", "passed", "refused", "FAILED"};
+constexpr std::array outcome_names = {"unchecked", "passed", "skipped", "FAILED"};
+// A longer name pushes its own row aside, and not the whole table.
+constexpr size_t max_column_width = 80;
 constexpr const char* erase_line = "\r\033[K";
 
 const char* outcome_name(const Result& result) {
@@ -34,6 +37,11 @@ std::string csv_text(const std::string& text) {
   return field + '"';
 }
 
+// A first word keeps it from being a formula. Unlike an apostrophe, a shell passes that on.
+std::string problem_cell(const Problem& problem) {
+  return csv_text("pool --reset " + to_string(problem));
+}
+
 }  // namespace
 
 Report::Report(const std::vector<Problem>& problems, const Libraries& libraries,
@@ -43,8 +51,9 @@ Report::Report(const std::vector<Problem>& problems, const Libraries& libraries,
       total_(problems.size()),
       csv_(nullptr, &std::fclose) {
   for (const Problem& problem : problems) {
+    if (problem.foreign) continue;
     kind_width_ = std::max(kind_width_, kind_of(problem).size());
-    label_width_ = std::max(label_width_, label_of(problem).size());
+    label_width_ = std::clamp(label_of(problem).size(), label_width_, max_column_width);
   }
   if (csv_path.empty()) return;
   csv_.reset(std::fopen(csv_path.c_str(), "w"));
@@ -76,7 +85,7 @@ void Report::print_header() const {
 }
 
 void Report::show_progress(const Problem& problem) const {
-  std::fflush(stdout);
+  flush_output();
   if (isatty(STDERR_FILENO) == 0) return;
   fmt::print(stderr, "[{}/{}] {:.24} {:.36}", rows_.size() + 1, total_, kind_of(problem),
              label_of(problem));
@@ -90,6 +99,11 @@ void Report::add(const Problem& problem, const Result& result) {
 }
 
 void Report::print_row(const Problem& problem, const Result& result) const {
+  if (problem.foreign) {
+    fmt::print("{:{}} {:{}} {:10} {:9} {}\n", kind_of(problem), kind_width_, label_of(problem),
+               label_width_, "", outcome_name(result), result.reason);
+    return;
+  }
   fmt::print("{:{}} {:{}} {:6} {:3} {:9} ", kind_of(problem), kind_width_, label_of(problem),
              label_width_, algorithm_of(problem), problem.shape.batch, outcome_name(result));
   if (options_.is_timed()) {
@@ -116,7 +130,7 @@ void Report::write_csv_header() const {
   for (size_t rival = 1; rival < rival_count(libraries_); ++rival) {
     fmt::print(csv_.get(), ",vs{0}_kernel,vs{0}_time_us,ratio{0},vs{0}_share", rival + 1);
   }
-  fmt::print(csv_.get(), "\n");
+  fmt::print(csv_.get(), ",calls,reason\n");
 }
 
 void Report::write_csv_row(const Problem& problem, const Result& result) const {
@@ -129,24 +143,29 @@ void Report::write_csv_row(const Problem& problem, const Result& result) const {
                              result.ratio(first), result.share(), result.share(first)}) {
     fmt::print(csv_.get(), ",{}", csv_number(value));
   }
-  fmt::print(csv_.get(), ",{},{},{},{},{}", csv_text(to_string(problem)), descriptor_of(problem),
+  fmt::print(csv_.get(), ",{},{},{},{},{}", problem_cell(problem), csv_text(descriptor_of(problem)),
              type_of(problem), layout_of(problem), pass_of(problem));
   for (const Rival& rival : std::span(result.rivals).subspan(1)) {
     fmt::print(csv_.get(), ",{},{},{},{}", csv_text(rival.kernel), csv_number(rival.time * 1e6),
                csv_number(result.ratio(rival)), csv_number(result.share(rival)));
   }
-  fmt::print(csv_.get(), "\n");
+  fmt::print(csv_.get(), ",{},{}\n",
+             problem.usage.calls == 0 ? "" : std::to_string(problem.usage.calls),
+             csv_text(result.reason));
   if (std::fflush(csv_.get()) != 0) throw fmt::system_error(errno, "cannot write the CSV file");
 }
 
 void Report::print_summary() const {
   for (size_t rival = 0; rival < rival_count(libraries_); ++rival) {
-    const bool exists = rival + 1 < libraries_.size();
-    print_means(rows_, rival, exists ? libraries_[rival + 1].description() : "", kind_width_);
+    const std::string name =
+        rival + 1 < libraries_.size() ? libraries_[rival + 1].description() : "";
+    print_means(rows_, rival, name, kind_width_);
     print_slowest(rows_, rival);
+    if (options_.time_execution) print_replay(rows_, rival, name);
   }
-  fmt::print("\n{} problems: {} passed, {} unchecked, {} refused, {} failed\n", rows_.size(),
-             count(Outcome::passed), count(Outcome::unchecked), count(Outcome::refused),
+  print_skipped(rows_);
+  fmt::print("\n{} problems: {} passed, {} unchecked, {} skipped, {} failed\n", rows_.size(),
+             count(Outcome::passed), count(Outcome::unchecked), count(Outcome::skipped),
              count(Outcome::failed));
 }
 

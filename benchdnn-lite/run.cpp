@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "definition.hpp"
+#include "obstacle.hpp"
 #include "parser/text.hpp"
 #include "primitive.hpp"
 #include "streaming.hpp"
@@ -48,6 +49,14 @@ std::string run_and_check(const Problem& problem, const Execution& execution, Te
   if (tensors.workspace) tensors.workspace->poison();
   execution.run();
   return check_forward(problem, tensors);
+}
+
+bool admits(const KernelFilter& filter, const std::string& kernel) {
+  const auto is_part = [&](const std::string& part) {
+    return lower_case(kernel).find(lower_case(part)) != kernel.npos;
+  };
+  return (filter.wanted.empty() || std::ranges::any_of(filter.wanted, is_part)) &&
+         std::ranges::none_of(filter.unwanted, is_part);
 }
 
 class Run {
@@ -100,6 +109,8 @@ class Run {
       for (const std::string& start : options_.skipped_kernels) {
         if (lower_case(rival.kernel).starts_with(lower_case(start))) return {};
       }
+      if (!admits(options_.kernel_filter, rival.kernel)) return {};
+      if (problem_.kernel_filter && !admits(*problem_.kernel_filter, rival.kernel)) return {};
       return {trial(library, primitive)};
     } catch (const Refusal&) {
       return {};
@@ -128,13 +139,21 @@ size_t rival_count(const Libraries& libraries) { return std::max<size_t>(librari
 Result run_problem(const Problem& problem, const Libraries& libraries, const RunOptions& options) {
   Result result;
   result.rivals.resize(rival_count(libraries));
+  result.reason = find_obstacle(problem);
+  if (result.reason.empty() && !options.time_creation) {
+    result.reason = find_memory_obstacle(problem, options.check);
+  }
+  if (!result.reason.empty()) {
+    result.outcome = Outcome::skipped;
+    return result;
+  }
   try {
     Run(problem, options, result).run(libraries);
   } catch (const Refusal& refusal) {
-    result.outcome = Outcome::refused;
+    result.outcome = Outcome::skipped;
     result.reason = refusal.what();
   } catch (const std::bad_alloc&) {
-    result.outcome = Outcome::failed;
+    result.outcome = Outcome::skipped;
     result.reason = "not enough memory";
   } catch (const std::exception& error) {
     result.outcome = Outcome::failed;

@@ -20,11 +20,12 @@ struct RunOptions {
   double budget_seconds = 0;
   int threads = 1;
   std::vector<std::string> skipped_kernels;  // how the names of rivals not worth timing start
+  KernelFilter kernel_filter;
 
   bool is_timed() const { return time_execution || time_creation; }
 };
 
-enum class Outcome { unchecked, passed, refused, failed };
+enum class Outcome { unchecked, passed, skipped, failed };
 
 // Another library's part in a problem.
 struct Rival {

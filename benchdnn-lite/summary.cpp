@@ -81,6 +81,38 @@ void print_means(const std::vector<Row>& rows, size_t rival, const std::string& 
   overall.print("overall", kind_width);
 }
 
+void print_replay(const std::vector<Row>& rows, size_t rival, const std::string& rival_name) {
+  int64_t all_calls = 0;
+  Usage logged;
+  double time = 0;
+  double rival_time = 0;
+  for (const auto& [problem, result] : rows) {
+    const auto [calls, seconds] = problem->usage;
+    all_calls += calls;
+    const double rival_call = rival_name.empty() ? 0 : result.rivals[rival].time;
+    if (std::isnan(result.time + rival_call)) continue;
+    logged.calls += calls;
+    logged.seconds += seconds;
+    time += result.time * static_cast<double>(calls);
+    rival_time += rival_call * static_cast<double>(calls);
+  }
+  if (logged.calls == 0) return;
+  fmt::print("\nThe time of {} of the log's {} pooling calls:\n", logged.calls, all_calls);
+  fmt::print("{:12.3f} ms as logged\n{:12.3f} ms on lib\n", logged.seconds * 1e3, time * 1e3);
+  if (rival_name.empty()) return;
+  fmt::print("{:12.3f} ms on {}, a ratio of {:.2f}\n", rival_time * 1e3, rival_name,
+             rival_time / time);
+}
+
+void print_skipped(const std::vector<Row>& rows) {
+  std::map<std::string, size_t> counts;
+  for (const Row& row : rows) {
+    if (row.result.outcome == Outcome::skipped) ++counts[row.result.reason];
+  }
+  if (!counts.empty()) fmt::print("\nSkipped:\n");
+  for (const auto& [reason, count] : counts) fmt::print("{:5} {}\n", count, reason);
+}
+
 void print_slowest(const std::vector<Row>& rows, size_t rival) {
   std::multimap<double, const Row*> slowest;
   for (const Row& row : rows) {

@@ -14,7 +14,7 @@ constexpr int64_t random_period = 65'521;
 // Where buffers lie within a page affects their speed, so it must not depend on earlier problems.
 constexpr size_t page_bytes = 4096;
 
-TensorInfo make_info(const Shape& shape, Type type, Tag tag, int64_t Axis::*size) {
+TensorInfo make_info(const Shape& shape, Type type, const Tag& tag, int64_t Axis::*size) {
   const auto& [depth, height, width] = shape.axes;
   return {type,
           tag,
@@ -24,7 +24,7 @@ TensorInfo make_info(const Shape& shape, Type type, Tag tag, int64_t Axis::*size
 
 double sample_value(Type type, int index) {
   if (type == Type::u8) return index;
-  return is_integer(type) ? index - 128 : (index - 128) / 16.0;
+  return is_integer(type) ? index - 128 : round_to(type, (index - 128) / 16.0);
 }
 
 template <class Bits>
@@ -61,20 +61,22 @@ TensorInfo workspace_info(const Problem& problem) {
   return info;
 }
 
-// A full operand is laid out like the destination, as a residual input is; others are plain.
+// Unless it has a tag, a full operand is laid out like the destination, as a residual input is;
+// others are plain.
 TensorInfo operand_info(const Problem& problem, const PostOp& post_op) {
   const TensorInfo destination = destination_info(problem);
   TensorInfo info = destination;
   info.type = post_op.operand_type;
   for (int dimension = 0; dimension < 2 + info.spatial_rank; ++dimension) {
-    const int index = dimension < 2 ? dimension : dimension + 3 - info.spatial_rank;
-    if ((post_op.mask >> dimension & 1) == 0) info.sizes[index] = 1;
+    if ((post_op.mask >> dimension & 1) == 0) info.sizes[axis_of(dimension, info.spatial_rank)] = 1;
   }
-  if (info.sizes != destination.sizes) info.tag = Tag::plain;
+  if (info.sizes != destination.sizes) info.tag = {};
+  if (!post_op.operand_tag.is_any()) info.tag = post_op.operand_tag;
   return info;
 }
 
-Tensor::Tensor(const TensorInfo& info) : info_(info), data_(nullptr, &std::free) {
+Tensor::Tensor(const TensorInfo& info)
+    : info_(info), layout_(info.layout()), data_(nullptr, &std::free) {
   const int64_t capacity = (bytes() + cache_line - 1) / cache_line * cache_line;
   void* memory = nullptr;
   if (posix_memalign(&memory, page_bytes, capacity) != 0) throw std::bad_alloc();
@@ -82,34 +84,36 @@ Tensor::Tensor(const TensorInfo& info) : info_(info), data_(nullptr, &std::free)
   std::memset(data(), 0, capacity);
 }
 
-int64_t Tensor::plane_size() const { return info_.sizes[2] * info_.sizes[3] * info_.sizes[4]; }
+int64_t Tensor::bytes() const { return layout_.element_count() * element_size(info_.type); }
 
-// How many channels lie side by side.
-int64_t Tensor::block_size() const {
-  const std::array<int64_t, 5> by_tag = {1, info_.sizes[1], 4, 8, 16};
-  return by_tag[static_cast<size_t>(info_.tag)];
-}
-
-int64_t Tensor::padded_channels() const {
-  return (info_.sizes[1] + block_size() - 1) / block_size() * block_size();
-}
-
-int64_t Tensor::bytes() const {
-  return info_.sizes[0] * padded_channels() * plane_size() * element_size(info_.type);
+// Visits a box of elements, in plain order but for its innermost axis.
+template <class Visit>
+void Tensor::for_each_element(const Sizes& first, const Sizes& end, int innermost,
+                              Visit visit) const {
+  const int64_t size = element_size(info_.type);
+  std::vector<int64_t> steps(end[innermost] - first[innermost]);
+  for (int64_t index = 0; index < std::ssize(steps); ++index) {
+    steps[index] = layout_.offset(innermost, first[innermost] + index) * size;
+  }
+  const auto walk = [&](const auto& self, int axis, std::byte* start) -> void {
+    if (axis == innermost) return self(self, axis + 1, start);
+    if (axis == std::ssize(first)) {
+      for (const int64_t step : steps) visit(start + step);
+      return;
+    }
+    for (int64_t index = first[axis]; index < end[axis]; ++index) {
+      self(self, axis + 1, start + layout_.offset(axis, index) * size);
+    }
+  };
+  if (!steps.empty()) walk(walk, 0, data());
 }
 
 template <class Visit>
-void Tensor::for_each_element(int64_t first_channel, int64_t end_channel, Visit visit) const {
-  const int64_t block = block_size();
-  const int64_t plane = plane_size();
-  const int64_t size = element_size(info_.type);
-  for (int64_t image = 0; image < info_.sizes[0]; ++image) {
-    for (int64_t channel = first_channel; channel < end_channel; ++channel) {
-      const int64_t lane = channel % block;
-      const int64_t start = (image * padded_channels() + channel - lane) * plane + lane;
-      for (int64_t pixel = 0; pixel < plane; ++pixel)
-        visit(data() + (start + pixel * block) * size);
-    }
+void Tensor::for_each_padding_element(Visit visit) const {
+  for (int axis = 0; axis < std::ssize(info_.sizes); ++axis) {
+    Sizes first{};
+    first[axis] = info_.sizes[axis];
+    for_each_element(first, layout_.padded_sizes(), axis, visit);
   }
 }
 
@@ -120,27 +124,24 @@ void Tensor::fill_random(uint64_t seed) {
                     : size == 4 ? fill_with_samples<uint32_t>
                                 : fill_with_samples<uint64_t>;
   fill(info_.type, seed, data(), bytes());
-  const int64_t channels = info_.sizes[1];
-  const int64_t padding_bytes = (padded_channels() - channels) * size;
-  if (padding_bytes == 0) return;
-  for_each_element(channels, channels + 1,
-                   [&](std::byte* first) { std::memset(first, 0, padding_bytes); });
+  for_each_padding_element([&](std::byte* element) { std::memset(element, 0, size); });
 }
 
 void Tensor::poison() { std::memset(data(), 0x7b, bytes()); }
 
 std::vector<double> Tensor::values() const {
   std::vector<double> result;
-  result.reserve(info_.sizes[0] * info_.sizes[1] * plane_size());
-  for_each_element(0, info_.sizes[1],
+  const auto& [batch, channels, depth, height, width] = info_.sizes;
+  result.reserve(batch * channels * depth * height * width);
+  for_each_element({}, info_.sizes, 4,
                    [&](const std::byte* element) { result.push_back(load(info_.type, element)); });
   return result;
 }
 
 bool Tensor::padding_is_zero() const {
   bool zero = true;
-  for_each_element(info_.sizes[1], padded_channels(),
-                   [&](const std::byte* element) { zero &= load(info_.type, element) == 0; });
+  for_each_padding_element(
+      [&](const std::byte* element) { zero &= load(info_.type, element) == 0; });
   return zero;
 }
 

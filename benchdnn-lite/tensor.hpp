@@ -8,6 +8,7 @@
 #include <optional>
 #include <vector>
 
+#include "layout.hpp"
 #include "parser/problem.hpp"
 
 namespace bench {
@@ -18,7 +19,9 @@ struct TensorInfo {
   Type type;
   Tag tag;
   int spatial_rank;
-  std::array<int64_t, 5> sizes;  // batch, channels, depth, height, width
+  Sizes sizes;
+
+  Layout layout() const { return {tag, spatial_rank, sizes}; }
 };
 
 TensorInfo source_info(const Problem& problem);
@@ -35,7 +38,7 @@ class Tensor {
   std::byte* data() const { return data_.get(); }
   int64_t bytes() const;
 
-  // Draws from 256 values that the type holds exactly, and whose sums are exact in f32.
+  // Draws from up to 256 values that the type holds exactly, and whose sums are exact in f32.
   void fill_random(uint64_t seed);
   // With bytes that show where nothing was written.
   void poison();
@@ -45,13 +48,13 @@ class Tensor {
   bool padding_is_zero() const;
 
  private:
-  int64_t plane_size() const;
-  int64_t block_size() const;
-  int64_t padded_channels() const;
   template <class Visit>
-  void for_each_element(int64_t first_channel, int64_t end_channel, Visit visit) const;
+  void for_each_element(const Sizes& first, const Sizes& end, int innermost, Visit visit) const;
+  template <class Visit>
+  void for_each_padding_element(Visit visit) const;
 
   TensorInfo info_;
+  Layout layout_;
   std::unique_ptr<std::byte, decltype(&std::free)> data_;
 };
 

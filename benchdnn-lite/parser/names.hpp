@@ -17,18 +17,20 @@ struct Named {
 };
 
 inline constexpr Named<Type> type_names[] = {
-    {Type::f32, "f32"}, {Type::bf16, "bf16"}, {Type::f16, "f16"}, {Type::f64, "f64"},
-    {Type::s32, "s32"}, {Type::s8, "s8"},     {Type::u8, "u8"}};
+    {Type::f32, "f32"},         {Type::bf16, "bf16"},       {Type::f16, "f16"},
+    {Type::f64, "f64"},         {Type::f8_e5m2, "f8_e5m2"}, {Type::f8_e4m3, "f8_e4m3"},
+    {Type::s32, "s32"},         {Type::s8, "s8"},           {Type::u8, "u8"},
+    {Type::s4, "s4"},           {Type::u4, "u4"},           {Type::e8m0, "e8m0"},
+    {Type::f4_e2m1, "f4_e2m1"}, {Type::f4_e3m0, "f4_e3m0"}, {Type::s64, "s64"}};
 
-inline constexpr Named<Tag> tag_names[] = {
-    {Tag::plain, "nchw abx ncw ncdhw abc abcd abcde"},
-    {Tag::channels_last, "nhwc axb nwc ndhwc acb acdb acdeb"},
-    {Tag::blocked4, "nChw4c aBx4b nCw4c nCdhw4c aBc4b aBcd4b aBcde4b"},
-    {Tag::blocked8, "nChw8c aBx8b nCw8c nCdhw8c aBc8b aBcd8b aBcde8b"},
-    {Tag::blocked16, "nChw16c aBx16b nCw16c nCdhw16c aBc16b aBcd16b aBcde16b"}};
+inline constexpr Named<Pass> direction_names[] = {{Pass::inference, "FWD_I forward_inference"},
+                                                  {Pass::training, "FWD_D forward_training"},
+                                                  {Pass::backward, "BWD_D backward_data"}};
 
-inline constexpr Named<Pass> direction_names[] = {
-    {Pass::inference, "FWD_I"}, {Pass::training, "FWD_D"}, {Pass::backward, "BWD_D"}};
+inline constexpr Named<Accumulation> accumulation_names[] = {
+    {Accumulation::strict, "strict"}, {Accumulation::relaxed, "relaxed"},
+    {Accumulation::any, "any"},       {Accumulation::s32, "s32"},
+    {Accumulation::f32, "f32"},       {Accumulation::f16, "f16"}};
 
 inline constexpr Named<Algorithm> algorithm_names[] = {
     {Algorithm::max, "max pooling_max"},

@@ -45,6 +45,13 @@ constexpr Operation operations[] = {
     {"round", {0, 64, 50}, FORMULA(std::nearbyint(x))},
     {"mish", {0, 96, 51}, FORMULA((x * std::tanh(softplus(x))))},
     {"hardswish", {0, 112, 52}, FORMULA((x * clamp(a * x + b, 0, 1)))},
+    {"relu_dst", {0, 0x100, 0x100}, FORMULA(x > 0 ? x : a * x)},
+    {"tanh_dst", {0, 0x101, 0x101}, FORMULA(std::tanh(x))},
+    {"elu_dst", {0, 0x102, 0x102}, FORMULA(x > 0 ? x : a * std::expm1(x))},
+    {"sqrt_dst", {0, 0x103, 0x103}, FORMULA(std::sqrt(x))},
+    {"logistic_dst", {0, 0x104, 0x104}, FORMULA(sigmoid(x))},
+    {"exp_dst", {0, 0x105, 0x105}, FORMULA(std::exp(x))},
+    {"clip_v2_dst", {0, 0x106, 0x106}, FORMULA(clamp(x, a, b))},
     {"add", {0, 0x1fff0, 0x1fff0}, FORMULA(x + a)},
     {"mul", {0, 0x1fff1, 0x1fff1}, FORMULA((x * a))},
     {"max", {0, 0x1fff2, 0x1fff2}, FORMULA(std::fmax(x, a))},
@@ -61,7 +68,8 @@ constexpr Operation operations[] = {
 }  // namespace
 
 const Operation& parse_operation(std::string_view name) {
-  const std::string lower = lower_case(name);
+  const std::string lower = replace_all(replace_all(lower_case(name), "_use_dst_for_bwd", "_dst"),
+                                        "soft_relu_v2", "soft_relu");
   for (const Operation& operation : operations) {
     const std::string prefix = operation.is_binary() ? "binary_" : "eltwise_";
     if (lower == operation.name || lower == prefix + std::string(operation.name)) return operation;

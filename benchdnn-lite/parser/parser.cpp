@@ -1,38 +1,25 @@
 #include "parser/parser.hpp"
 
-#include <algorithm>
-#include <cctype>
 #include <utility>
 
-#include "parser/names.hpp"
-#include "parser/post_ops.hpp"
-#include "parser/random_layers.hpp"
+#include "parser/expansion.hpp"
 #include "parser/shape.hpp"
+#include "parser/verbose_log.hpp"
+#include "parser/words.hpp"
 
 namespace bench {
 namespace {
 
 constexpr int max_depth = 16;
 constexpr int max_files = 10'000;
-constexpr std::string_view run_options[] = {
-    "--mode",           "--lib",   "--vs",  "--abi",   "--vs-abi",   "--threads",
-    "--max-ms-per-prb", "--match", "--csv", "--quick", "--skip-impl"};
+constexpr std::string_view other_drivers =
+    "--binary --bnorm --brgemm --concat --conv --deconv --eltwise --gnorm --graph --ip --lnorm "
+    "--lrn --matmul --prelu --reduction --resampling --rnn --sdpa --shuffle --softmax --sum "
+    "--zeropad";
 
 // An error that already says where it is.
 struct LocatedError : SyntaxError {
   using SyntaxError::SyntaxError;
-};
-
-struct Settings {
-  std::vector<Pass> passes = {Pass::training};
-  std::vector<Pair<Type>> types = {{Type::f32, Type::f32}};
-  std::vector<Pair<Tag>> tags = {{Tag::plain, Tag::plain}};
-  std::vector<Algorithm> algorithms;  // none: max, or a random layer's own
-  std::vector<PostOps> post_ops = {{}};
-  std::vector<int64_t> batches = {0};  // zero keeps the descriptor's own
-  // For reorders.
-  Pair<std::vector<Type>> reorder_types = {{Type::f32}, {Type::f32}};
-  Pair<std::vector<Tag>> reorder_tags = {{Tag::plain}, {Tag::plain}};
 };
 
 // Which layers --random draws. It outlasts --reset, so that a list can leave it to its caller.
@@ -54,242 +41,196 @@ Draw parse_draw(std::string_view text) {
   return {{parse_size(parts[0])}, parse_count(parts[1])};
 }
 
-template <class T, class Parse>
-void assign(std::vector<T>& list, std::string_view text, Parse parse) {
-  list.clear();
-  for (const std::string_view item : split(text, ',')) list.push_back(parse(item));
+// Such as -v1.
+bool is_verbosity(std::string_view word) {
+  return word.size() > 2 && word.starts_with("-v") &&
+         word.find_first_not_of(digits, 2) == word.npos;
 }
 
-template <class T, size_t count>
-auto one_of(const Named<T> (&table)[count]) {
-  return [&table](std::string_view text) { return parse_name(table, text); };
-}
+// A batch file, and how far it has been read.
+struct Place {
+  std::string path;
+  int depth = 0;
+  int64_t line = 0;
 
-// "A" or "A:B".
-template <class T, size_t count>
-auto pair_of(const Named<T> (&table)[count]) {
-  return [&table](std::string_view text) {
-    const size_t colon = text.find(':');
-    return Pair<T>{parse_name(table, text.substr(0, colon)),
-                   parse_name(table, colon == text.npos ? text : text.substr(colon + 1))};
-  };
-}
-
-void set_option(Settings& settings, const std::string& name, std::string_view value) {
-  if (name == "--attr-post-ops") return assign(settings.post_ops, value, parse_post_ops);
-  if (value.ends_with(',')) throw SyntaxError("a list is written without blanks or a last comma");
-  if (name == "--dir") return assign(settings.passes, value, one_of(direction_names));
-  if (name == "--dt") return assign(settings.types, value, pair_of(type_names));
-  if (name == "--tag") return assign(settings.tags, value, pair_of(tag_names));
-  if (name == "--alg") return assign(settings.algorithms, value, one_of(algorithm_names));
-  if (name == "--mb") return assign(settings.batches, value, parse_size);
-  if (name == "--sdt") return assign(settings.reorder_types.source, value, one_of(type_names));
-  if (name == "--ddt") return assign(settings.reorder_types.destination, value, one_of(type_names));
-  if (name == "--stag") return assign(settings.reorder_tags.source, value, one_of(tag_names));
-  if (name == "--dtag") return assign(settings.reorder_tags.destination, value, one_of(tag_names));
-  if (std::ranges::count(run_options, name) != 0) {
-    throw SyntaxError(in_quotes(name) +
-                      " holds for the whole run, and belongs on the command line");
-  }
-  throw SyntaxError("unknown option " + in_quotes(name));
-}
-
-// Splits at blanks outside double quotes, and drops a comment.
-std::vector<std::string> split_words(std::string_view line) {
-  std::vector<std::string> words(1);
-  bool in_string = false;
-  for (const char letter : line) {
-    if (letter == '#' && !in_string) break;
-    if (letter == '"') in_string = !in_string;
-    if (in_string || !std::isspace(static_cast<unsigned char>(letter))) {
-      words.back() += letter;
-    } else if (!words.back().empty()) {
-      words.emplace_back();
-    }
-  }
-  if (in_string) throw SyntaxError("a quote is not closed");
-  if (words.back().empty()) words.pop_back();
-  return words;
-}
-
-// Drops a line's continuation mark. If the mark cuts a word or a list short, takes that out too.
-std::string take_unfinished(std::vector<std::string>& words) {
-  if (words.empty() || !words.back().ends_with('\\')) return {};
-  words.back().pop_back();
-  if (words.back().empty()) {
-    words.pop_back();
-    if (words.empty() || !(words.back().ends_with(',') || words.back().ends_with('+'))) return {};
-  }
-  std::string unfinished = std::move(words.back());
-  words.pop_back();
-  return unfinished;
-}
-
-// Drops a byte-order mark, and ends every line with a line feed alone.
-std::string normalise(std::string_view text) {
-  if (text.starts_with("\xEF\xBB\xBF")) text.remove_prefix(3);
-  std::string result;
-  for (size_t index = 0; index < text.size(); ++index) {
-    if (!text.substr(index).starts_with("\r\n")) result += text[index] == '\r' ? '\n' : text[index];
-  }
-  return result;
-}
+  std::string directory() const { return path.substr(0, path.rfind('/') + 1); }
+  std::string text() const { return path + ":" + std::to_string(line); }
+};
 
 class Parser {
  public:
-  explicit Parser(const ParserInput& input) : input_(input) {}
+  explicit Parser(const ParserInput& input) : input_(input), expansion_(input.max_problems) {}
 
   std::vector<Problem> parse() && {
+    std::vector<Problem>& problems = expansion_.problems();
     size_t count_before = 0;
+    int files_before = 0;
     for (const std::string& argument : input_.arguments) {
-      count_before = problems_.size();
-      parse_word(argument, "", 0);
+      count_before = problems.size();
+      files_before = files_read_;
+      parse_word(argument, {});
     }
-    if (count_before != 0 && count_before == problems_.size()) {
+    if (count_before != 0 && count_before == problems.size() && files_before == files_read_) {
       throw SyntaxError(in_quotes(input_.arguments.back()) +
                         " has no effect: an option holds only for the problems after it");
     }
-    return std::move(problems_);
+    return std::move(problems);
   }
 
  private:
-  void parse_word(std::string_view word, const std::string& directory, int depth) {
+  void parse_word(std::string_view word, const Place& place) {
+    const Words cell = split_cell(word);
+    if (cell.empty()) return parse_plain_word(word, place);
+    for (const std::string& part : cell) parse_plain_word(part, place);
+  }
+
+  void parse_plain_word(std::string_view word, const Place& place) {
+    if (word == "pool") word = "--pool";
     if (!word.starts_with('-')) return add_problems(word);
     const size_t equals = word.find('=');
     const std::string name = lower_case(word.substr(0, equals));
-    if (equals != word.npos) {
-      std::string_view value = word.substr(equals + 1);
-      if (value.size() >= 2 && value.front() == '"' && value.back() == '"') {
-        value = value.substr(1, value.size() - 2);
-      }
-      if (name == "--batch") return include(std::string(value), directory, depth + 1);
-      if (name == "--random") return add_random(parse_draw(value));
-      if (name == "--seed") return assign(draw_.seeds, value, parse_size);
-      if (name == "--count") {
-        draw_.count = parse_count(value);
-      } else {
-        set_option(settings_, name, value);
-      }
-    } else if (name == "--random") {
-      add_random(draw_);
-    } else if (name == "--reset") {
-      settings_ = {};
-    } else if (name != "--pool" && name != "--reorder") {  // the descriptor's form tells them apart
+    require_ascii(name == "--batch" || name == "--match" ? name : word);
+    if (equals != word.npos) return parse_option(name, unquoted(word.substr(equals + 1)), place);
+    if (name == "--random") return add_random(draw_);
+    if (name == "--reset") return settings_.reset();
+    if (name == "--pool" || name == "--reorder" || is_among(other_drivers, name)) {
+      driver_ = name;
+    } else if (!is_verbosity(name)) {
       throw SyntaxError(in_quotes(word) + " is unknown, or needs '=' and a value");
     }
   }
 
-  void include(const std::string& name, const std::string& directory, int depth) {
-    if (depth > max_depth) throw SyntaxError("batch files nest more than 16 deep");
+  void parse_option(const std::string& name, std::string_view value, const Place& place) {
+    if (name == "--batch") return include(std::string(value), place);
+    if (name == "--random") return add_random(parse_draw(value));
+    if (name == "--seed") {
+      draw_.seeds.clear();
+      for (const std::string_view seed : split(value, ',')) draw_.seeds.push_back(parse_size(seed));
+    } else if (name == "--count") {
+      draw_.count = parse_count(value);
+    } else if (!is_among(other_drivers, driver_)) {
+      settings_.set(name, value);
+    }
+  }
+
+  void include(const std::string& name, const Place& from) {
+    if (from.depth == max_depth) throw SyntaxError("batch files nest more than 16 deep");
     if (++files_read_ > max_files) throw SyntaxError("more than 10000 batch files are read");
-    for (const std::string& prefix : {directory, input_.inputs_directory + "/"}) {
-      const std::string path = name.starts_with('/') ? name : prefix + name;
-      if (const auto text = input_.read_file(path)) return parse_file(path, *text, depth);
+    for (const std::string& prefix : {from.directory(), input_.inputs_directory + "/"}) {
+      Place place = {name.starts_with('/') ? name : prefix + name, from.depth + 1};
+      const std::unique_ptr<std::istream> file = input_.open_file(place.path);
+      if (!file) continue;
+      const std::string outer_driver = driver_;
+      try {
+        parse_file(*file, place);
+      } catch (const LocatedError&) {
+        throw;
+      } catch (const SyntaxError& error) {
+        throw LocatedError(place.text() + ": " + error.what());
+      }
+      driver_ = outer_driver;
+      return;
     }
     throw SyntaxError("cannot read the batch file " + in_quotes(name));
   }
 
-  void parse_file(const std::string& path, const std::string& contents, int depth) {
-    if (contents.find('\0') != contents.npos) {
-      throw SyntaxError(in_quotes(path) + " is binary or UTF-16; save it as UTF-8");
+  // A log may start with any amount of its program's own output.
+  void parse_file(std::istream& file, Place& place) {
+    std::string text;
+    std::string line;
+    for (place.line = 1; read_line(file, line); ++place.line) {
+      if (is_verbose_line(line)) return parse_log(std::move(line), file, place);
+      text.append(line) += '\n';
+      if (text.size() > max_text_bytes) throw SyntaxError("the list exceeds 64 MiB");
     }
-    const std::string directory = path.substr(0, path.rfind('/') + 1);
-    const std::string text = normalise(contents);
-    int number = 0;
+    if (text.find('\0') != text.npos) {
+      throw LocatedError(in_quotes(place.path) + " is binary or UTF-16; save it as UTF-8");
+    }
+    parse_list(text, place);
+  }
+
+  void parse_list(std::string_view text, Place& place) {
     std::string unfinished;
-    try {
-      for (const std::string_view line : split(text, '\n')) {
-        ++number;
-        std::vector<std::string> words = split_words(line);
-        if (words.empty()) continue;
-        words.front() = std::move(unfinished.append(words.front()));
-        unfinished = take_unfinished(words);
-        for (const std::string& word : words) parse_word(word, directory, depth);
+    for (place.line = 0; !text.empty(); text.remove_prefix(text.find('\n') + 1)) {
+      ++place.line;
+      Words words = split_words(text.substr(0, text.find('\n')));
+      if (words.empty()) continue;
+      words.front() = std::move(unfinished.append(words.front()));
+      unfinished = take_unfinished(words);
+      for (const std::string& word : words) parse_word(word, place);
+    }
+    if (!unfinished.empty()) parse_word(unfinished, place);
+  }
+
+  void parse_log(std::string line, std::istream& file, Place& place) {
+    VerboseLog log;
+    do {
+      log.add(line, place.line++);
+      expansion_.check_count(log.poolings().size());
+    } while (read_line(file, line));
+    if (log.poolings().empty()) {
+      throw LocatedError(in_quotes(place.path) + " is a log of oneDNN, but no pooling ran in it");
+    }
+    for (const LoggedPooling& pooling : log.poolings()) {
+      place.line = pooling.first_line;
+      try {
+        add_logged(pooling.words);
+      } catch (const SyntaxError& error) {
+        expansion_.add_foreign({}, {"pool", place.text(), error.what()});
       }
-      if (!unfinished.empty()) parse_word(unfinished, directory, depth);
-    } catch (const LocatedError&) {
-      throw;
-    } catch (const SyntaxError& error) {
-      throw LocatedError(path + ":" + std::to_string(number) + ": " + error.what());
+      expansion_.problems().back().usage = pooling.usage;
     }
   }
 
+  // Adds one problem, whatever options are in force.
+  void add_logged(const Words& words) {
+    if (words.empty()) throw SyntaxError("the line is cut short, or mixed with other output");
+    Settings settings;
+    for (size_t index = 0; index + 1 < words.size(); ++index) {
+      const size_t equals = words[index].find('=');
+      settings.set(words[index].substr(0, equals), words[index].substr(equals + 1));
+    }
+    expansion_.add_poolings(settings, {parse_pooling_shape(words.back()), Algorithm::max});
+  }
+
   void add_problems(std::string_view descriptor) {
-    const size_t first = problems_.size();
+    const auto skip = [&](const std::string& reason) {
+      const std::string text(descriptor.substr(0, max_name_bytes));
+      expansion_.add_foreign(settings_, {driver_.substr(2), text, reason});
+    };
+    if (is_among(other_drivers, driver_)) return skip("only pooling and reorders are run");
+    require_ascii(descriptor.substr(0, descriptor.find_first_of("nN")));
     try {
-      if (descriptor.find_first_of("0123456789") == 0) {
-        add_reorders(parse_reorder_shape(descriptor), first);
+      // The descriptor's form tells the two apart, so a list need not name its driver.
+      if (descriptor.find_first_of(digits) != 0) {
+        expansion_.add_poolings(settings_, {parse_pooling_shape(descriptor), Algorithm::max});
+      } else if (const std::optional<Shape> shape = parse_reorder_shape(descriptor)) {
+        expansion_.add_reorders(settings_, *shape);
       } else {
-        add_poolings({parse_pooling_shape(descriptor), Algorithm::max});
+        const std::string reason = "a reorder needs three to five dimensions, all above zero";
+        if (driver_ != "--reorder") throw SyntaxError(reason);
+        skip(reason);
       }
-      check_sizes_from(first);
     } catch (const SyntaxError& error) {
       throw SyntaxError(in_quotes(descriptor) + ": " + error.what());
     }
   }
 
   void add_random(const Draw& draw) {
-    const size_t first = problems_.size();
-    check_count(draw.count);
+    expansion_.check_count(draw.count);
     for (const int64_t seed : draw.seeds) {
       RandomLayers layers(seed);
-      for (int64_t index = 0; index < draw.count; ++index) add_poolings(layers.next());
-    }
-    check_sizes_from(first);
-  }
-
-  void check_sizes_from(size_t first) const {
-    for (size_t index = first; index < problems_.size(); ++index) {
-      check_sizes(problems_[index].shape);
-    }
-  }
-
-  void check_count(size_t count) const {
-    if (count > input_.max_problems) {
-      throw SyntaxError("more than " + std::to_string(input_.max_problems) + " problems");
-    }
-  }
-
-  void add_poolings(const Layer& layer) {
-    const size_t first = problems_.size();
-    problems_.emplace_back().shape = layer.shape;
-    vary(first, settings_.passes, [](Problem& p, Pass pass) { p.pass = pass; });
-    vary(first, settings_.types, [](Problem& p, Pair<Type> types) { p.types = types; });
-    vary(first, settings_.tags, [](Problem& p, Pair<Tag> tags) { p.tags = tags; });
-    vary(first, settings_.algorithms.empty() ? std::vector{layer.algorithm} : settings_.algorithms,
-         [](Problem& p, Algorithm value) { p.algorithm = value; });
-    vary(first, settings_.post_ops, [](Problem& p, const PostOps& chain) { p.post_ops = chain; });
-    vary(first, settings_.batches, [](Problem& p, int64_t batch) {
-      if (batch != 0) p.shape.batch = batch;
-    });
-  }
-
-  void add_reorders(const Shape& shape, size_t first) {
-    problems_.emplace_back().shape = shape;
-    problems_.back().pass = Pass::reorder;
-    const auto& [source_types, destination_types] = settings_.reorder_types;
-    const auto& [source_tags, destination_tags] = settings_.reorder_tags;
-    vary(first, source_types, [](Problem& p, Type type) { p.types.source = type; });
-    vary(first, destination_types, [](Problem& p, Type type) { p.types.destination = type; });
-    vary(first, source_tags, [](Problem& p, Tag tag) { p.tags.source = tag; });
-    vary(first, destination_tags, [](Problem& p, Tag tag) { p.tags.destination = tag; });
-  }
-
-  // Replaces each problem from `first` on by one for every value.
-  template <class T, class Set>
-  void vary(size_t first, const std::vector<T>& values, Set set) {
-    check_count(first + (problems_.size() - first) * values.size());
-    const std::vector<Problem> originals(problems_.begin() + first, problems_.end());
-    problems_.resize(first);
-    for (const Problem& original : originals) {
-      for (const T& value : values) set(problems_.emplace_back(original), value);
+      for (int64_t index = 0; index < draw.count; ++index) {
+        expansion_.add_poolings(settings_, layers.next());
+      }
     }
   }
 
   const ParserInput& input_;
+  Expansion expansion_;
   Settings settings_;
   Draw draw_;
-  std::vector<Problem> problems_;
+  std::string driver_ = "--pool";
   int files_read_ = 0;
 };
 

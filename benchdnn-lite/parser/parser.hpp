@@ -1,7 +1,8 @@
 #pragma once
 
 #include <functional>
-#include <optional>
+#include <istream>
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -12,15 +13,16 @@ namespace bench {
 
 struct ParserInput {
   std::vector<std::string> arguments;
-  // Gives a file's contents, or nothing if it cannot be read.
-  std::function<std::optional<std::string>(const std::string& path)> read_file;
+  // Gives null for a file that cannot be read.
+  std::function<std::unique_ptr<std::istream>(const std::string& path)> open_file;
   // Where to look for a batch file that is not beside the file that names it.
   std::string inputs_directory;
   size_t max_problems = 1'000'000;
 };
 
-// Expands options, descriptors and batch files into problems. An option holds until it is given
-// again or until --reset, across files. Throws SyntaxError, which names the file and the line.
+// Expands options, descriptors, batch files and logs into problems. An option holds until it is
+// given again or until --reset, across files. Throws SyntaxError, which names the file and the
+// line.
 std::vector<Problem> parse_problems(const ParserInput& input);
 
 }  // namespace bench

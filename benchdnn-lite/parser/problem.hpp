@@ -2,16 +2,35 @@
 
 #include <array>
 #include <cstdint>
+#include <memory>
 #include <string>
 #include <vector>
 
 #include "parser/operations.hpp"
+#include "parser/tag.hpp"
 
 namespace bench {
 
-// The values of Type are oneDNN's, which are the same in every generation.
-enum class Type { f16 = 1, bf16, f32, s32, s8, u8, f64 };
-enum class Tag { plain, channels_last, blocked4, blocked8, blocked16 };
+// The values of these two are oneDNN's, the same in every generation that has them.
+enum class Type {
+  f16 = 1,
+  bf16,
+  f32,
+  s32,
+  s8,
+  u8,
+  f64,
+  f8_e5m2 = 9,
+  f8_e4m3,
+  s4,
+  u4,
+  e8m0,
+  f4_e2m1,
+  f4_e3m0,
+  s64
+};
+enum class Accumulation { strict, relaxed, any, s32, f32, f16 };
+
 enum class Pass { inference, training, backward, reorder };
 enum class Algorithm { max, average_with_padding, average_without_padding };
 
@@ -41,11 +60,13 @@ struct PostOp {
   float beta = 0;
   Type operand_type = Type::f32;
   unsigned mask = 0;  // bit i: the operand varies along dimension i
+  Tag operand_tag = {""};
 };
 
 struct PostOps {
   std::string text;
   std::vector<PostOp> chain;
+  bool is_offered = true;
 };
 
 template <class T>
@@ -54,14 +75,38 @@ struct Pair {
   T destination;
 };
 
+// Parts of the names of the rivals' kernels that are timed, or are not.
+struct KernelFilter {
+  std::vector<std::string> wanted;
+  std::vector<std::string> unwanted;
+};
+
+// What a log says of a problem.
+struct Usage {
+  int64_t calls = 0;
+  double seconds = 0;  // of all the calls
+};
+
+// Something in a list or a log that has no form here, and is only counted.
+struct Foreign {
+  std::string driver;
+  std::string text;
+  std::string reason;
+};
+
 // A reorder is held as a pooling whose window is one element.
 struct Problem {
   Pass pass = Pass::training;
   Algorithm algorithm = Algorithm::max;
   Pair<Type> types = {Type::f32, Type::f32};
-  Pair<Tag> tags = {Tag::plain, Tag::plain};
+  Pair<Tag> tags;
   PostOps post_ops;
+  Accumulation accumulation = Accumulation::strict;
   Shape shape;
+  std::string unoffered;  // options that keep it from running, each with a blank after it
+  std::shared_ptr<const KernelFilter> kernel_filter;
+  std::shared_ptr<const Foreign> foreign;
+  Usage usage;
 
   bool has_workspace() const {
     return algorithm == Algorithm::max && (pass == Pass::training || pass == Pass::backward);

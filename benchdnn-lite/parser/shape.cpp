@@ -20,17 +20,17 @@ int64_t checked_product(int64_t left, int64_t right) {
 std::string take_name(std::string_view& text) {
   const size_t start = text.find_first_of("nN");
   if (start == text.npos) return {};
-  std::string_view name = text.substr(start + 1);
+  const std::string_view name = unquoted(text.substr(start + 1));
   text = text.substr(0, start);
   if (text.ends_with('_')) text.remove_suffix(1);
-  if (name.size() >= 2 && name.front() == '"' && name.back() == '"') {
-    name = name.substr(1, name.size() - 2);
-  }
   const auto forbidden = [](unsigned char letter) { return letter == '"' || std::iscntrl(letter); };
-  if (name.size() > 200 || std::ranges::any_of(name, forbidden)) {
-    throw SyntaxError("a name has at most 200 bytes, and no quote or control character");
+  if (std::ranges::any_of(name, forbidden)) {
+    throw SyntaxError("a name has no quote or control character");
   }
-  return std::string(name);
+  size_t length = std::min(name.size(), max_name_bytes);
+  // Not within a character of UTF-8.
+  while (length > 0 && length < name.size() && (name[length] & 0xC0) == 0x80) --length;
+  return std::string(name.substr(0, length));
 }
 
 bool is_key(const std::string& key) {
@@ -47,11 +47,9 @@ Fields parse_fields(std::string_view text) {
       throw SyntaxError("not a problem; a list of them is read with --batch=FILE");
     }
     if (!is_key(key)) throw SyntaxError("unknown field at " + in_quotes(text));
-    const size_t end = std::min(text.find_first_not_of("0123456789", 2), text.size());
+    const size_t end = std::min(text.find_first_not_of(digits, 2), text.size());
     if (end == 2) throw SyntaxError(key + " needs a whole number, not negative");
-    if (!fields.emplace(key, parse_size(text.substr(2, end - 2))).second) {
-      throw SyntaxError(key + " is given twice");
-    }
+    fields[key] = parse_size(text.substr(2, end - 2));
     text.remove_prefix(end);
     if (text.starts_with('_')) text.remove_prefix(1);
   }
@@ -65,8 +63,12 @@ int64_t positive(const Fields& fields, const std::string& key, int64_t fallback 
   return value;
 }
 
+// As in benchdnn, a dilation does not make an axis, nor does a field that has its default.
 bool mentions_axis(const Fields& fields, char letter) {
-  return std::ranges::any_of(fields, [&](const auto& field) { return field.first[1] == letter; });
+  return std::ranges::any_of(fields, [&](const auto& field) {
+    const auto& [key, value] = field;
+    return key[1] == letter && key[0] != 'd' && value != (key[0] == 's' ? 1 : 0);
+  });
 }
 
 // Deduces the output size from the padding, or the padding from the output size.
@@ -84,7 +86,8 @@ Axis parse_axis(const Fields& fields, char letter) {
   checked_product(axis.kernel, axis.dilation + 1);
   if (axis.output == 0) {
     const int64_t room = axis.input + 2 * axis.padding - axis.span();
-    if (room < 0) throw SyntaxError(key('k') + " is larger than the padded input");
+    // oneDNN rounds towards zero, so a lone window may overhang by less than a stride.
+    if (room <= -axis.stride) throw SyntaxError(key('k') + " is larger than the padded input");
     axis.output = room / axis.stride + 1;
   }
   const int64_t reach = checked_product(axis.output - 1, axis.stride) + axis.span();
@@ -100,7 +103,7 @@ Shape parse_pooling_shape(std::string_view text) {
   Shape shape;
   shape.name = take_name(text);
   const Fields fields = parse_fields(text);
-  shape.batch = positive(fields, "mb", shape.batch);
+  shape.batch = fields.contains("mb") ? fields.at("mb") : shape.batch;
   shape.channels = positive(fields, "ic");
   shape.spatial_rank = mentions_axis(fields, 'd') ? 3 : mentions_axis(fields, 'h') ? 2 : 1;
   const int first = 3 - shape.spatial_rank;
@@ -112,14 +115,14 @@ Shape parse_pooling_shape(std::string_view text) {
   return shape;
 }
 
-Shape parse_reorder_shape(std::string_view text) {
+std::optional<Shape> parse_reorder_shape(std::string_view text) {
   Shape shape;
   shape.name = take_name(text);
   const std::string lower = lower_case(text);
   std::vector<int64_t> sizes;
   for (const std::string_view size : split(lower, 'x')) sizes.push_back(parse_size(size));
   if (sizes.size() < 3 || sizes.size() > 5 || std::ranges::count(sizes, 0) != 0) {
-    throw SyntaxError("a reorder has three to five dimensions, all above zero");
+    return std::nullopt;
   }
   shape.batch = sizes[0];
   shape.channels = sizes[1];

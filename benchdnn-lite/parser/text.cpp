@@ -1,5 +1,6 @@
 #include "parser/text.hpp"
 
+#include <algorithm>
 #include <cctype>
 #include <charconv>
 #include <cmath>
@@ -23,6 +24,25 @@ std::vector<std::string_view> split(std::string_view text, char separator) {
   }
   pieces.push_back(text);
   return pieces;
+}
+
+bool is_among(std::string_view list, std::string_view word) {
+  return std::ranges::count(split(list, ' '), word) != 0;
+}
+
+std::string replace_all(std::string_view text, std::string_view old_part,
+                        std::string_view new_part) {
+  std::string result;
+  for (size_t start = 0; (start = text.find(old_part)) != text.npos;) {
+    result.append(text.substr(0, start)).append(new_part);
+    text.remove_prefix(start + old_part.size());
+  }
+  return result.append(text);
+}
+
+std::string_view unquoted(std::string_view text) {
+  const bool is_quoted = text.size() >= 2 && text.front() == '"' && text.back() == '"';
+  return is_quoted ? text.substr(1, text.size() - 2) : text;
 }
 
 std::string lower_case(std::string_view text) {
@@ -50,8 +70,8 @@ int64_t parse_size(std::string_view text) {
 
 float parse_float(std::string_view text) {
   float value = 0;
-  if (!parse_whole(text, value) || !std::isfinite(value)) {
-    throw SyntaxError(in_quotes(text) + " is not a finite number");
+  if (!parse_whole(text, value) || std::isnan(value)) {
+    throw SyntaxError(in_quotes(text) + " is not a number that f32 holds");
   }
   return value;
 }

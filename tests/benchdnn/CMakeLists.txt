@@ -2,7 +2,8 @@ if(NOT POOL_BUILD_TOOLS)
   return()
 endif()
 
-pool_add_test(benchdnn_tests engine_test.cpp parser_test.cpp random_layers_test.cpp)
+pool_add_test(benchdnn_tests benchdnn_syntax_test.cpp engine_test.cpp parser_test.cpp
+              random_layers_test.cpp verbose_log_test.cpp windows_test.cpp)
 target_link_libraries(benchdnn_tests PRIVATE benchdnn_engine)
 
 # Kept compiling here; CI links it with libFuzzer.

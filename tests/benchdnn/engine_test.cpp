@@ -56,6 +56,40 @@ TEST(Definition, NoticesAMissingPostOpOrDirtyPadding) {
   EXPECT_FALSE(accepts({"--dir=FWD_I", "--attr-post-ops=abs", "mb1ic1iw1kw1"}, {-2}, {NAN}));
   EXPECT_TRUE(accepts({"--dtag=aBx4b", "1x1x1"}, {7}, {7, 0, 0, 0}));
   EXPECT_FALSE(accepts({"--dtag=aBx4b", "1x1x1"}, {7}, {7, 0, 0, 1}));
+  EXPECT_FALSE(accepts({"--dtag=ABx2a2b", "1x1x1"}, {7}, {7, 0, 1, 0}));
+}
+
+TEST(Definition, TakesTheFirstTieWhicheverAxisShrinksMost) {
+  const std::vector<std::string> tall = {"mb1ic1ih3kh3iw2kw2"};
+  EXPECT_TRUE(accepts(tall, {0, 5, 5, 0, 5, 5}, {5}, {1}));
+  EXPECT_FALSE(accepts(tall, {0, 5, 5, 0, 5, 5}, {5}, {2}));
+}
+
+TEST(Definition, TakesNoTimeOverPaddingOrLongWindows) {
+  EXPECT_TRUE(accepts({"--dir=FWD_I", "mb1ic1iw2kw1099511627775pw549755813887"}, {1, 5}, {5, 5}));
+  const std::vector<double> ones(400'000, 1);
+  EXPECT_TRUE(accepts({"--alg=avg_np", "mb1ic1iw400000kw400001pw200000"}, ones, ones));
+}
+
+TEST(Definition, NoticesAWrongF8) {
+  EXPECT_TRUE(accepts({"--alg=avg_p", "--dt=f8_e4m3", "mb1ic1iw3kw3"}, {1, 0, 0}, {0x1.6p-2}));
+  EXPECT_FALSE(accepts({"--alg=avg_p", "--dt=f8_e4m3", "mb1ic1iw3kw3"}, {1, 0, 0}, {0x1.4p-2}));
+  EXPECT_TRUE(accepts({"--ddt=f8_e4m3", "1x1x1"}, {1000}, {448}));
+  EXPECT_FALSE(accepts({"--ddt=f8_e4m3", "1x1x1"}, {1000}, {-448}));
+}
+
+TEST(Element, HasTheBitsOfBothF8Types) {
+  const std::tuple<Type, int, double> cases[] = {{Type::f8_e5m2, 0x3c, 1},
+                                                 {Type::f8_e5m2, 0xfb, -57344},
+                                                 {Type::f8_e4m3, 0x38, 1},
+                                                 {Type::f8_e4m3, 0xfe, -448},
+                                                 {Type::f8_e4m3, 0x08, 0x1p-6}};
+  for (const auto& [type, bits, value] : cases) {
+    std::byte element{};
+    store(type, value, &element);
+    EXPECT_EQ(static_cast<int>(element), bits);
+    EXPECT_EQ(load(type, &element), value);
+  }
 }
 
 TEST(Definition, NoticesAGradientThatIsNotSummed) {

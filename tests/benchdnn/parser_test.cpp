@@ -1,40 +1,13 @@
-#include "parser/parser.hpp"
-
 #include <gtest/gtest.h>
 
-#include <map>
+#include "parsing.hpp"
 
 namespace bench {
 namespace {
 
-using Lines = std::vector<std::string>;
-using Files = std::map<std::string, std::string>;
-
-Lines parse(const Lines& arguments, const Files& files = {}) {
-  const auto read_file = [&](const std::string& path) {
-    return files.contains(path) ? std::optional(files.at(path)) : std::nullopt;
-  };
-  Lines lines;
-  for (const Problem& problem : parse_problems({arguments, read_file, "shipped", 1000})) {
-    lines.push_back(to_string(problem));
-  }
-  return lines;
-}
-
-Lines parse_text(const std::string& text) { return parse({"--batch=list"}, {{"list", text}}); }
-
 std::string descriptor(const std::string& text) {
   const std::string line = parse({text}).at(0);
   return line.substr(line.rfind(' ') + 1);
-}
-
-std::string error_of(const Files& files) {
-  try {
-    parse({"--batch=list"}, files);
-  } catch (const SyntaxError& error) {
-    return error.what();
-  }
-  return "accepted";
 }
 
 TEST(Parser, CompletesDescriptors) {
@@ -66,6 +39,24 @@ TEST(Parser, ReadsFilesAsUsersSaveThem) {
        }) {
     EXPECT_EQ(parse_text(text), clean) << text;
   }
+}
+
+TEST(Parser, TakesPastedBlanksAndJoinedFiles) {
+  const Lines clean = parse_text("ic1iw4kw2nfirst ic2iw4kw2");
+  for (const std::string between :
+       {"\u00A0", "\xA0", "\u202F", "\uFEFF", "\n\uFEFF", " # note\uFEFF"}) {
+    EXPECT_EQ(parse_text("ic1iw4kw2nfirst" + between + "ic2iw4kw2"), clean) << between;
+  }
+  EXPECT_EQ(problems_of({"--batch=list"}, {{"list", "ic1iw4kw2nvoil\u00E0"}}).at(0).shape.name,
+            "voil\u00E0");
+}
+
+TEST(Parser, TakesACellOfTheCsv) {
+  const Lines clean = parse_text("--dt=u8 ic1iw4kw2n\"a b\"");
+  EXPECT_EQ(parse_text("pool --reset --dt=u8 ic1iw4kw2n\"a b\""), clean);
+  EXPECT_EQ(parse_text("'--dt=u8 ic1iw4kw2n\"a b\""), clean);
+  EXPECT_EQ(parse_text("\"pool --reset --dt=u8 ic1iw4kw2n\"\"a b\"\"\""), clean);
+  EXPECT_EQ(parse({"pool --reset --dt=u8 ic1iw4kw2na b"}), clean);
 }
 
 TEST(Parser, ContinuesAWordOnTheNextLine) {
@@ -105,7 +96,13 @@ TEST(Parser, NamesTheCauseOfAMistake) {
       {"ic1iw4kw2sw0", "sw must be given and above zero"},
       {"ic1iw4kw5", "larger than the padded input"},
       {"ic1iw4kw2pw-1", "not negative"},
-      {"ic1ic2iw4kw2", "twice"},
+      {"ic1iw4kw2\u200Eic2iw4kw2", "character 10 of"},
+      {"\u2013dt=u8", "typographic dash"},
+      {"--tag=nchv", "not a format tag"},
+      {"--tag=aBx0b", "not a format tag"},
+      {"--tag=aBx8c", "not a format tag"},
+      {"--engine=npu", "cpu gpu"},
+      {"--match=(", "regular expression"},
       {"ic1iw4kw2zz1", "unknown field"},
       {"ic1iw99999999999999999999kw2", "whole number"},
       {"ic1id999999kd1", "exceeds 2^40"},
@@ -118,8 +115,8 @@ TEST(Parser, NamesTheCauseOfAMistake) {
       {"--mode=P", "belongs on the command line"},
       {"layers.txt", "--batch=FILE"},
       {"--attr-post-ops=add", "type of its operand"},
-      {"--attr-post-ops=relu:nan", "finite"},
-      {"--attr-post-ops=sum", "unknown post-op"},
+      {"--attr-post-ops=relu:nan", "not a number"},
+      {"--attr-post-ops=rely", "unknown post-op"},
       {"--random=7", "SEED,COUNT"},
       {"--random=7,0", "above zero"},
       {"--random=-7,1", "whole number"},
