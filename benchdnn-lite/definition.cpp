@@ -26,6 +26,7 @@ struct Maximum {
   double value = -std::numeric_limits<double>::infinity();
   int64_t element = 0;  // in its plane
 
+  static Maximum of(double value, int64_t element) { return {value, element}; }
   Maximum operator+(const Maximum& other) const {
     return other.value > value || (other.value == value && other.element < element) ? other : *this;
   }
@@ -35,7 +36,7 @@ struct Sum {
   double total = 0;
   double magnitude = 0;  // the sum of the terms' magnitudes
 
-  static Sum of(double term) { return {term, std::abs(term)}; }
+  static Sum of(double term, int64_t /*element*/ = 0) { return {term, std::abs(term)}; }
   Sum operator+(const Sum& other) const {
     return {total + other.total, magnitude + other.magnitude};
   }
@@ -58,29 +59,17 @@ void for_each_output(const Shape& shape, int64_t plane, Visit visit) {
   }
 }
 
-// The sum of cell_of(value, element) over each window of one plane.
-template <class Cell, class CellOf>
-std::vector<Cell> fold_plane(const Shape& shape, const std::vector<double>& source, int64_t plane,
-                             CellOf cell_of) {
+// The sum of the cells in each window of one plane.
+template <class Cell>
+std::vector<Cell> fold_plane(const Shape& shape, Windows<Cell>& windows,
+                             const std::vector<double>& source, int64_t plane) {
   const int64_t size = plane_size(shape, &Axis::input);
   std::vector<Cell> cells(size);
   for (int64_t element = 0; element < size; ++element) {
-    cells[element] = cell_of(source[plane * size + element], element);
+    cells[element] = Cell::of(source[plane * size + element], element);
   }
-  Windows<Cell>(shape).gather(cells);
+  windows.gather(cells);
   return cells;
-}
-
-std::vector<Maximum> maxima_of(const Shape& shape, const std::vector<double>& source,
-                               int64_t plane) {
-  return fold_plane<Maximum>(shape, source, plane, [](double value, int64_t element) {
-    return Maximum{value, element};
-  });
-}
-
-std::vector<Sum> sums_of(const Shape& shape, const std::vector<double>& source, int64_t plane) {
-  return fold_plane<Sum>(shape, source, plane,
-                         [](double value, int64_t) { return Sum::of(value); });
 }
 
 // Which tap of the output's window the element is, counting those in the padding.
@@ -207,17 +196,22 @@ std::string check_forward(const Problem& problem, const Tensors& tensors) {
     destination.next(expected);
   };
   const Shape& shape = problem.shape;
-  for (int64_t plane = 0; plane < shape.batch * shape.channels; ++plane) {
-    if (problem.algorithm == Algorithm::max) {
-      const std::vector<Maximum> maxima = maxima_of(shape, source, plane);
+  const int64_t planes = shape.batch * shape.channels;
+  if (problem.algorithm == Algorithm::max) {
+    Windows<Maximum> windows(shape);
+    for (int64_t plane = 0; plane < planes; ++plane) {
+      const std::vector<Maximum> maxima = fold_plane(shape, windows, source, plane);
       for_each_output(shape, plane, [&](const Position& position, int64_t output) {
         const auto [value, element] = maxima[output];
         if (workspace)
           workspace->next({value > floor ? index_in_window(shape, position, element) : 0});
         finish(position, {std::max(value, floor)});
       });
-    } else {
-      const std::vector<Sum> sums = sums_of(shape, source, plane);
+    }
+  } else {
+    Windows<Sum> windows(shape);
+    for (int64_t plane = 0; plane < planes; ++plane) {
+      const std::vector<Sum> sums = fold_plane(shape, windows, source, plane);
       for_each_output(shape, plane, [&](const Position& position, int64_t output) {
         finish(position, average(problem, position, sums[output]));
       });
@@ -232,24 +226,32 @@ std::string check_backward(const Problem& problem, const std::vector<double>& fo
   const Shape& shape = problem.shape;
   const int64_t outputs = plane_size(shape, &Axis::output);
   Comparison comparison("diff_src", tensors.source);
-  for (int64_t plane = 0; plane < shape.batch * shape.channels; ++plane) {
-    const double* gradient = &gradients[plane * outputs];
-    std::vector<Sum> sums;
-    if (problem.algorithm == Algorithm::max) {
-      const std::vector<Maximum> maxima = maxima_of(shape, forward_source, plane);
-      sums.resize(plane_size(shape, &Axis::input));
+  const int64_t planes = shape.batch * shape.channels;
+  const auto finish = [&](const std::vector<Sum>& sums) {
+    for (const Sum& sum : sums) comparison.next(rounded_sum(problem, sum.total, sum.magnitude));
+  };
+  if (problem.algorithm == Algorithm::max) {
+    Windows<Maximum> windows(shape);
+    for (int64_t plane = 0; plane < planes; ++plane) {
+      const std::vector<Maximum> maxima = fold_plane(shape, windows, forward_source, plane);
+      std::vector<Sum> sums(plane_size(shape, &Axis::input));
       for (int64_t output = 0; output < outputs; ++output) {
         const auto [value, element] = maxima[output];
-        if (value > -DBL_MAX) sums[element] = sums[element] + Sum::of(gradient[output]);
+        if (value > -DBL_MAX)
+          sums[element] = sums[element] + Sum::of(gradients[plane * outputs + output]);
       }
-    } else {
-      sums.resize(outputs);
-      for_each_output(shape, plane, [&](const Position& position, int64_t output) {
-        sums[output] = Sum::of(gradient[output] / divisor(problem, position));
-      });
-      Windows<Sum>(shape).scatter(sums);
+      finish(sums);
     }
-    for (const Sum& sum : sums) comparison.next(rounded_sum(problem, sum.total, sum.magnitude));
+  } else {
+    Windows<Sum> windows(shape);
+    for (int64_t plane = 0; plane < planes; ++plane) {
+      std::vector<Sum> sums(outputs);
+      for_each_output(shape, plane, [&](const Position& position, int64_t output) {
+        sums[output] = Sum::of(gradients[plane * outputs + output] / divisor(problem, position));
+      });
+      windows.scatter(sums);
+      finish(sums);
+    }
   }
   return comparison.difference();
 }

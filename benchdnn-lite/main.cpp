@@ -42,14 +42,19 @@ void keep_matching(std::vector<Problem>& problems, const std::string& text) {
 }
 
 std::vector<Problem> select_problems(const CommandLine& line) {
+  bool has_read_file = false;
   const auto open_file = [&](const std::string& path) {
     protect_from_csv(path, line);
+    has_read_file = true;
     auto file = std::make_unique<std::ifstream>(path, std::ios::binary);
     file->peek();  // a directory opens, but cannot be read
     return file->fail() ? nullptr : std::move(file);
   };
   std::vector<Problem> problems =
       parse_problems({line.problem_arguments, open_file, beside_program(INPUTS_DIRECTORY)});
+  if (problems.empty() && has_read_file) {
+    throw SyntaxError("no problems: the list holds none, or none that its --match keeps");
+  }
   if (problems.empty()) throw SyntaxError("no problems given; try --batch=layers, or --help");
   for (const std::string& pattern : line.patterns) keep_matching(problems, pattern);
   return problems;

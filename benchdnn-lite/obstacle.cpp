@@ -8,13 +8,14 @@
 #include "element.hpp"
 #include "parser/names.hpp"
 #include "tensor.hpp"
+#include "windows.hpp"
 
 namespace bench {
 namespace {
 
 constexpr double usable_share_of_memory = 0.75;
-// The checker holds up to five planes, of two doubles an element.
-constexpr double checker_bytes_per_plane_element = 5 * 16;
+// The checker holds up to six planes, of two doubles an element.
+constexpr double checker_bytes_per_plane_element = 6 * 16;
 
 std::vector<TensorInfo> tensors_of(const Problem& problem) {
   std::vector<TensorInfo> tensors = {source_info(problem), destination_info(problem)};
@@ -47,6 +48,15 @@ std::string find_obstacle(const Problem& problem) {
     }
   }
   return {};
+}
+
+std::string explain_refusal(const Problem& problem) {
+  const auto has_empty_window = [](const Axis& axis) {
+    return Taps(axis, 0).count == 0 || Taps(axis, axis.output - 1).count == 0;
+  };
+  const bool divides_by_zero = problem.algorithm == Algorithm::average_without_padding &&
+                               std::ranges::any_of(problem.shape.axes, has_empty_window);
+  return divides_by_zero ? "; avg_np has a window that lies wholly in the padding" : "";
 }
 
 std::string find_memory_obstacle(const Problem& problem, bool is_checked) {

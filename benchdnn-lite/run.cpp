@@ -151,7 +151,7 @@ Result run_problem(const Problem& problem, const Libraries& libraries, const Run
     Run(problem, options, result).run(libraries);
   } catch (const Refusal& refusal) {
     result.outcome = Outcome::skipped;
-    result.reason = refusal.what();
+    result.reason = refusal.what() + explain_refusal(problem);
   } catch (const std::bad_alloc&) {
     result.outcome = Outcome::skipped;
     result.reason = "not enough memory";

@@ -138,7 +138,9 @@ class ProgramTest(unittest.TestCase):
     def test_exit_status_and_message(self):
         for arguments, status, message in [
             (["--dt=u8", "--dir=BWD_D", "ic2iw4kw2"], 3, "1 skipped"),
+            (["--alg=avg_np", "ic2iw4kw2pw2"], 3, "wholly in the padding"),
             ([], 2, "no problems"),
+            (["--batch=/dev/null"], 2, "the list holds none"),
             (["--mode=X", "ic2iw4kw2"], 2, "--mode"),
             (["--match=(", "ic2iw4kw2"], 2, "regular expression"),
             (["--lib=libm.so.6", "ic2iw4kw2"], 2, "lacks the pooling calls"),
