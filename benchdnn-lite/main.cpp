@@ -103,6 +103,7 @@ Libraries load_libraries(const CommandLine& line) {
 }
 
 int run(const CommandLine& line) {
+  flush_output();  // were it closed, the CSV file would take its place
   const std::vector<Problem> problems = select_problems(line);
   const RunOptions options = {.check = line.mode.starts_with('C'),
                               .time_execution = line.mode.ends_with('P'),

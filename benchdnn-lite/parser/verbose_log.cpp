@@ -104,9 +104,14 @@ bool is_verbose_line(std::string_view line) {
 void VerboseLog::add(std::string_view line, int64_t number) {
   const size_t start = find_prefix(line);
   if (start == line.npos || line.starts_with('#') || line.find(",pooling") == line.npos) return;
-  const std::vector<std::string_view> all = split(line.substr(start), ',');
+  std::vector<std::string_view> all = split(line.substr(start), ',');
   // A version, a timestamp and a component may come first.
-  const LogFields fields(std::ranges::find(all, "exec"), all.end());
+  all.erase(all.begin(), std::ranges::find(all, "exec"));
+  // MKL-DNN 1.0 has no field for attributes.
+  if (all.size() > attributes_field && all[attributes_field].starts_with("alg:")) {
+    all.emplace(all.begin() + attributes_field);
+  }
+  const LogFields fields = all;
   if (fields.size() <= primitive_field || !fields[primitive_field].starts_with("pooling")) return;
   const Words words = words_of(fields);
   const auto [entry, is_new] = positions_.try_emplace(words, poolings_.size());

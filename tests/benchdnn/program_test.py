@@ -112,6 +112,8 @@ class ProgramTest(unittest.TestCase):
                 process = run(argument, stdout=full)
             self.assertEqual(process.returncode, 2)
             self.assertIn("cannot write to standard output", process.stderr)
+        process = run(f"--csv={self.directory}/csv", "ic2iw4kw2", preexec_fn=lambda: os.close(1))
+        self.assertEqual(process.returncode, 2)
 
     def test_every_shipped_list_is_accepted(self):
         for name in "table", "table_held_out", "table_random", "no_cliffs", "scaling", "reorders":

@@ -26,6 +26,7 @@ TEST(VerboseLog, IsReadInEveryRelease) {
   for (const std::string& text :
        {logged(start3, tensors3), logged(start2, tensors2),
         logged("onednn_verbose,v1,1700000000000.25,primitive,exec,cpu,pooling", tensors3),
+        replace_all(logged("mkldnn_verbose,exec,cpu,pooling", tensors2), ",,", ","),
         logged("dnnl_verbose,exec,cpu,pooling", tensors2),
         logged("[rank 0] onednn_verbose,primitive,exec,cpu,pooling", tensors3)}) {
     EXPECT_EQ(parse_text(text), layer()) << text;
