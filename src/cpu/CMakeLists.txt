@@ -1,5 +1,8 @@
 add_library(pool_cpu OBJECT isa.cpp norm_gradient.cpp open_mp.cpp plan.cpp reference.cpp
             threading.cpp unpool.cpp unpool_reference.cpp unpool_strided.cpp verbose.cpp)
+# -O3 would only unroll these, and a library must stay under 8 MB.
+set_source_files_properties(norm_gradient.cpp reference.cpp unpool_reference.cpp unpool_strided.cpp
+                            PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O2>)
 find_package(Threads REQUIRED)
 target_link_libraries(pool_cpu PUBLIC pool_common Threads::Threads)
 

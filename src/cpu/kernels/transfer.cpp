@@ -13,15 +13,28 @@ struct Functions {
   LayeredFunction copy_layers = nullptr;
 };
 
+// What only a cold function calls is compiled for size.
+template <auto Function, class... Arguments>
+[[gnu::cold]] void call_cold(const Arguments&... arguments) {
+  Function(arguments...);
+}
+
 template <class From, class To>
-constexpr Functions functions = {copy<From, To>, transpose<From, To>, copy_layers<From, To>};
+constexpr Functions functions() {
+  if constexpr (is_usual_pair<From, To> || (std::is_same_v<From, To> && isa != Isa::sse42)) {
+    return {copy<From, To>, transpose<From, To>, copy_layers<From, To>};
+  } else {
+    return {call_cold<copy<From, To>, Transfer>, call_cold<transpose<From, To>, Transfer>,
+            call_cold<copy_layers<From, To>, Transfer, Layers>};
+  }
+}
 
 Functions functions_for(DataType from, DataType to) {
   if (from != to && from != DataType::f32 && to != DataType::f32) return {};
   return visit_type(from == DataType::f32 ? to : from, [&]<class T>(T) -> Functions {
     using Bits =
         std::conditional_t<sizeof(T) == sizeof(float), float, hwy::UnsignedFromSize<sizeof(T)>>;
-    if (from == to) return functions<Bits, Bits>;
+    if (from == to) return functions<Bits, Bits>();
     if constexpr (sizeof(T) > sizeof(float) || std::is_same_v<T, uint32_t>) {
       return {};
 #ifdef POOL_LEAVES_RARE_TO_AVX2
@@ -31,7 +44,7 @@ Functions functions_for(DataType from, DataType to) {
               other.find_layered(from, to)};
 #endif
     } else {
-      return from == DataType::f32 ? functions<float, T> : functions<T, float>;
+      return from == DataType::f32 ? functions<float, T>() : functions<T, float>();
     }
   });
 }

@@ -145,7 +145,7 @@ struct Entry {
     if constexpr (matches_codes(R.reading))
       return nullptr;
     else if constexpr (sums_integers(R))
-      return run_widest<R, RunningSum, true, false>;
+      return run_widest < R, RunningSum, isa != Isa::sse42 || is_common(R, isa), false > ;
     else
       return run_widest<R, Slide, is_common(R, isa), has_half_blocks<R>>;
   }

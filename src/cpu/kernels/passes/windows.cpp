@@ -132,7 +132,7 @@ void windows(const Area& area) {
       if (const AreaFunction pass = by_tap_count<Reduction<R>>[area.tap_count]) return pass(area);
     }
   }
-  run_widest<R, Windows, true, (Reduction<R>::lanes > 8)>(area);
+  run_widest<R, Windows, isa != Isa::sse42 || is_common(R, isa), (Reduction<R>::lanes > 8)>(area);
 }
 
 template <Reducer R, Role>
