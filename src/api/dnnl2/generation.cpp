@@ -1,6 +1,7 @@
 // The tables of oneDNN 2.x.
 #include "api/onednn/generation.hpp"
 
+#include "api/onednn/constants.hpp"
 #include "pool/dnnl2/dnnl_types.h"
 
 namespace pool::onednn::dnnl2 {
@@ -59,6 +60,26 @@ constexpr Name algorithms[] = {
 };
 // clang-format on
 
+constexpr int unanswered_queries[] = {
+    queries::scratchpad_engine, queries::strides, queries::dilations,        queries::pad_before,
+    queries::pad_after,         queries::kernel,  queries::pooling_algorithm};
+
+constexpr VerboseStyle verbose = {
+    .has_timestamps = true,
+    .prefix = "onednn_verbose",
+    .product = "oneDNN",
+    .template_label = "info,prim_template",
+    .creation = "create:cache_miss",
+    .pooling = "pooling_v2",
+    .role_separator = '_',
+    .shows_absent_workspace = true,
+    .shows_dilation = true,
+    .attributes_end = " ",
+    .scales_label = "attr-oscale:",
+    .fpmath_modes = {"", "attr-fpmath_mode:fpmath_mode_bf16", "attr-fpmath_mode:fpmath_mode_f16",
+                     "attr-fpmath_mode:any", "attr-fpmath_mode:fpmath_mode_tf32"},
+};
+
 }  // namespace
 
 constinit const Generation generation = {
@@ -67,15 +88,29 @@ constinit const Generation generation = {
     .patch = DNNL_VERSION_PATCH,
     .last_data_type = dnnl_u8,
     .pooling_kind = dnnl_pooling,
+    .dilated_pooling_kind = dnnl_pooling_v2,
     .post_op_argument = DNNL_ARG_ATTR_MULTIPLE_POST_OP_BASE,
-    .scales_argument = 0,
     .zero_points_argument = DNNL_ARG_ATTR_ZERO_POINTS,
+    .source_scales_key = argument::output_scales,
+    .has_runtime_sizes = true,
+    .refuses_overlapping_strides = true,
+    .ignores_strides_of_single_steps = true,
+    .gives_views_size_0 = true,
+    .has_pooling_post_ops = true,
+    .has_scaled_eltwise = true,
+    .has_fixed_eltwise_constants = true,
+    .checks_clip_bounds = true,
+    .broadcasts_trailing_axes = true,
+    .accumulates_bytes_in_s32 = true,
+    .unanswered_queries = unanswered_queries,
     .layouts = layouts,
+    .any_tag_name = "any",
     .data_types = {data_types, "unknown dt"},
     .format_kinds = {format_kinds, "unknown fmt_kind"},
     .prop_kinds = {prop_kinds, "unknown prop_kind"},
     .primitive_kinds = {primitive_kinds, "unknown prim_kind"},
     .algorithms = {algorithms, "unknown alg_kind"},
+    .verbose = verbose,
 };
 
 }  // namespace pool::onednn::dnnl2

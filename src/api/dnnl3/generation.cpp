@@ -1,6 +1,7 @@
 // The tables of oneDNN 3.x.
 #include "api/onednn/generation.hpp"
 
+#include "api/onednn/constants.hpp"
 #include "pool/dnnl3/dnnl_types.h"
 
 namespace pool::onednn::dnnl3 {
@@ -61,6 +62,29 @@ constexpr Name algorithms[] = {
 };
 // clang-format on
 
+constexpr int unanswered_queries[] = {queries::scratchpad_engine, queries::operation_desc,
+                                      queries::pooling_desc, queries::pooling_v2_desc};
+
+constexpr VerboseStyle verbose = {
+    .takes_words = true,
+    .has_timestamps = true,
+    .prefix = "onednn_verbose,v1",
+    .product = "oneDNN",
+    .template_label = "primitive,info,template",
+    .component = "primitive,",
+    .creation = "create:cache_miss",
+    .pooling = "pooling",
+    .role_separator = ':',
+    .shows_any_and_strides = true,
+    .shows_runtime_sizes = true,
+    .shows_dilation = true,
+    .attributes_end = "",
+    .scales_label = "attr-scales:",
+    .shows_quantization_types = true,
+    .fpmath_modes = {"", "attr-fpmath:bf16", "attr-fpmath:f16", "attr-fpmath:any",
+                     "attr-fpmath:tf32"},
+};
+
 }  // namespace
 
 constinit const Generation generation = {
@@ -72,12 +96,26 @@ constinit const Generation generation = {
     .post_op_argument = DNNL_ARG_ATTR_MULTIPLE_POST_OP_BASE,
     .scales_argument = DNNL_ARG_ATTR_SCALES,
     .zero_points_argument = DNNL_ARG_ATTR_ZERO_POINTS,
+    .source_scales_key = argument::source,
+    .has_opaque_descriptors = true,
+    .has_host_scalars = true,
+    .has_runtime_sizes = true,
+    .refuses_overlapping_strides = true,
+    .ignores_strides_of_single_steps = true,
+    .has_pooling_post_ops = true,
+    .checks_clip_bounds = true,
+    .accumulates_bytes_in_s32 = true,
+    .backward_any_follows_source = true,
+    .profiling_stream_flag = 4,
+    .unanswered_queries = unanswered_queries,
     .layouts = layouts,
+    .any_tag_name = "any",
     .data_types = {data_types, "unknown dt"},
     .format_kinds = {format_kinds, "unknown fmt_kind"},
     .prop_kinds = {prop_kinds, "unknown prop_kind"},
     .primitive_kinds = {primitive_kinds, "unknown prim_kind"},
     .algorithms = {algorithms, "unknown alg_kind"},
+    .verbose = verbose,
 };
 
 }  // namespace pool::onednn::dnnl3

@@ -1,6 +1,7 @@
 // The tables of MKL-DNN 1.0.
 #include "api/onednn/generation.hpp"
 
+#include "api/onednn/constants.hpp"
 #include "pool/mkldnn1/mkldnn_types.h"
 
 namespace pool::onednn::mkldnn1 {
@@ -45,6 +46,32 @@ constexpr Name algorithms[] = {
 };
 // clang-format on
 
+constexpr int unanswered_queries[] = {queries::reorder_source_engine,
+                                      queries::reorder_destination_engine,
+                                      queries::pass,
+                                      queries::cache_blob_id_size,
+                                      queries::cache_blob_id,
+                                      queries::strides,
+                                      queries::dilations,
+                                      queries::pad_before,
+                                      queries::pad_after,
+                                      queries::kernel,
+                                      queries::pooling_algorithm,
+                                      queries::pooling_v2_desc,
+                                      queries::tensor_of_argument};
+
+constexpr VerboseStyle verbose = {
+    .own_variable = "MKLDNN_VERBOSE",
+    .prefix = "mkldnn_verbose",
+    .product = "Intel MKL-DNN",
+    .creation = "create",
+    .pooling = "pooling",
+    .role_separator = '_',
+    .shows_absent_workspace = true,
+    .fewest_spatial_axes = 2,
+    .reorder_auxiliary = "num:1",
+};
+
 }  // namespace
 
 constinit const Generation generation = {
@@ -53,15 +80,22 @@ constinit const Generation generation = {
     .patch = MKLDNN_VERSION_PATCH,
     .last_data_type = mkldnn_u8,
     .pooling_kind = mkldnn_pooling,
-    .post_op_argument = 0,
-    .scales_argument = 0,
-    .zero_points_argument = 0,
+    .source_scales_key = argument::output_scales,
+    .gives_empty_axes_stride_1 = true,
+    .gives_views_size_0 = true,
+    .has_scaled_eltwise = true,
+    .has_fixed_eltwise_constants = true,
+    .reorder_of_any_is_unsupported = true,
+    .takes_only_default_stream_flags = true,
+    .unanswered_queries = unanswered_queries,
     .layouts = layouts,
+    .any_tag_name = "format_tag_any",
     .data_types = {data_types, "unknown dt"},
     .format_kinds = {format_kinds, "unknown fmt_kind"},
     .prop_kinds = {prop_kinds, "unknown prop_kind"},
     .primitive_kinds = {primitive_kinds, "unknown prim_kind"},
     .algorithms = {algorithms, "unknown alg_kind"},
+    .verbose = verbose,
 };
 
 }  // namespace pool::onednn::mkldnn1

@@ -75,7 +75,7 @@ void validate_eltwise(const Generation& generation, const PostOpEntry& entry) {
   const bool has_slope =
       post_op.operation == Operation::relu || post_op.operation == Operation::elu;
   POOL_REQUIRE(post_op.operation != Operation::clip || post_op.beta >= post_op.alpha ||
-                   generation.major == 1,
+                   !generation.checks_clip_bounds,
                "the bounds of %s are out of order", name);
   POOL_REQUIRE(
       !has_slope || !std::string_view(name).ends_with(invertible_ending) || entry.alpha >= 0,
@@ -126,9 +126,8 @@ PostOp to_post_op(const Generation& generation, const PostOpEntry& entry) {
   post_op.alpha = entry.alpha;
   post_op.beta = entry.beta;
   post_op.scale = entry.scale;
-  if (generation.major >= 3) return post_op;
+  if (!generation.has_fixed_eltwise_constants) return post_op;
 
-  // Before 3.0 these had their constants built in.
   const std::string_view name = generation.algorithms[entry.algorithm];
   if (name == "eltwise_soft_relu") post_op.alpha = 1;
   if (name == "eltwise_logsigmoid") post_op.alpha = -1;

@@ -76,6 +76,12 @@ bool has_runtime_sizes(const MemoryDesc& desc) {
          (desc.format == format_kind::blocked && holds_runtime_size(desc.strides, desc.rank));
 }
 
+MemoryDesc with_runtime_sizes_as_0(MemoryDesc desc) {
+  for (Dims* values : {&desc.sizes, &desc.padded_sizes, &desc.strides})
+    *values = with_runtime_as(*values, 0);
+  return desc;
+}
+
 void validate(const Generation& generation, const MemoryDesc& desc, const char* name) {
   POOL_REQUIRE(desc.rank >= 0 && desc.rank <= max_rank, "%s has rank %d, outside 0 to %d", name,
                desc.rank, max_rank);
@@ -83,17 +89,14 @@ void validate(const Generation& generation, const MemoryDesc& desc, const char* 
   const int bits = bits_of(generation, desc.type);
   POOL_REQUIRE(bits != 0 && desc.type != data_type::boolean, "%s has the bad data type %d", name,
                desc.type);
-  const bool is_scalar = desc.format == format_kind::host_scalar && generation.major >= 3;
+  const bool is_scalar = desc.format == format_kind::host_scalar && generation.has_host_scalars;
   POOL_REQUIRE(
       is_scalar || (desc.format > format_kind::undef && desc.format < format_kind::host_scalar),
       "%s has the bad format kind %d", name, desc.format);
   POOL_REQUIRE(!is_scalar || (desc.rank == 1 && desc.sizes[0] == 1), "%s is not a scalar", name);
-  Layout layout = to_layout(desc);
-  if (generation.major >= 2 && desc.format == format_kind::blocked && has_runtime_sizes(desc)) {
-    layout.sizes = with_runtime_as(layout.sizes, 0);
-    layout.padded_sizes = with_runtime_as(layout.padded_sizes, 0);
-    layout.strides = with_runtime_as(layout.strides, 0);
-  }
+  const bool is_open = generation.has_runtime_sizes && desc.format == format_kind::blocked &&
+                       has_runtime_sizes(desc);
+  const Layout layout = is_open ? to_layout(with_runtime_sizes_as_0(desc)) : to_layout(desc);
   const DataType same_size = bits == 64   ? DataType::s64
                              : bits == 32 ? DataType::s32
                              : bits == 16 ? DataType::s16
@@ -127,7 +130,7 @@ MemoryDesc describe_by_spelling(const Generation& generation, int rank, const in
   for (int place = rank - 1; place >= 0; --place) {
     const int axis = parts.order[place];
     if (!is_stride_known) desc.strides[axis] = runtime_size;
-    if (sizes[axis] == 0 && generation.major == 1) desc.strides[axis] = 1;
+    if (sizes[axis] == 0 && generation.gives_empty_axes_stride_1) desc.strides[axis] = 1;
     if (sizes[axis] == runtime_size) {
       desc.sizes[axis] = desc.padded_sizes[axis] = runtime_size;
       is_stride_known = false;
@@ -153,7 +156,7 @@ MemoryDesc describe_by_strides(const Generation& generation, int rank, const int
     }
   }
   validate(generation, desc, "the tensor");
-  if (generation.major >= 2 && !has_runtime_sizes(desc)) {
+  if (generation.refuses_overlapping_strides && !has_runtime_sizes(desc)) {
     // A stride of 0 is the one accepted way to repeat elements.
     Layout unrepeated = to_layout(desc);
     for (int axis = 0; axis < rank; ++axis) {
@@ -220,7 +223,7 @@ bool equal(const Generation& generation, const MemoryDesc& first, const MemoryDe
   if (first.rank == 0 && second.rank == 0) return true;
   const auto comparable_layout = [&](const MemoryDesc& desc) {
     Layout layout = to_layout(desc);
-    for (int axis = 0; axis < max_rank && generation.major >= 2; ++axis) {
+    for (int axis = 0; axis < max_rank && generation.ignores_strides_of_single_steps; ++axis) {
       if (layout.padded_sizes[axis] == 1) layout.strides[axis] = 0;
     }
     return layout;
@@ -236,12 +239,12 @@ size_t reported_bytes(const Generation& generation, const MemoryDesc& desc) {
   const auto sizes = std::span(layout.sizes).first(layout.rank);
   if (desc.format != format_kind::blocked || std::ranges::count(sizes, 0) != 0) return 0;
   if (has_runtime_sizes(desc)) return static_cast<size_t>(runtime_size);
-  if (layout.offset != 0 && generation.major <= 2) return 0;
+  if (layout.offset != 0 && generation.gives_views_size_0) return 0;
   // oneDNN counts the gap after the last step of the outermost axis.
   int64_t elements = layout.extent();
   for (int axis = 0; axis < layout.rank; ++axis) {
     const int64_t steps = layout.padded_sizes[axis] / layout.block_size(axis);
-    if (steps > 1 || generation.major == 1)
+    if (steps > 1 || !generation.ignores_strides_of_single_steps)
       elements = std::max(elements, steps * layout.strides[axis]);
   }
   return bytes_of(generation, desc.type, elements);

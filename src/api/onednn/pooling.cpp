@@ -52,7 +52,8 @@ void validate_tensors(const Generation& generation, const MemoryDesc& source,
 int accumulator_type(const Generation& generation, int source, int destination) {
   const auto either_is = [&](int type) { return source == type || destination == type; };
   const bool from_bytes = source == data_type::s8 || source == data_type::u8;
-  if (generation.major >= 2 && from_bytes && destination != data_type::f32) return data_type::s32;
+  if (generation.accumulates_bytes_in_s32 && from_bytes && destination != data_type::f32)
+    return data_type::s32;
   if (either_is(data_type::f16)) return data_type::f16;
   return either_is(data_type::f32) || either_is(data_type::bf16) ? data_type::f32 : data_type::s32;
 }
@@ -102,8 +103,8 @@ void translate(const MemoryDesc& desc, const char* name, Tensor& tensor) {
 
 Operand to_operand(const Generation& generation, const MemoryDesc& desc, int rank,
                    const char* name) {
-  // 2.x broadcasts along the trailing axes that an operand lacks.
-  POOL_REQUIRE(desc.rank == rank || (generation.major == 2 && desc.rank > 0 && desc.rank < rank),
+  POOL_REQUIRE(desc.rank == rank ||
+                   (generation.broadcasts_trailing_axes && desc.rank > 0 && desc.rank < rank),
                "%s has rank %d, the destination %d", name, desc.rank, rank);
   Layout layout = to_layout(desc);
   for (; layout.rank < rank; ++layout.rank)
@@ -115,7 +116,7 @@ std::vector<PostOp> to_post_ops(const Generation& generation, const PostOps& cha
   std::vector<PostOp> post_ops;
   post_ops.reserve(chain.entries.size());
   for (const PostOpEntry& entry : chain.entries) {
-    POOL_SUPPORT(generation.major >= 2, "pooling takes no post-ops in MKL-DNN 1.0");
+    POOL_SUPPORT(generation.has_pooling_post_ops, "pooling takes no post-ops in MKL-DNN 1.0");
     POOL_SUPPORT(
         entry.kind == PostOpEntry::Kind::eltwise || entry.kind == PostOpEntry::Kind::binary,
         "pooling takes only eltwise and binary post-ops");
@@ -172,7 +173,7 @@ PoolingDesc describe_pooling(const Generation& generation, const PoolingArgument
 
 Tensors choose_tensors(const Generation& generation, const PoolingDesc& desc, const Tensors* hint) {
   Tensors tensors;
-  if (desc.is_forward() || generation.major >= 3) {
+  if (desc.is_forward() || generation.backward_any_follows_source) {
     tensors.source = decided(desc.given_source(), hint != nullptr ? &hint->source : nullptr);
     tensors.destination = decided(desc.given_destination(), &tensors.source);
   } else {

@@ -113,7 +113,7 @@ class ReorderTask final : public Task {
     };
     plan_.execute({.source = find_tensor(*this, arguments, argument::source, "src"),
                    .destination = find_tensor(*this, arguments, argument::destination, "dst"),
-                   .source_scales = scales(source_scales_key(generation)),
+                   .source_scales = scales(generation.source_scales_key),
                    .destination_scales = scales(argument::destination),
                    .source_zero_points = zero_points(argument::source),
                    .destination_zero_points = zero_points(argument::destination)});

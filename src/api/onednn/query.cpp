@@ -1,5 +1,6 @@
 #include "api/onednn/query.hpp"
 
+#include <algorithm>
 #include <cstring>
 
 #include "api/onednn/constants.hpp"
@@ -17,17 +18,17 @@ bool answer(void* result, Value value) {
   return true;
 }
 
-bool query_pooling(const Generation& generation, const PoolingDesc& desc, int what, int index,
-                   void* result) {
-  if (what == pass) return generation.major >= 2 && answer(result, desc.prop_kind);
-  if (generation.major <= 2) {
-    if (what != operation_desc && what != pooling_desc &&
-        (what != pooling_v2_desc || generation.major == 1))
-      return false;
-    POOL_REQUIRE(index == 0 || what != operation_desc, "index must be 0");
-    return answer(result, &desc);
-  }
+bool is_answered(const Generation& generation, int what) {
+  return std::ranges::count(generation.unanswered_queries, what) == 0;
+}
+
+bool query_pooling(const PoolingDesc& desc, int what, int index, void* result) {
+  POOL_REQUIRE(index == 0 || what != operation_desc, "index must be 0");
   switch (what) {
+    case pass: return answer(result, desc.prop_kind);
+    case operation_desc:
+    case pooling_desc:
+    case pooling_v2_desc: return answer(result, &desc);
     case strides: return answer(result, &desc.strides);
     case dilations: return answer(result, &desc.dilation);
     case pad_before: return answer(result, &desc.pad_before);
@@ -51,7 +52,8 @@ const MemoryDesc* query_tensor(const Task& task, int what, int index) {
     case weights:
     case weights_gradient:
     case scratchpad: return &no_tensor;
-    case tensor_of_argument: return task.generation.major >= 2 ? &task.tensor(index) : nullptr;
+    case tensor_of_argument:
+      return is_answered(task.generation, what) ? &task.tensor(index) : nullptr;
     default: return nullptr;
   }
 }
@@ -70,23 +72,21 @@ int query_count(const Task& task, int what) {
 bool query(const Task& task, int what, int index, void* result) {
   if (const MemoryDesc* tensor = query_tensor(task, what, index)) return answer(result, tensor);
   const PoolingDesc* pooling = task.pooling();
-  const bool is_first_generation = task.generation.major == 1;
+  if (!is_answered(task.generation, what)) return false;
   switch (what) {
-    case engine: return answer(result, &cpu_engine);
-    case scratchpad_engine: return is_first_generation && answer(result, &cpu_engine);
+    case engine:
+    case scratchpad_engine: return answer(result, &cpu_engine);
     case reorder_source_engine:
-    case reorder_destination_engine:
-      return !is_first_generation && pooling == nullptr && answer(result, &cpu_engine);
+    case reorder_destination_engine: return pooling == nullptr && answer(result, &cpu_engine);
     case primitive_kind:
       return answer(result, pooling != nullptr ? pooling->primitive_kind : reorder_kind);
     case input_count:
     case output_count: return answer(result, query_count(task, what));
     case memory_consumption: return answer(result, int64_t{0});
     case kernel_name: return answer(result, task.kernel_name());
-    case cache_blob_id_size: return !is_first_generation && answer(result, int64_t{0});
-    case cache_blob_id: return !is_first_generation && answer<const uint8_t*>(result, nullptr);
-    default:
-      return pooling != nullptr && query_pooling(task.generation, *pooling, what, index, result);
+    case cache_blob_id_size: return answer(result, int64_t{0});
+    case cache_blob_id: return answer<const uint8_t*>(result, nullptr);
+    default: return pooling != nullptr && query_pooling(*pooling, what, index, result);
   }
 }
 

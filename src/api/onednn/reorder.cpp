@@ -25,7 +25,7 @@ int mask_of(const std::vector<Quantization<Value>>& entries, int argument, const
 
 void translate_quantization(const Generation& generation, const Attributes& attributes,
                             Reorder& reorder) {
-  const int source_key = source_scales_key(generation);
+  const int source_key = generation.source_scales_key;
   for (const Scales& scales : attributes.scales) {
     POOL_SUPPORT(scales.argument == source_key || scales.argument == argument::destination,
                  "a reorder takes no scales for argument %d", scales.argument);
@@ -56,16 +56,12 @@ int64_t value_count(int mask, const Layout& layout) {
   return count;
 }
 
-int source_scales_key(const Generation& generation) {
-  return generation.major >= 3 ? argument::source : argument::output_scales;
-}
-
 Reorder to_reorder(const Generation& generation, const MemoryDesc& source,
                    const MemoryDesc& destination, const Attributes& attributes) {
   validate(generation, source, "the source");
   validate(generation, destination, "the destination");
   if (source.format == format_kind::any || destination.format == format_kind::any) {
-    fail(generation.major == 1 ? Status::unsupported : Status::invalid,
+    fail(generation.reorder_of_any_is_unsupported ? Status::unsupported : Status::invalid,
          "a reorder's tensors cannot have format `any`");
   }
   Reorder reorder;

@@ -6,9 +6,6 @@
 
 namespace pool::onednn {
 
-// Where the attributes keep the scales that multiply a reorder's source.
-int source_scales_key(const Generation& generation);
-
 // How many scales or zero points a mask calls for.
 int64_t value_count(int mask, const Layout& layout);
 

@@ -34,7 +34,7 @@ State& state_of(const Generation& generation) {
 
 const char* first_set(std::initializer_list<const char*> variables) {
   for (const char* variable : variables) {
-    const char* value = std::getenv(variable);
+    const char* value = variable != nullptr ? std::getenv(variable) : nullptr;
     if (value != nullptr && *value != '\0') return value;
   }
   return "";
@@ -69,30 +69,24 @@ unsigned events_of_words(std::string_view words) {
 }
 
 unsigned events_from_environment(const Generation& generation) {
-  const char* value = generation.major == 1
-                          ? first_set({"MKLDNN_VERBOSE", "ONEDNN_VERBOSE", "DNNL_VERBOSE"})
-                          : first_set({"ONEDNN_VERBOSE", "DNNL_VERBOSE"});
+  const char* value =
+      first_set({generation.verbose.own_variable, "ONEDNN_VERBOSE", "DNNL_VERBOSE"});
   return events_of_level(std::strtol(value, nullptr, 10)) |
-         (generation.major >= 3 ? events_of_words(value) : 0);
+         (generation.verbose.takes_words ? events_of_words(value) : 0);
 }
 
 bool has_timestamps(const Generation& generation) {
   static const bool is_asked =
       std::strtol(first_set({"ONEDNN_VERBOSE_TIMESTAMP", "DNNL_VERBOSE_TIMESTAMP"}), nullptr, 10) !=
       0;
-  return is_asked && generation.major >= 2;
-}
-
-const char* prefix(const Generation& generation) {
-  return std::array{"mkldnn_verbose", "onednn_verbose", "onednn_verbose,v1"}[generation.major - 1];
+  return is_asked && generation.verbose.has_timestamps;
 }
 
 void print_header(const Generation& generation) {
-  const char* const start = prefix(generation);
-  std::printf("%s,info,%s v%d.%d.%d (commit libpool)\n", start,
-              generation.major == 1 ? "Intel MKL-DNN" : "oneDNN", generation.major,
-              generation.minor, generation.patch);
-  if (generation.major == 1) {
+  const char* const start = generation.verbose.prefix;
+  std::printf("%s,info,%s v%d.%d.%d (commit libpool)\n", start, generation.verbose.product,
+              generation.major, generation.minor, generation.patch);
+  if (generation.verbose.template_label == nullptr) {
     std::printf("%s,info,Detected ISA is %s\n", start, isa_name(effective_isa()));
     return;
   }
@@ -103,8 +97,7 @@ void print_header(const Generation& generation) {
   std::printf(
       "%s,%s:%soperation,engine,primitive,implementation,prop_kind,memory_descriptors,attributes,"
       "auxiliary,problem_desc,exec_time\n",
-      start, generation.major == 2 ? "info,prim_template" : "primitive,info,template",
-      has_timestamps(generation) ? "timestamp," : "");
+      start, generation.verbose.template_label, has_timestamps(generation) ? "timestamp," : "");
 }
 
 // Keeps the lines of different threads apart, and the header first.
@@ -113,9 +106,9 @@ class Line {
   Line(const Generation& generation, double time) {
     flockfile(stdout);
     if (!state_of(generation).has_printed_header.exchange(true)) print_header(generation);
-    std::printf("%s,", prefix(generation));
+    std::printf("%s,", generation.verbose.prefix);
     if (has_timestamps(generation)) std::printf("%f,", time);
-    if (generation.major >= 3) std::printf("primitive,");
+    std::printf("%s", generation.verbose.component);
   }
   Line(const Line&) = delete;
   Line& operator=(const Line&) = delete;
@@ -147,7 +140,7 @@ double verbose_clock() {
 
 void log_primitive(const Generation& generation, Event event, const std::string& fields,
                    double start, double duration) {
-  const char* const creation = generation.major == 1 ? "create" : "create:cache_miss";
+  const char* const creation = generation.verbose.creation;
   const Line line(generation, start);
   std::printf("%s,cpu,%s,%g\n", event == Event::execution ? "exec" : creation, fields.c_str(),
               duration);

@@ -53,7 +53,7 @@ std::string spelling_of(const Layout& layout) {
 
 std::string format_tensor(const Generation& generation, const char* role, const MemoryDesc& desc,
                           const MemoryDesc& given) {
-  return print("%s%c", role, generation.major >= 3 ? ':' : '_') +
+  return print("%s%c", role, generation.verbose.role_separator) +
          format_layout(generation, desc, given.format == format_kind::any);
 }
 
@@ -91,7 +91,7 @@ std::string format_post_op(const Generation& generation, const PostOpEntry& entr
 }
 
 std::string format_scales(const Generation& generation, const Scales& scales) {
-  if (generation.major >= 3)
+  if (generation.verbose.shows_quantization_types)
     return print("%s:%d:f32", scales.argument == argument::source ? "src0" : "dst", scales.mask);
   if (scales.is_deferred) return print("%d:*", scales.mask);
   return scales.mask == 0 ? print("0:%f", scales.values[0]) : print("%d", scales.mask);
@@ -99,14 +99,16 @@ std::string format_scales(const Generation& generation, const Scales& scales) {
 
 std::string format_zero_points(const Generation& generation, const ZeroPoints& points) {
   const bool is_source = points.argument == argument::source;
-  if (generation.major >= 3) return print("%s:%d:s32", is_source ? "src0" : "dst", points.mask);
+  if (generation.verbose.shows_quantization_types)
+    return print("%s:%d:s32", is_source ? "src0" : "dst", points.mask);
   return print("%s:%d:", is_source ? "src" : "dst", points.mask) +
          (points.is_deferred ? "*" : print("%d", points.values[0]));
 }
 
-// The whole field, with the comma after it; 1.0 has none.
+// The whole field, with the comma after it.
 std::string format_attributes(const Generation& generation, const Attributes& attributes) {
-  if (generation.major == 1) return "";
+  const VerboseStyle& style = generation.verbose;
+  if (style.attributes_end == nullptr) return "";
   std::string text;
   const auto add_list = [&](const char* label, const auto& entries, auto format) {
     std::string list;
@@ -114,30 +116,21 @@ std::string format_attributes(const Generation& generation, const Attributes& at
     if (!list.empty()) join(text, ' ', label + list);
   };
   const Modes& modes = attributes.modes;
-  constexpr std::array fpmath_names = {"strict", "bf16", "f16", "any", "tf32"};
   if (modes.scratchpad == Modes::user_scratchpad) text = "attr-scratchpad:user";
-  if (modes.fpmath != 0) {
-    const char* const older_label =
-        modes.fpmath < 3 ? "attr-fpmath_mode:fpmath_mode_" : "attr-fpmath_mode:";
-    join(text, ' ',
-         print("%s%s",
-               generation.major == 2 ? older_label : "attr-fpmath:", fpmath_names[modes.fpmath]));
-  }
+  if (modes.fpmath != 0) join(text, ' ', style.fpmath_modes[modes.fpmath]);
   if (modes.accumulation != 0)
     join(text, ' ', modes.accumulation == 1 ? "attr-acc-mode:relaxed" : "attr-acc-mode:any");
   if (modes.deterministic) join(text, ' ', "attr-deterministic:1");
-  add_list(generation.major >= 3 ? "attr-scales:" : "attr-oscale:", attributes.scales,
-           format_scales);
+  add_list(style.scales_label, attributes.scales, format_scales);
   add_list("attr-zero-points:", attributes.zero_points, format_zero_points);
   add_list("attr-post-ops:", attributes.post_ops.entries, format_post_op);
-  return text + (generation.major == 2 && !text.empty() ? " ," : ",");
+  return text.empty() ? "," : text + style.attributes_end + ',';
 }
 
-// 1.0 shows a 1D problem as 2D with a height of 1.
 std::string format_geometry(const Generation& generation, const PoolingDesc& desc) {
   const MemoryDesc& source = desc.given_source();
   std::string text = print("mb%" PRId64 "ic%" PRId64, source.sizes[0], source.sizes[1]);
-  const int shown_axes = std::max(source.rank - 2, generation.major == 1 ? 2 : 1);
+  const int shown_axes = std::max(source.rank - 2, generation.verbose.fewest_spatial_axes);
   for (int axis = 3 - shown_axes; axis < 3; ++axis) {
     const int place = axis + source.rank - 5;
     const auto add = [&](char letter, const int64_t* values, int64_t absent) {
@@ -148,7 +141,7 @@ std::string format_geometry(const Generation& generation, const PoolingDesc& des
     add('o', &desc.given_destination().sizes[2], 1);
     add('k', desc.kernel.data(), 1);
     add('s', desc.strides.data(), 1);
-    if (generation.major >= 2) add('d', desc.dilation.data(), 0);
+    if (generation.verbose.shows_dilation) add('d', desc.dilation.data(), 0);
     add('p', desc.pad_before.data(), 0);
   }
   return text;
@@ -160,12 +153,12 @@ std::string format_layout(const Generation& generation, const MemoryDesc& desc, 
   const Layout layout = to_layout(desc);
   const bool is_blocked = desc.format == format_kind::blocked;
   std::string text = print("%s:%s%s%s%s:%s:", generation.data_types[desc.type],
-                           was_any && generation.major >= 3 ? "a" : "",
+                           was_any && generation.verbose.shows_any_and_strides ? "a" : "",
                            layout.padded_sizes != layout.sizes ? "p" : "",
                            layout.padded_offsets != Dims{} ? "o" : "",
                            layout.offset != 0 ? "0" : "", generation.format_kinds[desc.format]);
   if (is_blocked) text += spelling_of(layout);
-  if (generation.major >= 3) {
+  if (generation.verbose.shows_any_and_strides) {
     text += ':';
     if (is_blocked && layout.extent() != layout.padded_element_count())
       text += format_dims(layout.strides, layout.rank);
@@ -178,11 +171,11 @@ std::string format_sizes(const MemoryDesc& desc) { return format_dims(desc.sizes
 std::string format_pooling(const Generation& generation, const PoolingDesc& desc,
                            const Tensors& tensors, const Attributes& attributes,
                            const char* kernel) {
-  std::string text = print("%s,%s,%s,", generation.major == 2 ? "pooling_v2" : "pooling", kernel,
-                           generation.prop_kinds[desc.prop_kind]);
+  std::string text =
+      print("%s,%s,%s,", generation.verbose.pooling, kernel, generation.prop_kinds[desc.prop_kind]);
   text += format_tensor(generation, "src", tensors.source, desc.given_source());
   join(text, ' ', format_tensor(generation, "dst", tensors.destination, desc.given_destination()));
-  if (tensors.workspace.rank != 0 || generation.major <= 2)
+  if (tensors.workspace.rank != 0 || generation.verbose.shows_absent_workspace)
     join(text, ' ', format_tensor(generation, "ws", tensors.workspace, no_tensor));
   join(text, ',', format_attributes(generation, attributes));
   return text + print("alg:%s,", generation.algorithms[desc.algorithm]) +
@@ -195,7 +188,7 @@ std::string format_reorder(const Generation& generation, const Tensors& tensors,
                      format_tensor(generation, "src", tensors.source, no_tensor);
   join(text, ' ', format_tensor(generation, "dst", tensors.destination, no_tensor));
   join(text, ',', format_attributes(generation, attributes));
-  return text + (generation.major == 1 ? "num:1," : ",") + format_sizes(tensors.source);
+  return text + generation.verbose.reorder_auxiliary + ',' + format_sizes(tensors.source);
 }
 
 }  // namespace pool::onednn

@@ -67,7 +67,7 @@ bool bind_threads(RealLibrary& library, void* handle, unsigned runtime) {
   return system_runtime != nullptr && bind_open_mp(library, system_runtime);
 }
 
-bool bind_queries(RealLibrary& library, void* handle, int major) {
+bool bind_queries(RealLibrary& library, void* handle, const onednn::Generation& generation) {
   constexpr const char* eltwise_name = "dnnl_post_ops_get_params_eltwise";
   return bind(library.get_primitive_desc, handle, "dnnl_primitive_get_primitive_desc") &&
          bind(library.query, handle, "dnnl_primitive_desc_query") &&
@@ -77,9 +77,10 @@ bool bind_queries(RealLibrary& library, void* handle, int major) {
          bind(library.get_post_ops, handle, "dnnl_primitive_attr_get_post_ops") &&
          bind(library.post_op_count, handle, "dnnl_post_ops_len") &&
          bind(library.get_binary, handle, "dnnl_post_ops_get_params_binary") &&
-         (major == 2 ? bind(library.get_scaled_eltwise, handle, eltwise_name)
-                     : bind(library.get_eltwise, handle, eltwise_name) &&
-                           bind(library.query_tensor, handle, "dnnl_memory_desc_query"));
+         (generation.has_scaled_eltwise ? bind(library.get_scaled_eltwise, handle, eltwise_name)
+                                        : bind(library.get_eltwise, handle, eltwise_name)) &&
+         (!generation.has_opaque_descriptors ||
+          bind(library.query_tensor, handle, "dnnl_memory_desc_query"));
 }
 
 RealLibrary inspect(void* execute) {
@@ -93,11 +94,11 @@ RealLibrary inspect(void* execute) {
   // Older versions have a shorter struct, and libpool needs no help.
   if ((version.major != 2 && version.major != 3) || std::strcmp(version.hash, "libpool") == 0)
     return library;
-  if (bind_queries(library, handle, version.major) &&
-      bind_threads(library, handle, version.cpu_runtime)) {
-    library.generation =
-        version.major == 2 ? &onednn::dnnl2::generation : &onednn::dnnl3::generation;
-  }
+  const onednn::Generation& generation =
+      version.major == 2 ? onednn::dnnl2::generation : onednn::dnnl3::generation;
+  if (bind_queries(library, handle, generation) &&
+      bind_threads(library, handle, version.cpu_runtime))
+    library.generation = &generation;
   return library;
 }
 

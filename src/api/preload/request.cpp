@@ -15,7 +15,6 @@ using onednn::queries::Query;
 namespace argument = onednn::argument;
 
 constexpr int cpu_engine = 1;
-constexpr int dilated_pooling_kind = 20;  // in 2.x
 
 void check(int status) { POOL_SUPPORT(status == 0, "oneDNN refused a query"); }
 
@@ -60,7 +59,8 @@ struct Reader {
 
   MemoryDesc tensor(Query what, int index = 0) const {
     const auto* handle = ask<const void*>(what, index);
-    return generation.major == 2 ? *static_cast<const MemoryDesc*>(handle) : opaque_tensor(handle);
+    return generation.has_opaque_descriptors ? opaque_tensor(handle)
+                                             : *static_cast<const MemoryDesc*>(handle);
   }
 
   onednn::Tensors tensors() const {
@@ -77,14 +77,14 @@ struct Reader {
           {is_forward() ? Direction::forward : Direction::backward, ask<int>(Query::pass),
            algorithm, &tensors.source, &tensors.destination, window...});
     };
-    if (generation.major == 3) {
+    if (generation.has_opaque_descriptors) {
       const auto array = [&](Query what) { return ask<const int64_t*>(what); };
       return describe(ask<int>(Query::pooling_algorithm), array(Query::strides),
                       array(Query::kernel), array(Query::dilations), array(Query::pad_before),
                       array(Query::pad_after));
     }
     const PoolingDesc& given = *ask<const PoolingDesc*>(Query::operation_desc);
-    const bool is_dilated = ask<int>(Query::primitive_kind) == dilated_pooling_kind;
+    const bool is_dilated = ask<int>(Query::primitive_kind) == generation.dilated_pooling_kind;
     return describe(given.algorithm, given.strides.data(), given.kernel.data(),
                     is_dilated ? given.dilation.data() : nullptr, given.pad_before.data(),
                     given.pad_after.data());
@@ -103,7 +103,7 @@ struct Reader {
       if (onednn::to_post_op(generation, entry).operation == Operation::select) {
         entry.condition = tensor(Query::tensor_of_argument, operand_role(step, argument::source_2));
       }
-    } else if (generation.major == 2) {
+    } else if (generation.has_scaled_eltwise) {
       check(library.get_scaled_eltwise(chain, step, &entry.scale, &entry.algorithm, &entry.alpha,
                                        &entry.beta));
     } else {
@@ -147,8 +147,7 @@ const void* cpu_pooling_descriptor(const RealLibrary& library, const void* primi
   if (library.get_primitive_desc(primitive, &descriptor) != 0 || !ask(Query::primitive_kind, &kind))
     return nullptr;
   const onednn::Generation& generation = *library.generation;
-  if (kind != generation.pooling_kind && (generation.major != 2 || kind != dilated_pooling_kind))
-    return nullptr;
+  if (kind != generation.pooling_kind && kind != generation.dilated_pooling_kind) return nullptr;
   const void* engine = nullptr;
   const bool is_on_cpu = ask(Query::engine, &engine) &&
                          library.get_engine_kind(engine, &kind) == 0 && kind == cpu_engine;

@@ -24,11 +24,10 @@ c::Status API(engine_destroy)(c::Engine* /*engine*/) { return API(success); }
 
 c::Status API(stream_create)(c::Stream** stream, c::Engine* engine, unsigned flags) {
   return call([&] {
-    constexpr unsigned profiling = 4;
     NEED(engine);
-    POOL_REQUIRE(generation.major != 1 || flags == API(stream_default_flags),
+    POOL_REQUIRE(!generation.takes_only_default_stream_flags || flags == API(stream_default_flags),
                  "flags must be the default ones");
-    POOL_SUPPORT(generation.major != 3 || (flags & profiling) == 0, "streams cannot profile");
+    POOL_SUPPORT((flags & generation.profiling_stream_flag) == 0, "streams cannot profile");
     create(NEED(stream));
   });
 }
@@ -55,7 +54,7 @@ const char* API(alg_kind2str)(c::Algorithm value) { return generation.algorithms
 
 const char* API(fmt_tag2str)(API(format_tag_t) value) {
   if (value == API(format_tag_undef)) return "undef";
-  if (value == API(format_tag_any)) return generation.major == 1 ? "format_tag_any" : "any";
+  if (value == API(format_tag_any)) return generation.any_tag_name;
   if (value < API(format_tag_last)) return generation.layouts[value - API(a)];
   return value == API(format_tag_last) ? "format_tag_last" : "unknown fmt_tag";
 }
