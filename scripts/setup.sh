@@ -22,10 +22,10 @@ install_packages() {
     apt-get -qq install --no-install-recommends "${missing[@]}" >/dev/null
 }
 
-# install_onednn3 PREFIX: brings oneDNN 3.13 from conda-forge.
+# install_onednn3 PREFIX [BUILD]: brings oneDNN 3.13 from conda-forge, built for omp or threadpool.
 install_onednn3() {
   [[ -e $1/lib/libdnnl.so.3 ]] ||
-    micromamba create --quiet --yes --prefix "$1" --channel conda-forge 'onednn=3.13.4=omp*'
+    micromamba create --quiet --yes --prefix "$1" --channel conda-forge "onednn=3.13.4=${2:-omp}*"
 }
 
 # configure [CMAKE_OPTION]...: keeps CMake's report in configure.log.

@@ -6,6 +6,7 @@ else()
 endif()
 
 set(POOL_ONEDNN3_PREFIX "" CACHE PATH "A conda prefix that holds oneDNN 3.13, to compare with")
+set(POOL_ONEDNN3_THREADPOOL_PREFIX "" CACHE PATH "The same, with a threadpool build")
 set(POOL_MKLDNN1_LIBRARY "" CACHE FILEPATH "libmkldnn.so.1 of MKL-DNN 1.0, to compare with")
 option(POOL_REQUIRE_ORACLES "Fail where a library to compare with is missing" OFF)
 

@@ -129,6 +129,10 @@ void Plan::execute(const Buffers& buffers, const Threads& threads) const {
       [&](const auto& body) { parallel_for(schedule_.items, schedule_.cost, threads, body); });
 }
 
+void Plan::check(const Buffers& buffers) const {
+  if (schedule_.items != 0) check_buffers(problem_, buffers);
+}
+
 void Plan::execute_part(const Buffers& buffers, int64_t part) const {
   run(buffers, {1, nullptr}, [&]<class Body>(const Body& body) {
     run_part(schedule_.items, part, part_count(), call_body<Body>, &body);

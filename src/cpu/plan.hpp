@@ -26,6 +26,9 @@ class Plan {
   // before anything is written.
   void execute(const Buffers& buffers, const Threads& threads = {}) const;
 
+  // Refuses what execute() would, for callers who execute later.
+  void check(const Buffers& buffers) const;
+
   // For callers who schedule the work themselves. Parts may run at once, in any order.
   int64_t part_count() const { return count_parts(schedule_.items, schedule_.cost); }
   void execute_part(const Buffers& buffers, int64_t part) const;

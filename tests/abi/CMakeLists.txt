@@ -9,7 +9,7 @@ endfunction()
 
 pool_add_abi_test(mkldnn1 1)
 pool_add_abi_test(dnnl2 2)
-pool_add_abi_test(dnnl3 3 dnnl3_test.cpp)
+pool_add_abi_test(dnnl3 3 dnnl3_test.cpp thread_pool_test.cpp)
 
 pool_add_test(abi_allocation_tests allocation_test.cpp)
 target_link_libraries(abi_allocation_tests PRIVATE pool::dnnl3)
@@ -52,7 +52,17 @@ endfunction()
 
 pool_check_header(lock_mkldnn1 mkldnn1/mkldnn_debug.h --lock locks/mkldnn1.txt)
 pool_check_header(lock_dnnl2 dnnl2/dnnl_debug.h --lock locks/dnnl2.txt)
-pool_check_header(lock_dnnl3 dnnl3/dnnl_debug.h --lock locks/dnnl3.txt)
+pool_check_header(lock_dnnl3 dnnl3/dnnl_debug.h --lock locks/dnnl3.txt --also dnnl_threadpool.h)
+
+function(pool_check_calls generation original)
+  pool_add_abi_script(calls_${generation} check_calls.py exports/${generation}.txt ${original}
+                      ${PROJECT_SOURCE_DIR}/docs/compatibility.md --nm ${CMAKE_NM})
+endfunction()
+
+# No headers come with this one. tests/onednn reports it if it is missing.
+if(EXISTS "${POOL_MKLDNN1_LIBRARY}")
+  pool_check_calls(mkldnn1 ${POOL_MKLDNN1_LIBRARY})
+endif()
 
 # An older release lacks some of our names, so only the one that a header follows is compared.
 function(pool_compare_header generation folder major minor)
@@ -61,12 +71,15 @@ function(pool_compare_header generation folder major minor)
     file(READ ${folder}/oneapi/dnnl/dnnl_version.h version)
   endif()
   if(version MATCHES "VERSION_MAJOR ${major}\n.*VERSION_MINOR ${minor}\n")
-    pool_check_header(original_${generation} ${generation}/dnnl_debug.h --original ${folder})
+    pool_check_header(original_${generation} ${generation}/dnnl_debug.h --original ${folder} ${ARGN})
+    pool_check_calls(${generation} ${folder})
   else()
     pool_missing_oracle("our header with that of oneDNN ${major}.${minor}")
   endif()
 endfunction()
 
 find_path(POOL_SYSTEM_ONEDNN_HEADERS oneapi/dnnl/dnnl_version.h)
-pool_compare_header(dnnl2 "${POOL_SYSTEM_ONEDNN_HEADERS}" 2 6)
-pool_compare_header(dnnl3 "${POOL_ONEDNN3_PREFIX}/include" 3 13)
+pool_compare_header(dnnl2 "${POOL_SYSTEM_ONEDNN_HEADERS}" 2 6
+                    --newer dnnl_f64 dnnl_eltwise_soft_relu_v2 dnnl_eltwise_hardsigmoid
+                    dnnl_fpmath_mode_tf32 dnnl_cpu_isa_avx512_core_fp16)
+pool_compare_header(dnnl3 "${POOL_ONEDNN3_PREFIX}/include" 3 13 --also dnnl_threadpool.h)

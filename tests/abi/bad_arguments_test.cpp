@@ -141,6 +141,7 @@ class BadArguments : public Sweep {
     SWEEP(stream_get_engine, stream, result);
     SWEEP(primitive_attr_set_fpmath_mode, attributes, dnnl_fpmath_mode_bf16);
     SWEEP(primitive_attr_get_fpmath_mode, attributes, result);
+    SWEEP(post_ops_clone, result, post_ops);
     SWEEP(post_ops_append_binary, post_ops, dnnl_binary_add, destination);
     SWEEP(post_ops_get_params_binary, post_ops, binary, any(result), any(result));
     SWEEP(post_ops_append_prelu, post_ops, any(0));
@@ -285,7 +286,6 @@ class BadArguments : public Sweep {
     SWEEP(primitive_attr_get_dropout, attributes, any(result));
     SWEEP(primitive_attr_get_dropout_v2, attributes, any(result), any(result), any(result),
           any(result));
-    SWEEP(post_ops_clone, result, post_ops);
     SWEEP(post_ops_append_sum, post_ops, scale, any(0), dnnl_f32);
     SWEEP(post_ops_get_params_sum, post_ops, sum, any(result), any(result), any(result));
     SWEEP(post_ops_append_eltwise, post_ops, dnnl_eltwise_relu, scale, scale);
@@ -296,6 +296,16 @@ class BadArguments : public Sweep {
     EXPECT_NAME(rounding_mode, rounding_mode_stochastic, "stochastic");
     EXPECT_NAME(quantization_mode, quantization_mode_dynamic_mx, "dynamic_mx");
     NOT_OFFERED(primitive_attr_set_precomputed_reductions);
+#endif
+  }
+
+  void runtime_of_3() {
+#if GENERATION == 3
+    SWEEP(threadpool_interop_stream_create, result, engine, any(nullptr));
+    SWEEP(threadpool_interop_stream_get_threadpool, stream, result);
+    SWEEP(threadpool_interop_set_max_concurrency, any(2));
+    SWEEP(threadpool_interop_get_max_concurrency, result);
+    SWEEP(verbose_profiling_enabled, result);
 #endif
   }
 
@@ -316,6 +326,7 @@ TEST_F(BadArguments, EveryExportedCallRefusesThemAndWritesNothing) {
   descriptors_of_3();
   memory_of_3();
   attributes_of_3();
+  runtime_of_3();
 
   constexpr std::array lists = {"mkldnn1.txt", "dnnl2.txt", "dnnl3.txt"};
   std::ifstream list(std::string(SOURCE_FOLDER "/exports/") + lists[GENERATION - 1]);

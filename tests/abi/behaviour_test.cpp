@@ -1,6 +1,7 @@
 // What every generation does at its edges: limits, edited descriptors, arguments, verbose lines.
 #include <unistd.h>
 
+#include <cmath>
 #include <cstdio>
 #include <cstdlib>
 #include <sstream>
@@ -69,7 +70,7 @@ TEST_F(EditedDescriptors, AreRefusedByEveryCallThatTakesThem) {
       [](Desc& desc) { desc.padded_offsets[2] = 1; },
       [](Desc& desc) { desc.offset0 = -1; },
       [](Desc& desc) { desc.offset0 = INT64_MAX; },
-      [](Desc& desc) { desc.data_type = static_cast<API(data_type_t)>(7); },
+      [](Desc& desc) { desc.data_type = static_cast<API(data_type_t)>(8); },
       [](Desc& desc) { desc.format_kind = static_cast<API(format_kind_t)>(5); },
       [](Desc& desc) { desc.format_desc.blocking.strides[2] = -4; },
       [](Desc& desc) { desc.format_desc.blocking.strides[2] = huge; },
@@ -172,7 +173,10 @@ TEST_F(Execution, IterationEndsOnTheScalarReference) {
 TEST_F(Execution, InstructionSetCanBeCapped) {
   const dnnl_cpu_isa_t before = dnnl_get_effective_cpu_isa();
   EXPECT_OK(dnnl_set_max_cpu_isa(dnnl_cpu_isa_avx));
-  EXPECT_TRUE(kernel_of(create({source, destination})).starts_with("libpool:scalar:"));
+  // Which of the two depends on the instruction sets that were compiled.
+  const std::string kernel = kernel_of(create({source, destination}));
+  EXPECT_TRUE(kernel.starts_with("libpool:sse42:") || kernel.starts_with("libpool:scalar:"))
+      << kernel;
   EXPECT_OK(dnnl_set_max_cpu_isa(before));
   EXPECT_EQ(dnnl_get_effective_cpu_isa(), before);
 }
@@ -189,6 +193,56 @@ TEST_F(Execution, ReshapeKeepsTheBlockOfAOneChannelSlice) {
   Desc result;
 #endif
   EXPECT_INVALID(dnnl_memory_desc_reshape(&result, slice, 3, without_channel));
+}
+#endif
+
+#if GENERATION == 2
+// No build of 2.7 is compared with, so the numbers are written out as its header has them.
+using Release27 = Client;
+
+TEST_F(Release27, PostOpsTakeTheirConstantsAndCanBeCloned) {
+  EXPECT_OK(dnnl_post_ops_append_eltwise(post_ops, 1, static_cast<dnnl_alg_kind_t>(0xa0), 2, 0));
+  EXPECT_OK(
+      dnnl_post_ops_append_eltwise(post_ops, 3, static_cast<dnnl_alg_kind_t>(0xa1), 0.25, 0.5));
+  EXPECT_OK(dnnl_primitive_attr_set_post_ops(attributes, make(dnnl_post_ops_clone, post_ops)));
+  EXPECT_OK(dnnl_primitive_attr_set_fpmath_mode(attributes, static_cast<dnnl_fpmath_mode_t>(4)));
+  std::array<float, 32> input{};
+  input[31] = 9;
+  std::array<float, 8> output{};
+  EXPECT_OK(execute(create({source, destination, attributes, dnnl_forward_inference}),
+                    {{DNNL_ARG_SRC, memory(source, input.data())},
+                     {DNNL_ARG_DST, memory(destination, output.data())}}));
+  EXPECT_NEAR(output[0], 3 * (0.25 * std::log(2.0) / 2 + 0.5), 1e-5);
+  EXPECT_EQ(output[7], 3);
+}
+
+TEST_F(Release27, TypeTagsAndInstructionSetAreKnown) {
+  const auto tag = static_cast<dnnl_format_tag_t>(dnnl_aBCdef16b16c2b + 1);  // Acedb16a
+  const Desc* desc = tensor({16, 2, 3, 4, 5}, tag, static_cast<dnnl_data_type_t>(7));
+  EXPECT_EQ(desc->format_desc.blocking.strides[4], 16 * 2 * 4);
+  EXPECT_EQ(dnnl_memory_desc_get_size(desc), 8U * 16 * 2 * 3 * 4 * 5);
+  EXPECT_STREQ(dnnl_cpu_isa2str(static_cast<dnnl_cpu_isa_t>(0x1e7)), "cpu_isa_avx512_core_fp16");
+}
+#endif
+
+#if GENERATION >= 2
+TEST_F(Execution, MemoryMustFillInRuntimeSizes) {
+  const Desc* open = tensor({DNNL_RUNTIME_DIM_VAL, 3}, dnnl_ab);
+  const PrimitiveDesc* desc = reorder(open, open);
+  const Desc* good = tensor({2, 3}, dnnl_ab);
+  std::array<float, 8> input{};
+  std::array<float, 6> output = {5};
+  const auto status_from = [&](const Desc* given) {
+    return execute(desc, {{DNNL_ARG_FROM, memory(given, input.data())},
+                          {DNNL_ARG_TO, memory(good, output.data())}});
+  };
+  for (const Desc* bad : {tensor({1, 3}, dnnl_ab), tensor({2, 4}, dnnl_ab), tensor({6}, dnnl_a),
+                          tensor({2, 3}, dnnl_ab, dnnl_s32)})
+    EXPECT_INVALID(status_from(bad));
+  EXPECT_INVALID(execute(desc, {{DNNL_ARG_FROM, memory(source)}, {DNNL_ARG_TO, memory(source)}}));
+  EXPECT_EQ(output[0], 5);
+  EXPECT_OK(status_from(good));
+  EXPECT_EQ(output[0], 0);
 }
 #endif
 
@@ -283,6 +337,18 @@ TEST_F(Verbose, ReportsReordersWithTheirAttributes) {
 }
 
 #if GENERATION >= 2
+TEST_F(Verbose, ReportsRuntimeSizes) {
+  const Desc* open = tensor({2, DNNL_RUNTIME_DIM_VAL}, dnnl_ab);
+  const Desc* known = tensor({2, 3}, dnnl_ab);
+  const std::vector<std::string> lines = lines_of(
+      2, reorder(open, open), {{DNNL_ARG_FROM, memory(known)}, {DNNL_ARG_TO, memory(known)}});
+  ASSERT_EQ(lines.size(), 2U);
+  const std::string fields =
+      GENERATION == 3 ? "dst:f32::blocked:*::f0,,runtime-dim-mask:2," : "dst_f32::blocked:*:f0,,,";
+  EXPECT_TRUE(lines[0].ends_with(fields + "2x*")) << lines[0];
+  EXPECT_TRUE(lines[1].ends_with(fields + (GENERATION == 3 ? "2x3" : "2x*"))) << lines[1];
+}
+
 TEST_F(Verbose, ReportsPostOps) {
   EXPECT_OK(append_linear(post_ops, 2, 3));
   EXPECT_OK(dnnl_post_ops_append_binary(post_ops, dnnl_binary_add, tensor({1, 2, 1, 1})));
@@ -337,6 +403,35 @@ TEST_F(VerboseVariable, ChoosesTheLines) {
   expect_output("ONEDNN_VERBOSE", "check, Profile_Exec",
                 GENERATION == 3 ? "exec_time\n[^\n]*,exec," : "^$");
 }
+
+// As measured on the originals.
+TEST_F(VerboseVariable, OddNumbersMeanWhatTheyDoInTheOriginal) {
+  const char* const only_execution = "info,[^\n]*\n[^\n]*,exec,";
+  expect_output("ONEDNN_VERBOSE", "-1", GENERATION == 3 ? ",create:.*,exec," : only_execution);
+  expect_output("ONEDNN_VERBOSE", "3", GENERATION == 3 ? "^$" : ",create.*,exec,");
+  expect_output("ONEDNN_VERBOSE", "1,none", GENERATION == 3 ? "^$" : only_execution);
+  expect_output("ONEDNN_VERBOSE", "2,0,1", GENERATION == 3 ? only_execution : ",create.*,exec,");
+}
+
+#if GENERATION == 3
+TEST_F(VerboseVariable, FilterChoosesThePrimitives) {
+  for (const char* value : {"1,filter=REORD", "filter=pool|^re.*r$,1", "1,filter=prim",
+                            "1,filter=", "1,filter=pool,filter=reo"})
+    expect_output("ONEDNN_VERBOSE", value, "exec_time\n[^\n]*,exec,cpu,reorder,");
+  for (const char* value : {"2,filter=pool", "2,filter=conv|matmul", "filter=reorder"})
+    expect_output("ONEDNN_VERBOSE", value, "^$");
+  expect_output("ONEDNN_VERBOSE", "1,filter=(", "filter is not understood.*,exec,");
+}
+
+TEST_F(Verbose, ProfilingIsReported) {
+  for (const int level : {2, 1, 0}) {
+    int enabled = -1;
+    EXPECT_OK(dnnl_set_verbose(level));
+    EXPECT_OK(dnnl_verbose_profiling_enabled(&enabled));
+    EXPECT_EQ(enabled, level != 0 ? 1 : 0);
+  }
+}
+#endif
 
 }  // namespace
 }  // namespace pool::test

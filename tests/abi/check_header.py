@@ -16,7 +16,8 @@ PREFIX = r"(?:dnnl|mkldnn)_"
 
 
 def preprocess(options, *flags):
-    command = [options.cc, "-E", "-P", *flags, "-x", "c", options.header]
+    others = [f"-include{options.header.with_name(name)}" for name in options.also]
+    command = [options.cc, "-E", "-P", *flags, *others, "-x", "c", options.header]
     return subprocess.check_output(command, text=True)
 
 
@@ -60,6 +61,7 @@ def evaluate(options, header, numbers, declarations, *flags):
         f'#include "{header}"',
         # The original's debug header declares only its own calls.
         f'#include "{header.with_name(header.name.replace("_debug", ""))}"',
+        *(f'#include "{header.with_name(name)}"' for name in options.also),
         "#include <stdio.h>",
         "#define member_size(type, member) sizeof(((type*)0)->member)",
         "#define bits(number) ((union { float value; unsigned bits; }){number}.bits)",
@@ -83,10 +85,13 @@ def main():
     against.add_argument("--lock", type=Path)
     against.add_argument("--original", type=Path, help="the original's include directory")
     parser.add_argument("--update", action="store_true")
+    parser.add_argument("--also", nargs="*", default=[], help="headers that it does not include")
+    parser.add_argument("--newer", nargs="*", default=[], help="constants that the original lacks")
     options = parser.parse_args()
 
     code = " ".join(re.sub(r"#pragma.*", "", preprocess(options)).split())
     numbers = list(expressions(code, "\n".join(sorted(preprocess(options, "-dM").splitlines()))))
+    numbers = [number for number in numbers if number not in options.newer]
     declarations = list(prototypes(code))
     ours = evaluate(options, options.header.resolve(), numbers, declarations) + declarations
     if options.original:

@@ -13,6 +13,9 @@
 #define CONSTANT(name) MKLDNN_##name
 #else
 #include <dnnl_debug.h>
+#if GENERATION == 3
+#include <dnnl_threadpool.h>
+#endif
 #define API(name) dnnl_##name
 #define CONSTANT(name) DNNL_##name
 #endif

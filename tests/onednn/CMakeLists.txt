@@ -6,6 +6,10 @@ endif()
 include(oracles.cmake)
 add_subdirectory(clients)
 
+pool_add_test(onednn_pattern_tests pattern_test.cpp)
+target_link_libraries(onednn_pattern_tests PRIVATE pool_onednn_translation pool_core)
+target_compile_options(onednn_pattern_tests PRIVATE -O0)
+
 # The driver loads libraries by path.
 if(NOT BUILD_SHARED_LIBS)
   return()
@@ -28,7 +32,7 @@ target_link_libraries(onednn_fixtures PUBLIC onednn_driver onednn_oracles GTest:
 target_compile_options(onednn_fixtures PRIVATE -O0)
 
 pool_add_test(onednn_tests answers.cpp cases_test.cpp descriptors_test.cpp known_bugs_test.cpp
-              pooling_test.cpp reorder_test.cpp)
+              pooling_test.cpp quantization_test.cpp reorder_test.cpp small_floats_test.cpp)
 target_link_libraries(onednn_tests PRIVATE onednn_fixtures)
 target_compile_options(onednn_tests PRIVATE -O0)  # it compiles for longer than it runs
 # On a CPU with AVX-512, this covers what both sides do on one without.

@@ -27,6 +27,13 @@ if(TARGET real_onednn3)
   target_link_libraries(real_onednn3 INTERFACE ${runtime})
 endif()
 
+set(prefix "${POOL_ONEDNN3_THREADPOOL_PREFIX}")
+pool_add_oracle(3_threadpool "${prefix}/lib/libdnnl.so.3" "${prefix}/include"
+                "a threadpool build of oneDNN 3.13 (POOL_ONEDNN3_THREADPOOL_PREFIX)")
+if(TARGET real_onednn3_threadpool)
+  target_link_libraries(real_onednn3_threadpool INTERFACE ${prefix}/lib/libstdc++.so.6)
+endif()
+
 if(EXISTS "${POOL_MKLDNN1_LIBRARY}")
   target_compile_definitions(onednn_oracles INTERFACE POOL_REAL_MKLDNN1="${POOL_MKLDNN1_LIBRARY}")
 else()

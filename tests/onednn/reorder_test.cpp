@@ -148,5 +148,77 @@ TEST_P(Reorders, RefuseTheSameTensors) {
 
 POOL_FOR_GENERATIONS(Reorders, compared_generations());
 
+class RuntimeSizes : public BothLibraries {
+ protected:
+  static constexpr int64_t open = INT64_MIN;
+
+  // Makes a reorder of `promised` tensors, with a scale for each channel, and gives it `actual`
+  // ones.
+  static Outcome run(const Library& library, const Reorder& promised, const Reorder& actual) {
+    const Object attributes = make_attributes(library, {});
+    Announced inputs;
+    if (library.generation() == 3) {
+      inputs = set_masks(library, attributes.get(), actual);
+    } else {
+      set_values(library, attributes.get(), actual);
+    }
+    const Primitive primitive(library, promised.source, promised.destination, attributes);
+    if (primitive.status() != success) return {primitive.status(), {}, {}};
+    inputs[argument::source] = {actual.source, random_values(1, actual.source.type)};
+    inputs[argument::destination] = {actual.destination, {0}};
+    std::map<int, Tensor> tensors;
+    std::vector<Object> memories;
+    std::vector<Argument> arguments;
+    for (const auto& [role, input] : inputs) {
+      const Object desc = library.descriptor(input.first);
+      Tensor& tensor = tensors.try_emplace(role, library.fields(desc.get()), true).first->second;
+      tensor.write(input.second);
+      memories.push_back(library.memory(desc.get(), tensor.data()));
+      arguments.push_back({role, memories.back().get()});
+    }
+    const Status status = primitive.execute(arguments);
+    const Tensor& output = tensors.at(argument::destination);
+    return {status, output.read(), {}, output.is_tidy()};
+  }
+};
+
+TEST_P(RuntimeSizes, ComeFromTheMemoryObjects) {
+  int compared = 0;
+  for (uint64_t seed = 0; seed < 100 && !has_failed_enough(); ++seed) {
+    Choices choices(seed);
+    const Sizes sizes = {choices.between(1, 3), 8, choices.between(1, 5), choices.between(1, 7)};
+    Reorder actual;
+    actual.source = {sizes, choices.pick({f32, s8}), choices.pick({"plain", "last"})};
+    actual.destination = {sizes, choices.pick({f32, u8}), choices.pick({"plain", "last", "8"})};
+    actual.scale_mask = choices.pick({absent, 0, 2});
+    Reorder promised = actual;
+    if (choices.one_in(4)) {
+      promised.source.strides = Sizes(4, open);
+      actual.source.strides = strides_with_gaps(choices, sizes);
+    } else {
+      const int axis = choices.pick({0, 2, 3});
+      promised.source.sizes[axis] = promised.destination.sizes[axis] = open;
+    }
+    SCOPED_TRACE("seed " + std::to_string(seed) + ": " + to_text(promised));
+    const Outcome our = run(ours, promised, actual);
+    const Outcome their = run(theirs, promised, actual);
+    EXPECT_EQ(our.status, success);
+    EXPECT_TRUE(our.is_tidy);
+    if (their.status == unimplemented) continue;
+    EXPECT_EQ(first_difference(our.output, their.output), "");
+    ++compared;
+  }
+  EXPECT_GT(compared, 50);
+}
+
+TEST_P(RuntimeSizes, MustBeOpenOnBothSides) {
+  const TensorSpec known{{2, 3}};
+  const TensorSpec unknown{{open, 3}};
+  EXPECT_EQ(Primitive(theirs, known, unknown).status(), invalid);
+  EXPECT_EQ(Primitive(ours, known, unknown).status(), invalid);
+}
+
+POOL_FOR_GENERATIONS(RuntimeSizes, compared_generations(2));
+
 }  // namespace
 }  // namespace pool::test::onednn

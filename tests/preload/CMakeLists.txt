@@ -22,6 +22,12 @@ if(TARGET real_onednn3)
                         ${preload} $<TARGET_FILE:preload_convolution_client> 2)
 endif()
 
+if(TARGET client_real_thread_pool)
+  pool_add_preload_test(preload_thread_pool COMMAND client_real_thread_pool libpool
+                        ENVIRONMENT LD_PRELOAD=${preload} OMP_NUM_THREADS=3)
+  set_tests_properties(preload_thread_pool PROPERTIES TIMEOUT 300)
+endif()
+
 # Modules that import oneDNN's calls, as a Python extension does.
 add_library(preload_callers INTERFACE)
 foreach(generation 2 3)
@@ -53,7 +59,12 @@ if(TARGET real_onednn2)
   target_link_options(preload_disguise PRIVATE LINKER:--no-as-needed)
   target_sources(preload_tests PRIVATE disguise_test.cpp)
   target_compile_definitions(preload_tests PRIVATE POOL_DISGUISE="$<TARGET_FILE:preload_disguise>")
+  target_include_directories(preload_tests PRIVATE ${PROJECT_SOURCE_DIR}/include/pool/dnnl3)
   add_dependencies(preload_tests preload_disguise)
+  pool_add_preload_test(preload_header COMMAND preload_tests --gtest_filter=Builds.ForAThreadPool*
+                        ENVIRONMENT LD_PRELOAD=${preload} ONEDNN_VERBOSE=1)
+  set_tests_properties(preload_header PROPERTIES PASS_REGULAR_EXPRESSION
+                       "oneDNN v2.9.1 .commit libpool.\n[^\n]*runtime:threadpool,nthr:3\n")
 endif()
 
 pool_add_preload_test(preload_quiet COMMAND preload_tests --gtest_filter=-Verbose*:SwitchedOff*

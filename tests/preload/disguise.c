@@ -8,19 +8,21 @@ struct Version {
   unsigned cpu_runtime, gpu_runtime;
 };
 
-static struct Version version = {2, 0, 0, "disguised", 0, 0};
+static struct Version version = {2, 9, 1, "disguised", 0, 0};
 static int engine_kind;
+static void* thread_pool;
 
 #pragma GCC visibility push(default)
 
-/* Returns a stream that the preload has not met, up to eight times. */
-void* disguise_as(int major, unsigned cpu_runtime, int kind) {
-  static void* streams[8];
+/* Returns a stream that the preload has not met, up to sixteen times. */
+void* disguise_as(int major, unsigned cpu_runtime, int kind, void* pool) {
+  static void* streams[16];
   static size_t count;
   version.major = major;
   version.cpu_runtime = cpu_runtime;
   engine_kind = kind;
-  void** stream = &streams[count++ % 8];
+  thread_pool = pool;
+  void** stream = &streams[count++ % 16];
   *stream = stream;
   return stream;
 }
@@ -30,6 +32,12 @@ const struct Version* dnnl_version(void) { return &version; }
 int dnnl_engine_get_kind(void* engine, int* kind) {
   (void)engine;
   *kind = engine_kind;
+  return 0;
+}
+
+int dnnl_threadpool_interop_stream_get_threadpool(void* stream, void** pool) {
+  (void)stream;
+  *pool = thread_pool;
   return 0;
 }
 

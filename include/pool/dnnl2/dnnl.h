@@ -117,6 +117,9 @@ dnnl_status_t dnnl_memory_destroy(dnnl_memory_t memory);
 /* Makes an empty chain. */
 dnnl_status_t dnnl_post_ops_create(dnnl_post_ops_t* post_ops);
 
+/* Copies a chain. From 2.7. */
+dnnl_status_t dnnl_post_ops_clone(dnnl_post_ops_t* post_ops, const_dnnl_post_ops_t original);
+
 /* The number of entries; -1 for null. */
 int dnnl_post_ops_len(const_dnnl_post_ops_t post_ops);
 

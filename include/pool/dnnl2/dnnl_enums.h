@@ -24,7 +24,8 @@ typedef POOL_ABI_ENUM {
   dnnl_f32 = 3,
   dnnl_s32 = 4,
   dnnl_s8 = 5,
-  dnnl_u8 = 6
+  dnnl_u8 = 6,
+  dnnl_f64 = 7 /* from 2.7 */
 } dnnl_data_type_t;
 
 /* How a memory descriptor gives its layout. */
@@ -95,6 +96,8 @@ typedef POOL_ABI_ENUM {
   dnnl_eltwise_linear = 0x7f,
   dnnl_eltwise_bounded_relu = 0x8f,
   dnnl_eltwise_soft_relu = 0x9f,
+  dnnl_eltwise_soft_relu_v2 = 0xa0, /* from 2.7 */
+  dnnl_eltwise_hardsigmoid = 0xa1, /* from 2.7 */
   dnnl_eltwise_logistic = 0xaf,
   dnnl_eltwise_exp = 0xbf,
   dnnl_eltwise_gelu_tanh = 0xcf,
@@ -231,7 +234,8 @@ typedef POOL_ABI_ENUM {
   dnnl_fpmath_mode_strict = 0,
   dnnl_fpmath_mode_bf16 = 1,
   dnnl_fpmath_mode_f16 = 2,
-  dnnl_fpmath_mode_any = 3
+  dnnl_fpmath_mode_any = 3,
+  dnnl_fpmath_mode_tf32 = 4 /* from 2.7 */
 } dnnl_fpmath_mode_t;
 
 /* Instruction sets. */
@@ -245,6 +249,7 @@ typedef POOL_ABI_ENUM {
   dnnl_cpu_isa_avx512_core = 0x27,
   dnnl_cpu_isa_avx512_core_vnni = 0x67,
   dnnl_cpu_isa_avx512_core_bf16 = 0xe7,
+  dnnl_cpu_isa_avx512_core_fp16 = 0x1e7, /* from 2.7 */
   dnnl_cpu_isa_avx512_core_amx = 0x3e7,
   dnnl_cpu_isa_avx2_vnni = 0x407
 } dnnl_cpu_isa_t;

@@ -37,7 +37,7 @@ dnnl_status_t dnnl_stream_create(dnnl_stream_t* stream, dnnl_engine_t engine, un
 /* The stream's engine. */
 dnnl_status_t dnnl_stream_get_engine(const_dnnl_stream_t stream, dnnl_engine_t* engine);
 
-/* Returns at once, as no work is ever pending. */
+/* Waits for an asynchronous thread pool. Other streams never have work pending. */
 dnnl_status_t dnnl_stream_wait(dnnl_stream_t stream);
 
 /* Frees a stream. */
@@ -388,6 +388,9 @@ const dnnl_version_t* dnnl_version(void);
 
 /* 0 is silent, 1 prints executions and refusals to stdout, 2 creations too. */
 dnnl_status_t dnnl_set_verbose(int level);
+
+/* Gives 1 if executions or creations are printed, otherwise 0. */
+dnnl_status_t dnnl_verbose_profiling_enabled(int* enabled);
 
 /* Caps the instruction set of primitive descriptors made afterwards. */
 dnnl_status_t dnnl_set_max_cpu_isa(dnnl_cpu_isa_t isa);

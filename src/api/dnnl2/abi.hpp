@@ -12,7 +12,6 @@ namespace pool::onednn::dnnl2::c {
 
 using MemoryDesc = dnnl_memory_desc_t;
 inline constexpr std::array<int, 2> pooling_kinds = {dnnl_pooling, dnnl_pooling_v2};
-inline constexpr auto last_fpmath_mode = dnnl_fpmath_mode_any;
 // In the order of PostOpEntry::Kind.
 inline constexpr std::array post_op_kinds = {dnnl_eltwise, dnnl_binary, dnnl_sum, dnnl_prelu};
 

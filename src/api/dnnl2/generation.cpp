@@ -11,11 +11,15 @@ namespace {
 #define NAME(name) {dnnl_##name, #name}
 #define SPELLING(layout) #layout,
 
-constexpr const char* layouts[] = {POOL_DNNL2_LAYOUTS(SPELLING)};
+constexpr const char* layouts[] = {
+    POOL_DNNL2_LAYOUTS(SPELLING)
+    // From 2.7. Our header leaves them out, as they would move dnnl_format_tag_last.
+    "Acedb16a", "aBdfec16b", "abdEC64e2c", "abdEC64e4c",
+};
 
 constexpr Name data_types[] = {
     {dnnl_data_type_undef, "undef"}, NAME(f16), NAME(bf16), NAME(f32), NAME(s32), NAME(s8),
-    NAME(u8),
+    NAME(u8), NAME(f64),
 };
 
 constexpr Name format_kinds[] = {
@@ -57,6 +61,7 @@ constexpr Name algorithms[] = {
     NAME(reduction_min), NAME(reduction_sum), NAME(reduction_mul), NAME(reduction_mean),
     NAME(reduction_norm_lp_max), NAME(reduction_norm_lp_sum), NAME(reduction_norm_lp_power_p_max),
     NAME(reduction_norm_lp_power_p_sum), NAME(softmax_accurate), NAME(softmax_log),
+    NAME(eltwise_soft_relu_v2), NAME(eltwise_hardsigmoid),
 };
 // clang-format on
 
@@ -86,7 +91,7 @@ constinit const Generation generation = {
     .major = DNNL_VERSION_MAJOR,
     .minor = DNNL_VERSION_MINOR,
     .patch = DNNL_VERSION_PATCH,
-    .last_data_type = dnnl_u8,
+    .last_data_type = dnnl_f64,
     .pooling_kind = dnnl_pooling,
     .dilated_pooling_kind = dnnl_pooling_v2,
     .post_op_argument = DNNL_ARG_ATTR_MULTIPLE_POST_OP_BASE,

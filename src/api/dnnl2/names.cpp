@@ -35,7 +35,7 @@ const char* dnnl_scratchpad_mode2str(dnnl_scratchpad_mode_t value) {
 const char* dnnl_fpmath_mode2str(dnnl_fpmath_mode_t value) {
   static constexpr Name names[] = {
     NAME(fpmath_mode_strict), NAME(fpmath_mode_bf16), NAME(fpmath_mode_f16),
-    {dnnl_fpmath_mode_any, "any"},
+    {dnnl_fpmath_mode_any, "any"}, NAME(fpmath_mode_tf32),
   };
   return Names{names, "unknown fpmath_mode"}[value];
 }
@@ -45,7 +45,7 @@ const char* dnnl_cpu_isa2str(dnnl_cpu_isa_t value) {
     NAME(cpu_isa_all), NAME(cpu_isa_sse41), NAME(cpu_isa_avx), NAME(cpu_isa_avx2),
     NAME(cpu_isa_avx512_mic), NAME(cpu_isa_avx512_mic_4ops), NAME(cpu_isa_avx512_core),
     NAME(cpu_isa_avx512_core_vnni), NAME(cpu_isa_avx512_core_bf16), NAME(cpu_isa_avx512_core_amx),
-    NAME(cpu_isa_avx2_vnni),
+    NAME(cpu_isa_avx2_vnni), NAME(cpu_isa_avx512_core_fp16),
   };
   return Names{names, "unknown cpu_isa"}[value];
 }

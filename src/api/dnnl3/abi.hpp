@@ -11,7 +11,6 @@
 namespace pool::onednn::dnnl3::c {
 
 using MemoryDesc = dnnl_memory_desc;
-inline constexpr auto last_fpmath_mode = dnnl_fpmath_mode_tf32;
 // In the order of PostOpEntry::Kind.
 inline constexpr std::array post_op_kinds = {dnnl_eltwise, dnnl_binary, dnnl_sum, dnnl_prelu};
 

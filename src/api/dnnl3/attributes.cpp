@@ -6,19 +6,47 @@
 
 namespace {
 
+bool is_among(int value, std::initializer_list<int> values) {
+  return std::ranges::count(values, value) != 0;
+}
+
+bool is_weights(int arg) { return arg >= DNNL_ARG_WEIGHTS && arg <= DNNL_ARG_WEIGHTS + 2; }
+
+void validate_scales(int arg, int mask, int type) {
+  constexpr int one_of_many_sources = 1024;
+  constexpr int depthwise_post_op = 16384;
+  POOL_REQUIRE(
+      is_weights(arg) || (arg > 0 && (arg & one_of_many_sources) != 0) ||
+          is_among(arg, {DNNL_ARG_SRC_1, DNNL_ARG_SRC_2}) ||
+          is_among(arg & ~depthwise_post_op, {DNNL_ARG_SRC, DNNL_ARG_WEIGHTS, DNNL_ARG_DST}),
+      "argument %d cannot have scales", arg);
+  POOL_REQUIRE(is_among(type, {dnnl_f32, dnnl_bf16, dnnl_f16}) ||
+                   (mask != 0 && is_among(type, {dnnl_e8m0, dnnl_f8_e4m3})),
+               "scales with mask %d cannot have type %s", mask, generation.data_types[type]);
+}
+
+void validate_zero_points(int arg, int mask, int group_rank, int type) {
+  const bool is_input = arg == DNNL_ARG_SRC || is_weights(arg);
+  POOL_REQUIRE(is_input || is_among(arg, {DNNL_ARG_SRC_2, DNNL_ARG_DST}),
+               "argument %d cannot have zero points", arg);
+  POOL_REQUIRE(is_input || (type == dnnl_s32 && group_rank == 0),
+               "the zero points of argument %d must be s32, without groups", arg);
+  POOL_REQUIRE(is_among(type, {dnnl_s32, dnnl_s8, dnnl_u8}) ||
+                   (mask != 0 && is_among(type, {dnnl_s4, dnnl_u4})),
+               "zero points with mask %d cannot have type %s", mask, generation.data_types[type]);
+}
+
 template <class Value>
 Quantization<Value> announce(int arg, int mask, int group_rank, const c::Dim* groups,
                              c::DataType type, bool is_on_host) {
-  constexpr int first_of_many_sources = 1024;
-  const bool is_input = (arg >= DNNL_ARG_SRC_0 && arg <= DNNL_ARG_SRC_2) ||
-                        (arg >= DNNL_ARG_WEIGHTS && arg <= DNNL_ARG_WEIGHTS + 2) ||
-                        arg >= first_of_many_sources;
-  POOL_REQUIRE(is_input || arg == DNNL_ARG_DST, "argument %d cannot be quantized", arg);
   POOL_REQUIRE(mask >= 0, "mask is negative");
-  POOL_REQUIRE(group_rank >= 0 && group_rank <= max_rank && (group_rank == 0 || groups != nullptr),
-               "the groups are null or of a bad rank");
-  POOL_REQUIRE(bits_of(generation, type) != 0, "%u is not a data type", type);
-  POOL_REQUIRE(!is_on_host || (mask == 0 && group_rank == 0), "a host scalar cannot vary");
+  POOL_REQUIRE(!is_on_host || mask == 0, "a host scalar cannot vary");
+  if (group_rank != 0) {
+    POOL_REQUIRE(group_rank == 2, "groups have rank %d, which is neither 0 nor 2", group_rank);
+    POOL_REQUIRE(groups != nullptr && groups[0] > 0 && groups[1] > 0,
+                 "group_dims is null or has a size below 1");
+    POOL_REQUIRE(mask != 0, "groups need a mask other than 0");
+  }
   return {.argument = arg,
           .mask = mask,
           .type = static_cast<int>(type),
@@ -52,6 +80,7 @@ c::Status dnnl_primitive_attr_set_scales_v3(c::Attributes* attr, int arg, int ma
     POOL_REQUIRE(
         qmode != dnnl_quantization_mode_undef && qmode <= dnnl_quantization_mode_dynamic_fp,
         "%u is not a quantization mode", qmode);
+    validate_scales(arg, mask, data_type);
     Scales scales = announce<float>(arg, mask, ndims, group_dims, data_type, is_on_host != 0);
     scales.is_elaborate |= qmode != dnnl_quantization_mode_static_sazp;
     set_scales(NEED(attr), std::move(scales));
@@ -73,6 +102,7 @@ c::Status dnnl_primitive_attr_set_zero_points_v2(c::Attributes* attr, int arg, i
                                                  const dnnl_dims_t group_dims,
                                                  c::DataType data_type, int is_on_host) {
   return call([&] {
+    validate_zero_points(arg, mask, ndims, data_type);
     set_zero_points(NEED(attr),
                     announce<int32_t>(arg, mask, ndims, group_dims, data_type, is_on_host != 0));
   });
@@ -165,10 +195,6 @@ c::Status dnnl_primitive_attr_get_dropout_v2(const c::Attributes* attr,
     store_if_asked(use_offset, dropout.uses_offset);
     store_if_asked(use_host_scalars, dropout.uses_host_scalars);
   });
-}
-
-c::Status dnnl_post_ops_clone(c::PostOps** post_ops, const c::PostOps* original) {
-  return call([&] { create(NEED(post_ops), NEED(original)); });
 }
 
 c::Status dnnl_post_ops_append_sum(c::PostOps* post_ops, float scale, int32_t zero_point,

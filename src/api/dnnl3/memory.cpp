@@ -112,7 +112,7 @@ c::Status dnnl_memory_desc_query_v2(const c::MemoryDesc* memory_desc, dnnl_query
   return call([&] {
     POOL_REQUIRE(result != nullptr, "result is null");
     require_first_buffer(index);
-    return query(NEED(memory_desc), what, result) ? dnnl_success : dnnl_unimplemented;
+    return to_public(query(NEED(memory_desc), what, result));
   });
 }
 

@@ -1,6 +1,7 @@
-# From oneDNN's terms to ours, and its verbose lines. Exports nothing, so the preload uses it too.
+# From oneDNN's terms to ours, its streams and verbose lines. Exports nothing, so the preload uses it too.
 add_library(pool_onednn_translation OBJECT
-            attributes.cpp memory_desc.cpp pooling.cpp verbose.cpp verbose_format.cpp
+            attributes.cpp memory_desc.cpp pattern.cpp pooling.cpp stream.cpp team.cpp verbose.cpp
+            verbose_format.cpp verbose_setting.cpp
             ../dnnl2/generation.cpp ../dnnl3/generation.cpp ../mkldnn1/generation.cpp)
 target_include_directories(pool_onednn_translation PUBLIC ${PROJECT_SOURCE_DIR}/include)
 target_link_libraries(pool_onednn_translation PUBLIC pool_cpu)
@@ -23,7 +24,8 @@ endfunction()
 pool_add_generation(mkldnn1 pool exports/before3.cpp ../mkldnn1/exports.cpp)
 pool_add_generation(dnnl2 pool exports/before3.cpp exports/since2.cpp ../dnnl2/exports.cpp)
 pool_add_generation(dnnl3 pool3 exports/since2.cpp
-                    ../dnnl3/attributes.cpp ../dnnl3/blob.cpp ../dnnl3/memory.cpp ../dnnl3/pooling.cpp)
+                    ../dnnl3/attributes.cpp ../dnnl3/blob.cpp ../dnnl3/memory.cpp ../dnnl3/pooling.cpp
+                    ../dnnl3/thread_pool.cpp ../dnnl3/verbose.cpp)
 foreach(library pool pool3)
   target_sources(${library} PRIVATE $<TARGET_OBJECTS:pool_onednn_translation>
                                     $<TARGET_OBJECTS:pool_onednn_objects>)

@@ -25,6 +25,7 @@ constexpr std::pair<std::string_view, Operation> operations[] = {
     {"eltwise_linear", Operation::linear},
     {"eltwise_bounded_relu", Operation::clip},
     {"eltwise_soft_relu", Operation::soft_relu},
+    {"eltwise_soft_relu_v2", Operation::soft_relu},
     {"eltwise_logsigmoid", Operation::soft_relu},
     {"eltwise_logistic", Operation::logistic},
     {"eltwise_exp", Operation::exp},

@@ -1,6 +1,7 @@
 #include "api/onednn/memory.hpp"
 
 #include <algorithm>
+#include <new>
 
 #include "common/error.hpp"
 
@@ -18,8 +19,11 @@ Memory::Memory(const Generation& generation, const MemoryDesc& desc, void* handl
   if (handle != allocate_handle) return;
   allocated_bytes_ = std::max(reported_bytes(generation, desc), reached_bytes(generation, desc));
   if (allocated_bytes_ != 0) {
-    allocation_.reset(::operator new(allocated_bytes_, alignment, std::nothrow));
-    if (!allocation_) fail(Status::out_of_memory, "cannot allocate %zu bytes", allocated_bytes_);
+    static constexpr std::align_val_t alignment{64};
+    void* const block = ::operator new(allocated_bytes_, alignment, std::nothrow);
+    if (block == nullptr)
+      fail(Status::out_of_memory, "cannot allocate %zu bytes", allocated_bytes_);
+    allocation_.reset(block, [](void* owned) { ::operator delete(owned, alignment); });
   }
   data_ = allocation_.get();
 }
@@ -27,7 +31,7 @@ Memory::Memory(const Generation& generation, const MemoryDesc& desc, void* handl
 // As in oneDNN, an allocation lasts as long as the object, so callers may point back at it.
 void Memory::set_data(void* data) {
   POOL_REQUIRE(data != allocate_handle, "only a new memory object can allocate its buffer");
-  POOL_REQUIRE(desc_.format != format_kind::host_scalar, "a host scalar has no buffer to replace");
+  POOL_REQUIRE(!is_host_scalar(), "a host scalar has no buffer to replace");
   data_ = data;
 }
 

@@ -1,10 +1,9 @@
-// The objects that hold data and run work.
+// Memory objects, and the engine that they belong to.
 #pragma once
 
 #include <cstddef>
 #include <cstdint>
 #include <memory>
-#include <new>
 
 #include "api/onednn/memory_desc.hpp"
 
@@ -14,9 +13,6 @@ namespace pool::onednn {
 struct Engine {};
 inline Engine cpu_engine;
 
-// Work is done by the time that it is submitted, so a stream keeps no state.
-struct Stream {};
-
 class Memory {
  public:
   // `handle` is the caller's buffer, null, or (void*)-1 to allocate one.
@@ -25,19 +21,16 @@ class Memory {
   const MemoryDesc& desc() const { return desc_; }
   void* data() const { return data_; }
   void set_data(void* data);
+  bool is_host_scalar() const { return desc_.format == format_kind::host_scalar; }
   // Whether the buffer is our own, so that its size is known.
   bool is_allocated() const { return data_ != nullptr && data_ == allocation_.get(); }
+  const std::shared_ptr<void>& allocation() const { return allocation_; }
   size_t allocated_bytes() const { return allocated_bytes_; }
 
  private:
-  struct Release {
-    void operator()(void* allocation) const { ::operator delete(allocation, alignment); }
-  };
-  static constexpr std::align_val_t alignment{64};
-
   MemoryDesc desc_;
   void* data_;
-  std::unique_ptr<void, Release> allocation_;
+  std::shared_ptr<void> allocation_;
   size_t allocated_bytes_ = 0;
 };
 

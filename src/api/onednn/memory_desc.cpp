@@ -82,6 +82,13 @@ MemoryDesc with_runtime_sizes_as_0(MemoryDesc desc) {
   return desc;
 }
 
+bool fills_in(const MemoryDesc& given, const MemoryDesc& open) {
+  return given.type == open.type && given.rank == open.rank &&
+         std::equal(
+             open.sizes.begin(), open.sizes.begin() + open.rank, given.sizes.begin(),
+             [](int64_t fixed, int64_t size) { return fixed == runtime_size || fixed == size; });
+}
+
 void validate(const Generation& generation, const MemoryDesc& desc, const char* name) {
   POOL_REQUIRE(desc.rank >= 0 && desc.rank <= max_rank, "%s has rank %d, outside 0 to %d", name,
                desc.rank, max_rank);
@@ -214,8 +221,11 @@ DataType computable_type(const MemoryDesc& desc, const char* name) {
   POOL_SUPPORT(!has_runtime_sizes(desc), "%s has run-time sizes or strides", name);
   POOL_SUPPORT(desc.format == format_kind::blocked && desc.extra_flags == 0,
                "%s is not a plain or blocked tensor", name);
+  if (desc.type == data_type::f8_e5m2) return DataType::f8_e5m2;
+  if (desc.type == data_type::f8_e4m3) return DataType::f8_e4m3;
   POOL_SUPPORT(desc.type >= data_type::f16 && desc.type <= data_type::f64,
-               "the type of %s is not one of f64, f32, bf16, f16, s32, s8 and u8", name);
+               "the type of %s is not one of f64, f32, bf16, f16, f8_e5m2, f8_e4m3, s32, s8 and u8",
+               name);
   return types[desc.type - data_type::f16];
 }
 

@@ -59,6 +59,8 @@ int bits_of(const Generation& generation, int type);
 bool has_runtime_sizes(const MemoryDesc& desc);
 // Lets the ordinary checks serve a tensor that is not yet fully known.
 MemoryDesc with_runtime_sizes_as_0(MemoryDesc desc);
+// Whether `given` has the type and rank of `open`, and each size that `open` does not leave open.
+bool fills_in(const MemoryDesc& given, const MemoryDesc& open);
 // One that is not blocked has no strides.
 Layout to_layout(const MemoryDesc& desc);
 // Refuses, as unsupported, types and formats that we cannot compute with.

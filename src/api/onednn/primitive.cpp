@@ -22,12 +22,12 @@ const Memory& find_memory(std::span<const Argument> arguments, int role, const c
 
 // As in oneDNN, the bytes are read by the primitive's descriptor whatever the memory's own says:
 // frameworks rely on that. So only a buffer that we allocated can be found too small.
-void* find_tensor(const Task& task, std::span<const Argument> arguments, int role,
-                  const char* name) {
+void* find_tensor(const Generation& generation, const MemoryDesc& desc,
+                  std::span<const Argument> arguments, int role, const char* name) {
   const Memory& memory = find_memory(arguments, role, name);
-  POOL_REQUIRE(!memory.is_allocated() ||
-                   memory.allocated_bytes() >= reached_bytes(task.generation, task.tensor(role)),
-               "the buffer of argument %d, %s, is too small", role, name);
+  POOL_REQUIRE(
+      !memory.is_allocated() || memory.allocated_bytes() >= reached_bytes(generation, desc),
+      "the buffer of argument %d, %s, is too small", role, name);
   return memory.data();
 }
 
@@ -52,9 +52,9 @@ class PoolingTask final : public Task {
     return task;
   }
 
-  void execute(std::span<const Argument> arguments) const override {
+  void execute(const Execution& execution, std::span<const Argument> arguments) const override {
     const auto data = [&](int role, const char* name) {
-      return find_tensor(*this, arguments, role, name);
+      return find_tensor(generation, tensor(role), arguments, role, name);
     };
     const Problem& problem = plan_.problem();
     std::array<OperandBuffers, max_post_ops> operands;
@@ -73,10 +73,10 @@ class PoolingTask final : public Task {
         operands[step].condition =
             data(operand_role(step, argument::source_2), "a post-op's condition");
     }
-    plan_.execute(buffers);
+    execution.run(plan_, buffers);
   }
 
-  std::string verbose_fields() const override {
+  std::string verbose_fields(std::span<const Argument> /*arguments*/) const override {
     return format_pooling(generation, desc_, tensors, attributes, kernel_name());
   }
 
@@ -95,43 +95,79 @@ class ReorderTask final : public Task {
  public:
   ReorderTask(const Generation& generation, const MemoryDesc& source, const MemoryDesc& destination,
               const Attributes* given)
-      : Task(generation, given,
-             [&] {
-               return Tensors{source, destination, no_tensor};
-             }),
-        plan_(to_reorder(generation, source, destination, attributes)) {}
-
-  const char* kernel_name() const override { return plan_.kernel_name(); }
-
-  void execute(std::span<const Argument> arguments) const override {
-    const auto scales = [&](int key) {
-      return values(attributes.scales, key, generation.scales_argument, arguments, "scales");
-    };
-    const auto zero_points = [&](int key) {
-      return values(attributes.zero_points, key, generation.zero_points_argument, arguments,
-                    "zero points");
-    };
-    plan_.execute({.source = find_tensor(*this, arguments, argument::source, "src"),
-                   .destination = find_tensor(*this, arguments, argument::destination, "dst"),
-                   .source_scales = scales(generation.source_scales_key),
-                   .destination_scales = scales(argument::destination),
-                   .source_zero_points = zero_points(argument::source),
-                   .destination_zero_points = zero_points(argument::destination)});
+      : Task(generation, given, [&] {
+          return Tensors{source, destination, no_tensor};
+        }) {
+    const Reorder reorder = to_reorder(generation, source, destination, attributes);
+    if (!has_runtime_sizes(source) && !has_runtime_sizes(destination)) plan_.emplace(reorder);
   }
 
-  std::string verbose_fields() const override {
-    return format_reorder(generation, tensors, attributes, kernel_name());
+  const char* kernel_name() const override {
+    return plan_ ? plan_->kernel_name() : "libpool:any:reorder";
+  }
+
+  void execute(const Execution& execution, std::span<const Argument> arguments) const override {
+    if (!plan_) return plan_and_execute(execution, arguments);
+    run(execution, *plan_, tensors.source, tensors.destination, arguments);
+  }
+
+  std::string verbose_fields(std::span<const Argument> arguments) const override {
+    const bool shows_actual = generation.verbose.shows_runtime_sizes && !arguments.empty();
+    return format_reorder(
+        generation, tensors, attributes, kernel_name(),
+        shows_actual ? actual(arguments, argument::source, "src") : tensors.source);
   }
 
  private:
+  // As in oneDNN, a tensor with run-time sizes or strides is read by its memory's descriptor.
+  const MemoryDesc& actual(std::span<const Argument> arguments, int role, const char* name) const {
+    if (!has_runtime_sizes(tensor(role))) return tensor(role);
+    const MemoryDesc& given = find_memory(arguments, role, name).desc();
+    POOL_REQUIRE(fills_in(given, tensor(role)),
+                 "argument %d, %s, differs from the primitive's in type, rank or a fixed size",
+                 role, name);
+    return given;
+  }
+
+  [[gnu::noinline]] void plan_and_execute(const Execution& execution,
+                                          std::span<const Argument> arguments) const {
+    const MemoryDesc& source = actual(arguments, argument::source, "src");
+    const MemoryDesc& destination = actual(arguments, argument::destination, "dst");
+    const ReorderPlan plan(to_reorder(generation, source, destination, attributes));
+    run(execution, plan, source, destination, arguments);
+  }
+
+  void run(const Execution& execution, const ReorderPlan& plan, const MemoryDesc& source,
+           const MemoryDesc& destination, std::span<const Argument> arguments) const {
+    const Layout& layout = plan.reorder().source;
+    const auto scales = [&](int key) {
+      return values(attributes.scales, key, generation.scales_argument, layout, arguments,
+                    "scales");
+    };
+    const auto zero_points = [&](int key) {
+      return values(attributes.zero_points, key, generation.zero_points_argument, layout, arguments,
+                    "zero points");
+    };
+    execution.run(
+        plan, ReorderBuffers{
+                  .source = find_tensor(generation, source, arguments, argument::source, "src"),
+                  .destination =
+                      find_tensor(generation, destination, arguments, argument::destination, "dst"),
+                  .source_scales = scales(generation.source_scales_key),
+                  .destination_scales = scales(argument::destination),
+                  .source_zero_points = zero_points(argument::source),
+                  .destination_zero_points = zero_points(argument::destination)});
+  }
+
   template <class Value>
   const Value* values(const std::vector<Quantization<Value>>& entries, int key, int family,
-                      std::span<const Argument> arguments, const char* name) const {
+                      const Layout& layout, std::span<const Argument> arguments,
+                      const char* name) const {
     const Quantization<Value>* entry = find(entries, key);
     if (entry == nullptr) return nullptr;
     if (!entry->is_deferred) return entry->values.data();
     const Memory& memory = find_memory(arguments, family | key, name);
-    const int64_t count = value_count(entry->mask, plan_.reorder().source);
+    const int64_t count = value_count(entry->mask, layout);
     POOL_REQUIRE(
         memory.desc().type == entry->type &&
             static_cast<int64_t>(reached_bytes(generation, memory.desc()) / sizeof(Value)) >= count,
@@ -140,7 +176,7 @@ class ReorderTask final : public Task {
     return static_cast<const Value*>(memory.data());
   }
 
-  ReorderPlan plan_;
+  std::optional<ReorderPlan> plan_;  // empty if sizes or strides come with each execution
 };
 
 }  // namespace
@@ -177,18 +213,23 @@ PrimitiveDesc create_reorder(const Generation& generation, const MemoryDesc& sou
 Primitive::Primitive(const PrimitiveDesc& original) : desc(original) {
   const Task& task = *original.task;
   // The descriptor did all the work, so there is nothing to time.
-  if (is_logged(task.generation, Event::creation))
-    log_primitive(task.generation, Event::creation, task.verbose_fields(), verbose_clock(), 0);
+  if (is_logged(task.generation, Event::creation, task.subject()))
+    log_primitive(task.generation, Event::creation, task.verbose_fields({}), verbose_clock(), 0);
 }
 
-void Primitive::execute(std::span<const Argument> arguments) const {
+void Primitive::execute(const Stream& stream, std::span<const Argument> arguments) const {
   const Task& task = *desc.task;
-  if (!is_logged(task.generation, Event::execution)) return task.execute(arguments);
-  const std::string fields =
-      task.verbose_fields();  // first, as it may fail and nothing is written yet
-  const double start = verbose_clock();
-  task.execute(arguments);
-  log_primitive(task.generation, Event::execution, fields, start, verbose_clock() - start);
+  Execution execution{task.generation, stream, {}};
+  if (stream.defers()) {
+    // The caller may destroy its objects while the job is pending.
+    execution.owners.push_back(desc.task);
+    for (const Argument& argument : arguments) {
+      if (argument.memory != nullptr) execution.owners.push_back(argument.memory->allocation());
+    }
+  }
+  if (is_logged(task.generation, Event::execution, task.subject()))
+    execution.fields = task.verbose_fields(arguments);
+  task.execute(execution, arguments);
 }
 
 }  // namespace pool::onednn

@@ -5,6 +5,7 @@
 #include <span>
 #include <string>
 
+#include "api/onednn/execution.hpp"
 #include "api/onednn/memory.hpp"
 #include "api/onednn/pooling.hpp"
 
@@ -28,10 +29,12 @@ class Task {
   virtual const PoolingDesc* pooling() const { return nullptr; }
   // The same on the next kernel, or null if there is none.
   virtual std::shared_ptr<const Task> next() const { return nullptr; }
-  virtual void execute(std::span<const Argument> arguments) const = 0;
-  virtual std::string verbose_fields() const = 0;
+  virtual void execute(const Execution& execution, std::span<const Argument> arguments) const = 0;
+  // A creation has no arguments.
+  virtual std::string verbose_fields(std::span<const Argument> arguments) const = 0;
 
   bool is_forward() const { return pooling() == nullptr || pooling()->is_forward(); }
+  Subject subject() const { return pooling() != nullptr ? Subject::pooling : Subject::reorder; }
   // no_tensor if it has no such argument.
   const MemoryDesc& tensor(int role) const;
   // `role` is argument::source_1 or source_2.
@@ -71,7 +74,7 @@ struct Iterator {
 // Creating and executing one are the events that verbose lines report.
 struct Primitive {
   explicit Primitive(const PrimitiveDesc& original);
-  void execute(std::span<const Argument> arguments) const;
+  void execute(const Stream& stream, std::span<const Argument> arguments) const;
 
   PrimitiveDesc desc;
 };

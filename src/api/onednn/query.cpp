@@ -39,6 +39,24 @@ bool query_pooling(const PoolingDesc& desc, int what, int index, void* result) {
   }
 }
 
+bool query_desc(const MemoryDesc& desc, int what, void* result) {
+  switch (what) {
+    case rank: return answer(result, desc.rank);
+    case sizes: return answer(result, &desc.sizes);
+    case type: return answer(result, desc.type);
+    case offset: return answer(result, desc.offset);
+    case padded_sizes: return answer(result, &desc.padded_sizes);
+    case padded_offsets: return answer(result, &desc.padded_offsets);
+    case format: return answer(result, desc.format);
+    case strides: return answer(result, &desc.strides);
+    case block_count: return answer(result, desc.block_count);
+    case block_sizes: return answer(result, &desc.block_sizes);
+    case block_axes: return answer(result, &desc.block_axes);
+    case handle_count: return answer(result, 1);
+    default: return false;
+  }
+}
+
 }  // namespace
 
 const MemoryDesc* query_tensor(const Task& task, int what, int index) {
@@ -90,27 +108,12 @@ bool query(const Task& task, int what, int index, void* result) {
   }
 }
 
-bool query(const MemoryDesc& desc, int what, void* result) {
-  POOL_REQUIRE(desc.format == format_kind::blocked ||
-                   (what != strides && (what < block_count || what > block_axes)),
-               "the descriptor has no strides or blocks");
-  switch (what) {
-    case rank: return answer(result, desc.rank);
-    case sizes: return answer(result, &desc.sizes);
-    case type: return answer(result, desc.type);
-    case offset: return answer(result, desc.offset);
-    case padded_sizes: return answer(result, &desc.padded_sizes);
-    case padded_offsets: return answer(result, &desc.padded_offsets);
-    case format: return answer(result, desc.format);
-    case strides: return answer(result, &desc.strides);
-    case block_count: return answer(result, desc.block_count);
-    case block_sizes: return answer(result, &desc.block_sizes);
-    case block_axes: return answer(result, &desc.block_axes);
-    case handle_count: return answer(result, 1);
-    case sparse_encoding:
-    case nonzero_count: fail(Status::invalid, "the descriptor is not sparse");
-    default: return false;
-  }
+Status query(const MemoryDesc& desc, int what, void* result) {
+  const bool needs_strides = what == strides || (what >= block_count && what <= block_axes);
+  if (what == sparse_encoding || what == nonzero_count ||
+      (needs_strides && desc.format != format_kind::blocked))
+    return Status::invalid;
+  return query_desc(desc, what, result) ? Status::success : Status::unsupported;
 }
 
 }  // namespace pool::onednn

@@ -1,5 +1,6 @@
 #include "api/onednn/reorder.hpp"
 
+#include <algorithm>
 #include <cinttypes>
 
 #include "common/arithmetic.hpp"
@@ -21,6 +22,12 @@ int mask_of(const std::vector<Quantization<Value>>& entries, int argument, const
                "there are %zu %s, but the mask calls for %" PRId64, entry->values.size(), name,
                count);
   return mask;
+}
+
+void translate(const MemoryDesc& desc, const char* name, Layout& layout, DataType& type) {
+  if (has_runtime_sizes(desc)) return translate(with_runtime_sizes_as_0(desc), name, layout, type);
+  layout = to_layout(desc);
+  type = computable_type(desc, name);
 }
 
 void translate_quantization(const Generation& generation, const Attributes& attributes,
@@ -64,13 +71,13 @@ Reorder to_reorder(const Generation& generation, const MemoryDesc& source,
     fail(generation.reorder_of_any_is_unsupported ? Status::unsupported : Status::invalid,
          "a reorder's tensors cannot have format `any`");
   }
-  Reorder reorder;
-  reorder.source = to_layout(source);
-  reorder.destination = to_layout(destination);
-  POOL_REQUIRE(source.rank == destination.rank && reorder.source.sizes == reorder.destination.sizes,
+  POOL_REQUIRE(source.rank == destination.rank &&
+                   std::equal(source.sizes.begin(), source.sizes.begin() + source.rank,
+                              destination.sizes.begin()),
                "the source and the destination differ in shape");
-  reorder.source_type = computable_type(source, "the source");
-  reorder.destination_type = computable_type(destination, "the destination");
+  Reorder reorder;
+  translate(source, "the source", reorder.source, reorder.source_type);
+  translate(destination, "the destination", reorder.destination, reorder.destination_type);
 
   require_ordinary(attributes);
   translate_quantization(generation, attributes, reorder);

@@ -9,7 +9,7 @@ namespace pool::onednn {
 // How many scales or zero points a mask calls for.
 int64_t value_count(int mask, const Layout& layout);
 
-// Validates its arguments by oneDNN's rules.
+// Validates its arguments by oneDNN's rules. Run-time sizes and strides become 0.
 Reorder to_reorder(const Generation& generation, const MemoryDesc& source,
                    const MemoryDesc& destination, const Attributes& attributes);
 

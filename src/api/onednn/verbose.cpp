@@ -1,29 +1,21 @@
 #include "api/onednn/verbose.hpp"
 
-#include <strings.h>
-
-#include <algorithm>
 #include <array>
 #include <atomic>
 #include <chrono>
 #include <cstdio>
 #include <cstdlib>
-#include <string_view>
 
 #include "common/error.hpp"
 #include "cpu/isa.hpp"
-#include "cpu/threading.hpp"
 
 namespace pool::onednn {
 namespace {
 
-constexpr unsigned refusals = static_cast<unsigned>(Event::refusal);
-constexpr unsigned executions = refusals | static_cast<unsigned>(Event::execution);
-constexpr unsigned creations = refusals | static_cast<unsigned>(Event::creation);
-constexpr unsigned unread = ~0U;
+constexpr VerboseSetting unread = {.is_read = false};
 
 struct State {
-  std::atomic<unsigned> events = unread;
+  std::atomic<VerboseSetting> setting = unread;
   std::atomic<bool> has_printed_header = false;
 };
 
@@ -40,39 +32,13 @@ const char* first_set(std::initializer_list<const char*> variables) {
   return "";
 }
 
-unsigned events_of_level(long level) {
-  return level <= 0 ? 0 : level == 1 ? executions : executions | creations;
-}
-
-// 3.x also takes a list of words.
-unsigned events_of_words(std::string_view words) {
-  constexpr std::pair<std::string_view, unsigned> meanings[] = {{"all", executions | creations},
-                                                                {"profile", executions | creations},
-                                                                {"2", executions | creations},
-                                                                {"profile_exec", executions},
-                                                                {"1", executions},
-                                                                {"profile_create", creations},
-                                                                {"error", refusals},
-                                                                {"check", refusals},
-                                                                {"dispatch", refusals},
-                                                                {"warn", refusals}};
-  unsigned events = 0;
-  while (!words.empty()) {
-    const std::string_view word = words.substr(0, words.find_first_of(", \t\r"));
-    for (const auto& [name, meaning] : meanings) {
-      if (word.size() == name.size() && strncasecmp(word.data(), name.data(), name.size()) == 0)
-        events |= meaning;
-    }
-    words.remove_prefix(std::min(words.size(), word.size() + 1));
-  }
-  return events;
-}
-
-unsigned events_from_environment(const Generation& generation) {
+// Out of line, as every execution asks whether it is needed.
+[[gnu::noinline]] void read_environment(const Generation& generation) {
   const char* value =
       first_set({generation.verbose.own_variable, "ONEDNN_VERBOSE", "DNNL_VERBOSE"});
-  return events_of_level(std::strtol(value, nullptr, 10)) |
-         (generation.verbose.takes_words ? events_of_words(value) : 0);
+  VerboseSetting expected = unread;
+  state_of(generation)
+      .setting.compare_exchange_strong(expected, parse_verbose_setting(generation.verbose, value));
 }
 
 bool has_timestamps(const Generation& generation) {
@@ -82,7 +48,7 @@ bool has_timestamps(const Generation& generation) {
   return is_asked && generation.verbose.has_timestamps;
 }
 
-void print_header(const Generation& generation) {
+void print_header(const Generation& generation, const Stream& stream) {
   const char* const start = generation.verbose.prefix;
   std::printf("%s,info,%s v%d.%d.%d (commit libpool)\n", start, generation.verbose.product,
               generation.major, generation.minor, generation.patch);
@@ -90,22 +56,23 @@ void print_header(const Generation& generation) {
     std::printf("%s,info,Detected ISA is %s\n", start, isa_name(effective_isa()));
     return;
   }
-  std::printf("%s,info,cpu,runtime:%s,nthr:%d\n", start,
-              own_executor() != nullptr ? "OpenMP" : "sequential", Threads().count());
+  std::printf("%s,info,cpu,runtime:%s,nthr:%d\n", start, stream.runtime_name(), stream.size());
   std::printf("%s,info,cpu,isa:%s\n", start, isa_name(effective_isa()));
   std::printf("%s,info,gpu,runtime:none\n", start);
   std::printf(
       "%s,%s:%soperation,engine,primitive,implementation,prop_kind,memory_descriptors,attributes,"
       "auxiliary,problem_desc,exec_time\n",
       start, generation.verbose.template_label, has_timestamps(generation) ? "timestamp," : "");
+  if (state_of(generation).setting.load().has_bad_filter)
+    std::printf("%s,common,error,the filter is not understood, so it is not applied\n", start);
 }
 
 // Keeps the lines of different threads apart, and the header first.
 class Line {
  public:
-  Line(const Generation& generation, double time) {
+  Line(const Generation& generation, const Stream& stream, double time) {
     flockfile(stdout);
-    if (!state_of(generation).has_printed_header.exchange(true)) print_header(generation);
+    if (!state_of(generation).has_printed_header.exchange(true)) print_header(generation, stream);
     std::printf("%s,", generation.verbose.prefix);
     if (has_timestamps(generation)) std::printf("%f,", time);
     std::printf("%s", generation.verbose.component);
@@ -120,16 +87,21 @@ class Line {
 
 }  // namespace
 
-bool is_logged(const Generation& generation, Event event) {
-  std::atomic<unsigned>& events = state_of(generation).events;
-  if (unsigned expected = unread; events == unread)
-    events.compare_exchange_strong(expected, events_from_environment(generation));
-  return (events & static_cast<unsigned>(event)) != 0;
+bool is_logged(const Generation& generation, Event event, Subject subject) {
+  const std::atomic<VerboseSetting>& stored = state_of(generation).setting;
+  if (!stored.load().is_read) read_environment(generation);
+  const VerboseSetting setting = stored;
+  return (setting.events & static_cast<int>(event)) != 0 &&
+         (event == Event::refusal || (setting.subjects & static_cast<int>(subject)) != 0);
 }
 
+// As in oneDNN, a filter stays if it has been read.
 void set_verbose_level(const Generation& generation, int level) {
   POOL_REQUIRE(level >= 0 && level <= 2, "level is %d, outside 0 to 2", level);
-  state_of(generation).events = events_of_level(level);
+  VerboseSetting setting = state_of(generation).setting;
+  setting.events = events_of_level(level);
+  setting.is_read = true;
+  state_of(generation).setting = setting;
 }
 
 double verbose_clock() {
@@ -139,16 +111,17 @@ double verbose_clock() {
 }
 
 void log_primitive(const Generation& generation, Event event, const std::string& fields,
-                   double start, double duration) {
+                   double start, double duration, const Stream& stream) {
   const char* const creation = generation.verbose.creation;
-  const Line line(generation, start);
+  const Line line(generation, stream, start);
   std::printf("%s,cpu,%s,%g\n", event == Event::execution ? "exec" : creation, fields.c_str(),
               duration);
 }
 
-void log_refusal(const Generation& generation, const char* function, const char* reason) noexcept {
+void log_refusal(const Generation& generation, const char* function, const char* reason,
+                 const Stream& stream) noexcept {
   if (!is_logged(generation, Event::refusal)) return;
-  const Line line(generation, verbose_clock());
+  const Line line(generation, stream, verbose_clock());
   std::printf("error,%s,%s\n", function, reason);
 }
 

@@ -157,10 +157,12 @@ std::string format_layout(const Generation& generation, const MemoryDesc& desc, 
                            layout.padded_sizes != layout.sizes ? "p" : "",
                            layout.padded_offsets != Dims{} ? "o" : "",
                            layout.offset != 0 ? "0" : "", generation.format_kinds[desc.format]);
-  if (is_blocked) text += spelling_of(layout);
+  const bool is_open = has_runtime_sizes(desc);
+  const bool has_open_strides = std::ranges::count(layout.strides, runtime_size) != 0;
+  if (is_blocked) text += has_open_strides ? "*" : spelling_of(layout);
   if (generation.verbose.shows_any_and_strides) {
     text += ':';
-    if (is_blocked && layout.extent() != layout.padded_element_count())
+    if (is_blocked && !is_open && layout.extent() != layout.padded_element_count())
       text += format_dims(layout.strides, layout.rank);
   }
   return text + print(":f%" PRIx64, desc.extra_flags);
@@ -183,12 +185,18 @@ std::string format_pooling(const Generation& generation, const PoolingDesc& desc
 }
 
 std::string format_reorder(const Generation& generation, const Tensors& tensors,
-                           const Attributes& attributes, const char* kernel) {
+                           const Attributes& attributes, const char* kernel,
+                           const MemoryDesc& shape) {
   std::string text = print("reorder,%s,undef,", kernel) +
                      format_tensor(generation, "src", tensors.source, no_tensor);
   join(text, ' ', format_tensor(generation, "dst", tensors.destination, no_tensor));
   join(text, ',', format_attributes(generation, attributes));
-  return text + generation.verbose.reorder_auxiliary + ',' + format_sizes(tensors.source);
+  int open_axes = 0;
+  for (int axis = 0; axis < tensors.source.rank; ++axis)
+    open_axes |= tensors.source.sizes[axis] == runtime_size ? 1 << axis : 0;
+  if (open_axes != 0 && generation.verbose.shows_runtime_sizes)
+    text += print("runtime-dim-mask:%d", open_axes);
+  return text + generation.verbose.reorder_auxiliary + ',' + format_sizes(shape);
 }
 
 }  // namespace pool::onednn

@@ -7,6 +7,7 @@
 #include <cstdlib>
 #include <cstring>
 #include <new>
+#include <utility>
 
 namespace pool::preload {
 namespace {
@@ -22,7 +23,8 @@ struct Version {
   unsigned cpu_runtime;
   unsigned gpu_runtime;
 };
-enum Runtime : unsigned { sequential = 1, open_mp = 2, tbb = 4 };
+enum Runtime : unsigned { sequential = 1, open_mp = 2, tbb = 4, thread_pool = 8 };
+constexpr std::pair first_with_ordered_pools = {3, 11};
 
 bool is_switched_off() {
   const char* value = std::getenv("POOL_PRELOAD");
@@ -57,9 +59,16 @@ bool bind_open_mp(RealLibrary& library, void* handle) {
   return library.open_mp.has_value();
 }
 
-// False for a thread pool or SYCL, whose streams may hold work that has not finished.
+bool bind_thread_pool(RealLibrary& library, void* handle) {
+  // A pool takes a std::function, so the library must have been built with libstdc++, as we are.
+  return dlsym(handle, "_ZSt25__throw_bad_function_callv") != nullptr &&
+         bind(library.get_thread_pool, handle, "dnnl_threadpool_interop_stream_get_threadpool");
+}
+
+// False for SYCL, whose streams may hold work that has not finished.
 bool bind_threads(RealLibrary& library, void* handle, unsigned runtime) {
   if (runtime == sequential) return true;
+  if (runtime == thread_pool) return bind_thread_pool(library, handle);
   if (runtime != open_mp && runtime != tbb) return false;
   // In the order in which the loader searched for the library itself.
   if (bind_open_mp(library, RTLD_DEFAULT) || bind_open_mp(library, handle)) return true;
@@ -67,7 +76,8 @@ bool bind_threads(RealLibrary& library, void* handle, unsigned runtime) {
   return system_runtime != nullptr && bind_open_mp(library, system_runtime);
 }
 
-bool bind_queries(RealLibrary& library, void* handle, const onednn::Generation& generation) {
+bool bind_queries(RealLibrary& library, void* handle) {
+  const onednn::Generation& generation = library.generation;
   constexpr const char* eltwise_name = "dnnl_post_ops_get_params_eltwise";
   return bind(library.get_primitive_desc, handle, "dnnl_primitive_get_primitive_desc") &&
          bind(library.query, handle, "dnnl_primitive_desc_query") &&
@@ -94,11 +104,12 @@ RealLibrary inspect(void* execute) {
   // Older versions have a shorter struct, and libpool needs no help.
   if ((version.major != 2 && version.major != 3) || std::strcmp(version.hash, "libpool") == 0)
     return library;
-  const onednn::Generation& generation =
-      version.major == 2 ? onednn::dnnl2::generation : onednn::dnnl3::generation;
-  if (bind_queries(library, handle, generation) &&
-      bind_threads(library, handle, version.cpu_runtime))
-    library.generation = &generation;
+  library.generation = version.major == 2 ? onednn::dnnl2::generation : onednn::dnnl3::generation;
+  library.generation.minor = version.minor;
+  library.generation.patch = version.patch;
+  library.pool_keeps_order = std::pair(version.major, version.minor) >= first_with_ordered_pools;
+  library.is_served =
+      bind_queries(library, handle) && bind_threads(library, handle, version.cpu_runtime);
   return library;
 }
 

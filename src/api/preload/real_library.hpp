@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "api/onednn/generation.hpp"
+#include "api/onednn/stream.hpp"
 #include "cpu/open_mp.hpp"
 
 namespace pool::preload {
@@ -18,9 +19,13 @@ struct Argument {
 struct RealLibrary {
   int (*execute)(const void* primitive, void* stream, int count, const Argument* arguments);
 
-  // Null if we take nothing from this library. The rest is then not to be used.
-  const onednn::Generation* generation;
-  std::optional<OpenMp> open_mp;  // the runtime that it uses, unless it is sequential
+  // Whether we take pooling from it. If not, the rest is not to be used.
+  bool is_served;
+  onednn::Generation generation;  // with the library's own version
+  std::optional<OpenMp> open_mp;  // the runtime that it uses, unless it is sequential or has a pool
+  // Null unless it is built for a thread pool.
+  int (*get_thread_pool)(void* stream, onednn::ThreadPool** pool);
+  bool pool_keeps_order;
 
   int (*get_primitive_desc)(const void* primitive, const void** descriptor);
   int (*query)(const void* descriptor, int what, int index, void* result);

@@ -21,7 +21,7 @@ void check(int status) { POOL_SUPPORT(status == 0, "oneDNN refused a query"); }
 struct Reader {
   const RealLibrary& library;
   const void* descriptor;
-  const onednn::Generation& generation = *library.generation;
+  const onednn::Generation& generation = library.generation;
 
   template <class Answer>
   Answer ask(Query what, int index = 0) const {
@@ -146,7 +146,7 @@ const void* cpu_pooling_descriptor(const RealLibrary& library, const void* primi
   int kind = 0;
   if (library.get_primitive_desc(primitive, &descriptor) != 0 || !ask(Query::primitive_kind, &kind))
     return nullptr;
-  const onednn::Generation& generation = *library.generation;
+  const onednn::Generation& generation = library.generation;
   if (kind != generation.pooling_kind && kind != generation.dilated_pooling_kind) return nullptr;
   const void* engine = nullptr;
   const bool is_on_cpu = ask(Query::engine, &engine) &&

@@ -83,6 +83,10 @@ void ReorderPlan::execute(const ReorderBuffers& buffers, const Threads& threads)
   });
 }
 
+void ReorderPlan::check(const ReorderBuffers& buffers) const {
+  if (reorder_.source.element_count() != 0) check_buffers(reorder_, buffers);
+}
+
 const char* ReorderPlan::kernel_name() const {
   return dense_ ? dense_->kernel_name() : scalar_name;
 }

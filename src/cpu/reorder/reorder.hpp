@@ -55,6 +55,8 @@ class ReorderPlan {
   // Refuses null buffers and overlap as Plan does, but allows working in place where both sides
   // have the same address, layout and element size.
   void execute(const ReorderBuffers& buffers, const Threads& threads = {}) const;
+  // Refuses what execute() would, for callers who execute later.
+  void check(const ReorderBuffers& buffers) const;
 
   const Reorder& reorder() const { return reorder_; }
   const char* kernel_name() const;  // libpool:<isa>:<kernel>

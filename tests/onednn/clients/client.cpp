@@ -71,6 +71,15 @@ struct Client {
     require(false, "a wrong size was accepted");
   }
 
+#if DNNL_VERSION_MAJOR == 3
+  // The header finds these answers by queries that fail.
+  void probe() const {
+    require(source.get_nnz() == 0 && source.get_sparse_encoding() == memory::sparse_encoding::undef,
+            "sparse");
+    require(memory::desc({2, 2}, f32, Tag::any).get_strides().empty(), "strides of `any`");
+  }
+#endif
+
   void train() {
     std::vector<float> values(12);
     std::iota(values.begin(), values.end(), 1.0F);
@@ -106,6 +115,9 @@ int main() try {
   Client client;
   client.train();
   client.check_refusal();
+#if DNNL_VERSION_MAJOR == 3
+  client.probe();
+#endif
   return 0;
 } catch (const std::exception& error) {
   std::fprintf(stderr, "failed: %s\n", error.what());

@@ -12,7 +12,7 @@ using Dims = std::array<int64_t, 12>;
 using Sizes = std::vector<int64_t>;
 
 enum Status : int { success, out_of_memory, invalid, unimplemented, no_more_implementations };
-enum Type : int { no_type, f16, bf16, f32, s32, s8, u8, f64, s4 = 11 };
+enum Type : int { no_type, f16, bf16, f32, s32, s8, u8, f64, f8_e5m2 = 9, f8_e4m3, s4 };
 enum Format : int { no_format, any_format, blocked };
 enum Pass : int { training = 64, inference = 96, backward = 160 };
 enum Algorithm : int { max = 0x1ff, mean_with_padding = 0x2ff, mean_without_padding = 0x3ff };

@@ -16,6 +16,8 @@ constexpr size_t slack_bytes = 1024;
 DataType element_type(Type type) {
   constexpr std::array types = {DataType::u8,  DataType::f16, DataType::bf16, DataType::f32,
                                 DataType::s32, DataType::s8,  DataType::u8,   DataType::f64};
+  if (type == f8_e5m2 || type == f8_e4m3)
+    return type == f8_e5m2 ? DataType::f8_e5m2 : DataType::f8_e4m3;
   return types.at(type);
 }
 

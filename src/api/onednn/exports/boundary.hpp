@@ -91,6 +91,17 @@ void store_if_asked(Public* result, Value value) {
   if (result != nullptr) *result = static_cast<Public>(value);
 }
 
+inline c::Status to_public(Status status) {
+  switch (status) {
+    case Status::success: return API(success);
+    case Status::invalid: return API(invalid_arguments);
+    case Status::unsupported: return API(unimplemented);
+    case Status::out_of_memory: return API(out_of_memory);
+    case Status::internal: break;
+  }
+  return API(runtime_error);
+}
+
 // Runs the body of an exported call. If the body returns a status, that is the call's.
 template <class Body>
 c::Status call(const Body& body, const char* function = __builtin_FUNCTION()) noexcept {
@@ -102,15 +113,9 @@ c::Status call(const Body& body, const char* function = __builtin_FUNCTION()) no
       result = body();
     }
   };
-  switch (guarded(
-      run, [&](const Error& error) { log_refusal(generation, function, error.message.data()); })) {
-    case Status::success: return result;
-    case Status::invalid: return API(invalid_arguments);
-    case Status::unsupported: return API(unimplemented);
-    case Status::out_of_memory: return API(out_of_memory);
-    case Status::internal: break;
-  }
-  return API(runtime_error);
+  const Status status = guarded(
+      run, [&](const Error& error) { log_refusal(generation, function, error.message.data()); });
+  return status == Status::success ? result : to_public(status);
 }
 
 inline c::Status not_offered(const char* feature, const char* function = __builtin_FUNCTION()) {

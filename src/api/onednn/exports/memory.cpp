@@ -33,13 +33,16 @@ c::Status API(memory_get_memory_desc)(const c::Memory* memory, const c::MemoryDe
 
 c::Status API(memory_get_engine)(const c::Memory* memory, c::Engine** engine) {
   return call([&] {
-    NEED(memory);
-    lend(NEED(engine), cpu_engine);
+    NEED(engine) = wrap<c::Engine>(NEED(memory).is_host_scalar() ? nullptr : &cpu_engine);
   });
 }
 
 c::Status API(memory_get_data_handle)(const c::Memory* memory, void** handle) {
-  return call([&] { NEED(handle) = memory != nullptr ? unwrap(memory)->data() : nullptr; });
+  return call([&] {
+    POOL_REQUIRE(memory == nullptr || !unwrap(memory)->is_host_scalar(),
+                 "a host scalar has no buffer to give");
+    NEED(handle) = memory != nullptr ? unwrap(memory)->data() : nullptr;
+  });
 }
 
 c::Status API(memory_set_data_handle)(c::Memory* memory, void* handle) {

@@ -63,10 +63,9 @@ c::Status API(primitive_create)(c::Primitive** primitive, const c::PrimitiveDesc
 c::Status API(primitive_execute)(const c::Primitive* primitive, c::Stream* stream, int nargs,
                                  const API(exec_arg_t) * args) {
   return call([&] {
-    NEED(stream);
     POOL_REQUIRE(nargs > 0 && nargs <= max_arguments, "nargs is %d, outside 1 to %d", nargs,
                  max_arguments);
-    NEED(primitive).execute({&NEED(args), static_cast<size_t>(nargs)});
+    NEED(primitive).execute(NEED(stream), {&NEED(args), static_cast<size_t>(nargs)});
   });
 }
 

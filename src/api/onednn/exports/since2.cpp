@@ -14,7 +14,7 @@ std::atomic<dnnl_cpu_isa_hints_t> isa_hints = dnnl_cpu_isa_no_hints;
 std::atomic<dnnl_fpmath_mode_t> default_fpmath = dnnl_fpmath_mode_strict;
 
 dnnl_fpmath_mode_t checked(dnnl_fpmath_mode_t mode) {
-  POOL_REQUIRE(mode <= c::last_fpmath_mode, "%u is not an fpmath mode", mode);
+  POOL_REQUIRE(mode <= dnnl_fpmath_mode_tf32, "%u is not an fpmath mode", mode);
   return mode;
 }
 
@@ -67,6 +67,10 @@ c::Status dnnl_primitive_attr_set_fpmath_mode(c::Attributes* attr, dnnl_fpmath_m
     NEED(attr).modes.fpmath = checked(mode);
     NEED(attr).modes.fpmath_applies_to_integers = false;
   });
+}
+
+c::Status dnnl_post_ops_clone(c::PostOps** post_ops, const c::PostOps* original) {
+  return call([&] { create(NEED(post_ops), NEED(original)); });
 }
 
 c::Status dnnl_post_ops_append_binary(c::PostOps* post_ops, c::Algorithm alg_kind,
