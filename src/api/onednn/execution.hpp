@@ -37,7 +37,8 @@ struct Execution {
 
   // Out of line, so that other streams do not pay for the copies in its stack frame.
   template <class AnyPlan, class AnyBuffers>
-  [[gnu::noinline]] void run_later(const AnyPlan& plan, const AnyBuffers& buffers) const {
+  [[gnu::noinline, gnu::cold]] void run_later(const AnyPlan& plan,
+                                              const AnyBuffers& buffers) const {
     plan.check(buffers);
     std::vector<OperandBuffers> operands;
     if constexpr (std::is_same_v<AnyPlan, Plan>)

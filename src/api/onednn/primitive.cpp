@@ -129,6 +129,7 @@ class ReorderTask final : public Task {
     return given;
   }
 
+  // Out of line, so that other reorders do not pay for its stack frame.
   [[gnu::noinline]] void plan_and_execute(const Execution& execution,
                                           std::span<const Argument> arguments) const {
     const MemoryDesc& source = actual(arguments, argument::source, "src");
