@@ -239,7 +239,8 @@ TEST_F(Execution, MemoryMustFillInRuntimeSizes) {
   for (const Desc* bad : {tensor({1, 3}, dnnl_ab), tensor({2, 4}, dnnl_ab), tensor({6}, dnnl_a),
                           tensor({2, 3}, dnnl_ab, dnnl_s32)})
     EXPECT_INVALID(status_from(bad));
-  EXPECT_INVALID(execute(desc, {{DNNL_ARG_FROM, memory(source)}, {DNNL_ARG_TO, memory(source)}}));
+  const Desc* wider = tensor({2, 4}, dnnl_ab);
+  EXPECT_INVALID(execute(desc, {{DNNL_ARG_FROM, memory(wider)}, {DNNL_ARG_TO, memory(wider)}}));
   EXPECT_EQ(output[0], 5);
   EXPECT_OK(status_from(good));
   EXPECT_EQ(output[0], 0);
