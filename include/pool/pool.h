@@ -11,6 +11,8 @@
  * Errors    A call that fails returns a status other than POOL_SUCCESS and has written nothing.
  *           pool_last_error says why.
  * Threads   Every function may be called from any number of threads at once.
+ * Stack     A call needs up to 160 KB of stack on each thread that works on it. With less, it
+ *           succeeds or faults at the stack's guard page.
  */
 #ifndef POOL_POOL_H
 #define POOL_POOL_H

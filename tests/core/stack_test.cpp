@@ -13,7 +13,7 @@
 namespace pool::test {
 namespace {
 
-constexpr int64_t stated_bytes = 128 << 10;
+constexpr int64_t stated_bytes = 160 << 10;
 // A front end's frames hold a problem and a plan.
 constexpr int64_t front_end_bytes = 8 << 10;
 

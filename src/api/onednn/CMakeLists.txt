@@ -5,6 +5,7 @@ add_library(pool_onednn_translation OBJECT
             ../dnnl2/generation.cpp ../dnnl3/generation.cpp ../mkldnn1/generation.cpp)
 target_include_directories(pool_onednn_translation PUBLIC ${PROJECT_SOURCE_DIR}/include)
 target_link_libraries(pool_onednn_translation PUBLIC pool_cpu)
+target_compile_options(pool_onednn_translation PRIVATE $<$<CONFIG:Release>:-Os>)
 # These run only for verbose lines, where size matters more than speed.
 set_source_files_properties(pattern.cpp verbose_format.cpp verbose_setting.cpp
                             PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-Os>)

@@ -5,7 +5,7 @@
 
 namespace pool {
 
-// With the passes' own states, this keeps a thread's stack under 80 KB.
+// With the passes' own states, this must stay within the stack that pool.h states.
 inline constexpr int64_t scratch_bytes = 48 << 10;
 // Enough for 201x201 and 31x31x31 windows of a few channels, with halos of less than their tiles.
 inline constexpr int64_t large_scratch_bytes = 2 << 20;

@@ -296,7 +296,10 @@ void spread_short(const Area& area) {
 template <Reducer R, Role Which>
 struct Entry {
   static constexpr AreaFunction function() {
-    if constexpr (Which == Role::whole && spreads(R) && (isa != Isa::sse42 || is_main(R)))
+    // Only oneDNN's workspace holds bytes, and oneDNN itself pools no f64 on a CPU.
+    constexpr bool is_unused = R.reading == Reading::matching_u8 && R.work == DataType::f64;
+    if constexpr (Which == Role::whole && spreads(R) && !is_unused &&
+                  (isa != Isa::sse42 || is_main(R)))
       return spread_short<R>;
     else
       return nullptr;
