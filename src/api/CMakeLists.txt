@@ -7,9 +7,7 @@ function(pool_add_library name)
   if(NOT SKBUILD) # wheels hold no symbolic links
     set_target_properties(${name} PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
   endif()
-  # -Bsymbolic keeps a real oneDNN in the same process from capturing our own calls.
-  target_link_options(${name} PRIVATE LINKER:-Bsymbolic
-                      LINKER:--version-script=${PROJECT_SOURCE_DIR}/src/api/exports.map)
+  target_link_options(${name} PRIVATE ${pool_link_options})
 endfunction()
 
 pool_add_library(pool)
@@ -37,5 +35,7 @@ pool_add_drop_in(mkldnn1 pool)
 
 add_subdirectory(native)
 add_subdirectory(onednn)
-add_subdirectory(preload)
-add_subdirectory(torch)
+if(pool_has_plug_ins)
+  add_subdirectory(preload)
+  add_subdirectory(torch)
+endif()

@@ -17,6 +17,7 @@ const char* variable(const char* name, const char* otherwise) {
   return value != nullptr && *value != '\0' ? value : otherwise;
 }
 
+#ifndef _WIN32
 const std::string* crash_text = nullptr;
 struct sigaction usual_action;
 
@@ -33,6 +34,7 @@ void give_up(int /*signal*/) {
   print_crash_text(SIGSEGV);
   std::abort();
 }
+#endif
 
 }  // namespace
 
@@ -52,6 +54,10 @@ std::vector<Isa> available_isas() {
   return isas;
 }
 
+#ifdef _WIN32  // which has neither sigaction nor alarm
+CrashNote::CrashNote(std::string text) : text_(std::move(text) + "\n") {}
+CrashNote::~CrashNote() = default;
+#else
 CrashNote::CrashNote(std::string text) : text_(std::move(text) + "\n") {
   crash_text = &text_;
   struct sigaction action = {};
@@ -65,5 +71,6 @@ CrashNote::~CrashNote() {
   alarm(0);
   sigaction(SIGSEGV, &usual_action, nullptr);
 }
+#endif
 
 }  // namespace pool::test

@@ -7,8 +7,8 @@ namespace {
 thread_local bool allocations_fail = false;
 }
 
-void* real_new(size_t bytes) asm("__real__Znwm");
-void* wrapped_new(size_t bytes) asm("__wrap__Znwm");
+void* real_new(size_t bytes) asm("__real_" OPERATOR_NEW);
+void* wrapped_new(size_t bytes) asm("__wrap_" OPERATOR_NEW);
 void* wrapped_new(size_t bytes) {
   if (allocations_fail) throw std::bad_alloc();
   return real_new(bytes);

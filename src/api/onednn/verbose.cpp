@@ -11,6 +11,7 @@
 #include <string_view>
 
 #include "common/error.hpp"
+#include "common/system.hpp"
 #include "cpu/isa.hpp"
 #include "cpu/threading.hpp"
 
@@ -111,7 +112,7 @@ void print_header(const Generation& generation) {
 class Line {
  public:
   Line(const Generation& generation, double time) {
-    flockfile(stdout);
+    lock_file(stdout);
     if (!state_of(generation).has_printed_header.exchange(true)) print_header(generation);
     std::printf("%s,", prefix(generation));
     if (has_timestamps(generation)) std::printf("%f,", time);
@@ -121,7 +122,7 @@ class Line {
   Line& operator=(const Line&) = delete;
   ~Line() {
     std::fflush(stdout);
-    funlockfile(stdout);
+    unlock_file(stdout);
   }
 };
 

@@ -3,7 +3,7 @@ set(pool_flags_avx2 -mavx2 -mfma -mf16c -mbmi -mbmi2)
 set(pool_flags_avx512 ${pool_flags_avx2} -mavx512f -mavx512bw -mavx512dq -mavx512vl)
 # Highway marks its functions +crypto, and GCC inlines them only into code that has it too. No such
 # instruction is used.
-set(pool_flags_neon -march=armv8-a+crypto)
+set(pool_flags_neon ${pool_arm_crypto_flag})
 
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64)$")
   set(available avx2 avx512 sse42)

@@ -4,6 +4,7 @@
 
 #include "api/onednn/exports/boundary.hpp"
 #include "cpu/isa.hpp"
+#include "cpu/threading.hpp"
 
 namespace pool::onednn::POOL_GENERATION {
 namespace {
@@ -35,7 +36,7 @@ int default_fpmath_mode() { return default_fpmath; }
 extern "C" {
 
 const dnnl_version_t* dnnl_version() {
-  static constexpr dnnl_version_t version = {
+  static const dnnl_version_t version = {
       DNNL_VERSION_MAJOR,
       DNNL_VERSION_MINOR,
       DNNL_VERSION_PATCH,
