@@ -7,9 +7,7 @@ function(pool_add_library name)
   if(NOT SKBUILD) # wheels hold no symbolic links
     set_target_properties(${name} PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
   endif()
-  # -Bsymbolic keeps a real oneDNN in the same process from capturing our own calls.
-  target_link_options(${name} PRIVATE LINKER:-Bsymbolic
-                      LINKER:--version-script=${PROJECT_SOURCE_DIR}/src/api/exports.map)
+  target_link_options(${name} PRIVATE ${pool_link_options})
 endfunction()
 
 pool_add_library(pool)
@@ -40,5 +38,7 @@ add_compile_options($<$<CONFIG:Release>:-O2>)
 
 add_subdirectory(native)
 add_subdirectory(onednn)
-add_subdirectory(preload)
-add_subdirectory(torch)
+if(pool_has_plug_ins)
+  add_subdirectory(preload)
+  add_subdirectory(torch)
+endif()

@@ -5,7 +5,9 @@ target_sources(native_tests PRIVATE callers_pool_test.cpp execution_arguments_te
                norms_test.cpp parts_test.cpp skipped_nan_test.cpp tensorflow_test.cpp types_test.cpp
                workloads.cpp)
 target_link_libraries(native_tests PRIVATE pool_native_api pool_core)
-target_link_options(native_tests PRIVATE LINKER:--wrap=_Znwm)
+set(operator_new _Znw$<IF:$<PLATFORM_ID:Windows>,y,m>) # size_t is mangled as long long or as long
+target_link_options(native_tests PRIVATE LINKER:--wrap=${operator_new})
+set_source_files_properties(allocation_test.cpp PROPERTIES COMPILE_DEFINITIONS OPERATOR_NEW="${operator_new}")
 
 pool_add_test(cpp_header_tests cpp_header_test.cpp)
 target_link_libraries(cpp_header_tests PRIVATE pool::native)

@@ -7,6 +7,7 @@
 #include <cstdlib>
 
 #include "common/error.hpp"
+#include "common/system.hpp"
 #include "cpu/isa.hpp"
 
 namespace pool::onednn {
@@ -71,7 +72,7 @@ void print_header(const Generation& generation, const Stream& stream) {
 class Line {
  public:
   Line(const Generation& generation, const Stream& stream, double time) {
-    flockfile(stdout);
+    lock_file(stdout);
     if (!state_of(generation).has_printed_header.exchange(true)) print_header(generation, stream);
     std::printf("%s,", generation.verbose.prefix);
     if (has_timestamps(generation)) std::printf("%f,", time);
@@ -81,7 +82,7 @@ class Line {
   Line& operator=(const Line&) = delete;
   ~Line() {
     std::fflush(stdout);
-    funlockfile(stdout);
+    unlock_file(stdout);
   }
 };
 
