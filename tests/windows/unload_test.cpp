@@ -2,8 +2,6 @@
 #include <gtest/gtest.h>
 #include <windows.h>
 
-#include <thread>
-
 #include "guest/job.hpp"
 
 namespace pool::test {
@@ -22,7 +20,7 @@ void use_and_unload(const char* name) {
 
 TEST(Unloading, LeavesOpenMpsThreadsTheirCode) {
   for (const char* name : {"libpool.dll", "libpool3.dll", "libpool_native.dll"}) {
-    std::thread(use_and_unload, name).join();
+    use_and_unload(name);
   }
 }
 
