@@ -7,7 +7,8 @@ option(POOL_OPENMP "Thread with OpenMP" ${pool_has_openmp})
 option(POOL_BUILD_TOOLS "Build benchdnn-lite and the examples" ${PROJECT_IS_TOP_LEVEL})
 option(POOL_INSTALL "Generate the rules for cmake --install" ${PROJECT_IS_TOP_LEVEL})
 option(POOL_FUZZ "Instrument everything for the libFuzzer targets; needs Clang" OFF)
-option(POOL_INSTRUMENTED "Leave the kernels unoptimised, for sanitizers and coverage" ${POOL_FUZZ})
+set(POOL_INSTRUMENTED ${POOL_FUZZ} CACHE STRING
+    "For sanitizers and coverage: ON leaves the kernels unoptimised, and SAMPLE compiles only some")
 include(GNUInstallDirs)
 
 if(PROJECT_IS_TOP_LEVEL)

@@ -105,12 +105,36 @@ TEST(Arguments, BadDescriptorsAndInputsAreRefusedByEveryCall) {
 TEST(Arguments, TensorsMustSuitTheOperation) {
   const Flaw flaws[] = {
       {"rank", [](Call& c) { c.output.rank = 3; }},
-      {"width of 2", [](Call& c) { c.output.shape[3] = 3; }},
+      {"output must have a width of 2", [](Call& c) { c.output.shape[3] = 3; }},
+      {"input must have a width of 2",
+       [](Call& c) { c.reverse(POOL_BACKWARD), c.input.shape[3] = 3; }},
       {"channels", [](Call& c) { c.output.shape[1] = 1; }},
       {"overlap", [](Call& c) { c.output.layout = POOL_LAYOUT_CUSTOM; }},
       {"scale", [](Call& c) { c.input.scale = 2; }},
       {"scale", [](Call& c) { c.input.data_type = POOL_U8, c.input.scale = NAN; }},
       {"power", [](Call& c) { c.desc.reduction = POOL_LP; }},
+      {"power", [](Call& c) { c.desc.reduction = POOL_LP, c.desc.power = -2; }},
+      {"power", [](Call& c) { c.desc.reduction = POOL_LP, c.desc.power = NAN; }},
+      {"cannot skip NaN",
+       [](Call& c) {
+         c.desc.reduction = POOL_ROOT_MEAN_SQUARE, c.desc.nan_rule = POOL_NAN_SKIP_IN_SUMS_TOO;
+       },
+       POOL_UNSUPPORTED},
+      {"skips NaN has no gradient",
+       [](Call& c) {
+         c.reverse(POOL_BACKWARD);
+         c.desc.reduction = POOL_SUM, c.desc.indices = POOL_INDICES_NONE;
+         c.desc.nan_rule = POOL_NAN_SKIP_IN_SUMS_TOO;
+       },
+       POOL_UNSUPPORTED},
+      {"input holds booleans", [](Call& c) { c.input.data_type = POOL_BOOL, c.input.scale = 2; }},
+      {"output holds booleans",
+       [](Call& c) { c.output.data_type = POOL_BOOL, c.output.zero_point = 1; }},
+      {"keeps the input's type",
+       [](Call& c) {
+         c.reverse(POOL_UNPOOL), c.input.data_type = POOL_U8, c.output.data_type = POOL_BOOL;
+       },
+       POOL_UNSUPPORTED},
       {"divisor_override",
        [](Call& c) { c.desc.reduction = POOL_ROOT_MEAN_SQUARE, c.desc.divisor_override = -1; }},
       {"indices",
@@ -169,7 +193,7 @@ TEST(Arguments, MissingAndOverlappingBuffers) {
     };
     EXPECT_TRUE(refuses(compute(nullptr, c.y.data(), c.indices.data()), "input has no data"));
     EXPECT_TRUE(refuses(compute(c.x.data(), nullptr, c.indices.data()), "output has no data"));
-    EXPECT_TRUE(refuses(compute(c.x.data(), c.y.data(), nullptr), "index tensor has no data"));
+    EXPECT_TRUE(refuses(compute(c.x.data(), c.y.data(), nullptr), "indices is null"));
     EXPECT_TRUE(refuses(compute(&c.y[7], c.y.data(), c.indices.data()), "overlaps the input"));
     EXPECT_TRUE(refuses(compute(c.x.data(), c.y.data(), &c.y[6]), "overlaps the indices"));
     EXPECT_TRUE(c.wrote_nothing());
@@ -186,6 +210,22 @@ TEST(Arguments, UnpoolingRefusesAnIndexOutsideTheOutput) {
     EXPECT_TRUE(refuses(call.compute(), std::to_string(index).c_str()));
     EXPECT_TRUE(call.wrote_nothing());
   }
+}
+
+TEST(Arguments, UnpoolingInfersWhatTheWindowsCover) {
+  Call c;
+  c.reverse(POOL_UNPOOL);
+  const auto infer = [&] { return pool_infer_output(&c.desc, &c.input, &c.output); };
+  c.desc.kernel_size[0] = 3, c.desc.padding_before[1] = 1;
+  ASSERT_EQ(infer(), POOL_SUCCESS);
+  EXPECT_EQ(Shape(c.output.shape, c.output.shape + 4), (Shape{1, 2, 5, 3}));
+  c.desc.padding_after[1] = 4;
+  EXPECT_TRUE(refuses(infer(), "padding exceeds"));
+  c.desc.padding = POOL_PADDING_SAME_UPPER;
+  ASSERT_EQ(infer(), POOL_SUCCESS);
+  EXPECT_EQ(Shape(c.output.shape, c.output.shape + 4), (Shape{1, 2, 4, 4}));
+  c.desc.window = POOL_WINDOW_GLOBAL;
+  EXPECT_TRUE(refuses(infer(), "fixed window"));
 }
 
 TEST(Arguments, GradientsIgnoreIndicesOutsideTheirWindow) {

@@ -1,5 +1,6 @@
 #include "api/onednn/query.hpp"
 
+#include <algorithm>
 #include <cstring>
 
 #include "api/onednn/constants.hpp"
@@ -17,23 +18,41 @@ bool answer(void* result, Value value) {
   return true;
 }
 
-bool query_pooling(const Generation& generation, const PoolingDesc& desc, int what, int index,
-                   void* result) {
-  if (what == pass) return generation.major >= 2 && answer(result, desc.prop_kind);
-  if (generation.major <= 2) {
-    if (what != operation_desc && what != pooling_desc &&
-        (what != pooling_v2_desc || generation.major == 1))
-      return false;
-    POOL_REQUIRE(index == 0 || what != operation_desc, "index must be 0");
-    return answer(result, &desc);
-  }
+bool is_answered(const Generation& generation, int what) {
+  return std::ranges::count(generation.unanswered_queries, what) == 0;
+}
+
+bool query_pooling(const PoolingDesc& desc, int what, int index, void* result) {
+  POOL_REQUIRE(index == 0 || what != operation_desc, "index must be 0");
   switch (what) {
+    case pass: return answer(result, desc.prop_kind);
+    case operation_desc:
+    case pooling_desc:
+    case pooling_v2_desc: return answer(result, &desc);
     case strides: return answer(result, &desc.strides);
     case dilations: return answer(result, &desc.dilation);
     case pad_before: return answer(result, &desc.pad_before);
     case pad_after: return answer(result, &desc.pad_after);
     case kernel: return answer(result, &desc.kernel);
     case pooling_algorithm: return answer(result, desc.algorithm);
+    default: return false;
+  }
+}
+
+bool query_desc(const MemoryDesc& desc, int what, void* result) {
+  switch (what) {
+    case rank: return answer(result, desc.rank);
+    case sizes: return answer(result, &desc.sizes);
+    case type: return answer(result, desc.type);
+    case offset: return answer(result, desc.offset);
+    case padded_sizes: return answer(result, &desc.padded_sizes);
+    case padded_offsets: return answer(result, &desc.padded_offsets);
+    case format: return answer(result, desc.format);
+    case strides: return answer(result, &desc.strides);
+    case block_count: return answer(result, desc.block_count);
+    case block_sizes: return answer(result, &desc.block_sizes);
+    case block_axes: return answer(result, &desc.block_axes);
+    case handle_count: return answer(result, 1);
     default: return false;
   }
 }
@@ -51,7 +70,8 @@ const MemoryDesc* query_tensor(const Task& task, int what, int index) {
     case weights:
     case weights_gradient:
     case scratchpad: return &no_tensor;
-    case tensor_of_argument: return task.generation.major >= 2 ? &task.tensor(index) : nullptr;
+    case tensor_of_argument:
+      return is_answered(task.generation, what) ? &task.tensor(index) : nullptr;
     default: return nullptr;
   }
 }
@@ -70,47 +90,30 @@ int query_count(const Task& task, int what) {
 bool query(const Task& task, int what, int index, void* result) {
   if (const MemoryDesc* tensor = query_tensor(task, what, index)) return answer(result, tensor);
   const PoolingDesc* pooling = task.pooling();
-  const bool is_first_generation = task.generation.major == 1;
+  if (!is_answered(task.generation, what)) return false;
   switch (what) {
-    case engine: return answer(result, &cpu_engine);
-    case scratchpad_engine: return is_first_generation && answer(result, &cpu_engine);
+    case engine:
+    case scratchpad_engine: return answer(result, &cpu_engine);
     case reorder_source_engine:
-    case reorder_destination_engine:
-      return !is_first_generation && pooling == nullptr && answer(result, &cpu_engine);
+    case reorder_destination_engine: return pooling == nullptr && answer(result, &cpu_engine);
     case primitive_kind:
       return answer(result, pooling != nullptr ? pooling->primitive_kind : reorder_kind);
     case input_count:
     case output_count: return answer(result, query_count(task, what));
     case memory_consumption: return answer(result, int64_t{0});
     case kernel_name: return answer(result, task.kernel_name());
-    case cache_blob_id_size: return !is_first_generation && answer(result, int64_t{0});
-    case cache_blob_id: return !is_first_generation && answer<const uint8_t*>(result, nullptr);
-    default:
-      return pooling != nullptr && query_pooling(task.generation, *pooling, what, index, result);
+    case cache_blob_id_size: return answer(result, int64_t{0});
+    case cache_blob_id: return answer<const uint8_t*>(result, nullptr);
+    default: return pooling != nullptr && query_pooling(*pooling, what, index, result);
   }
 }
 
-bool query(const MemoryDesc& desc, int what, void* result) {
-  POOL_REQUIRE(desc.format == format_kind::blocked ||
-                   (what != strides && (what < block_count || what > block_axes)),
-               "the descriptor has no strides or blocks");
-  switch (what) {
-    case rank: return answer(result, desc.rank);
-    case sizes: return answer(result, &desc.sizes);
-    case type: return answer(result, desc.type);
-    case offset: return answer(result, desc.offset);
-    case padded_sizes: return answer(result, &desc.padded_sizes);
-    case padded_offsets: return answer(result, &desc.padded_offsets);
-    case format: return answer(result, desc.format);
-    case strides: return answer(result, &desc.strides);
-    case block_count: return answer(result, desc.block_count);
-    case block_sizes: return answer(result, &desc.block_sizes);
-    case block_axes: return answer(result, &desc.block_axes);
-    case handle_count: return answer(result, 1);
-    case sparse_encoding:
-    case nonzero_count: fail(Status::invalid, "the descriptor is not sparse");
-    default: return false;
-  }
+Status query(const MemoryDesc& desc, int what, void* result) {
+  const bool needs_strides = what == strides || (what >= block_count && what <= block_axes);
+  if (what == sparse_encoding || what == nonzero_count ||
+      (needs_strides && desc.format != format_kind::blocked))
+    return Status::invalid;
+  return query_desc(desc, what, result) ? Status::success : Status::unsupported;
 }
 
 }  // namespace pool::onednn
