@@ -76,6 +76,7 @@ def _plan_result(call: Call, axes: Shape) -> tuple[Shape, Any]:
     """Check the call on one plane, and return the whole result's shape and dtype."""
     if call.options.get("index_kind") not in (None, "plane"):
         raise ValueError("with axes, indices count within them, so index_kind must be 'plane'")
+    call.options["index_kind"] = "plane"  # whatever the convention's is
     plane = np.broadcast_to(
         np.empty((), call.array.dtype), (1, 1, *(call.array.shape[a] for a in axes))
     )
@@ -102,9 +103,10 @@ def run_along(call: Call, given_axes: Any) -> tuple[Array, Any]:
     shape, dtype = _plan_result(call, axes)
     out = call.out if call.out is None else as_output(call.out, shape, dtype)
 
-    # Broadcast axes go outermost. Only indices mind the order of the pooled axes.
+    # Broadcast axes go outermost. The order of the pooled axes matters only where one element wins.
     outside_in = sorted(range(array.ndim), key=lambda axis: -(abs(array.strides[axis]) or np.inf))
-    pooled = sorted(axes, key=None if call.has_indices else outside_in.index)
+    has_winners = call.has_indices or call.forward_input is not None
+    pooled = sorted(axes, key=None if has_winners else outside_in.index)
     _reorder_options(call, [axes.index(axis) for axis in pooled])
     places = iter(pooled)
     outside_in = [next(places) if axis in axes else axis for axis in outside_in]

@@ -72,9 +72,10 @@ def _written_layout(call: Call, out: Array) -> Layout | None:
     if isinstance(layout, int) or layout is None:
         return layout
     # Indices and the forward input take the result's layout, and new ones should have no gaps.
-    for companion in (call.forward_input, call.indices if call.operation == FORWARD else None):
+    wanted_indices = call.indices if call.operation == FORWARD else None
+    for companion, dtype in ((call.forward_input, out.dtype), (wanted_indices, INDEX_DTYPE)):
         if companion is not None:
-            return layout if layout_of(companion) == layout and is_nested(out) else None
+            return layout if _lies_as(companion, dtype, layout) and is_nested(out) else None
     return (
         None if (call.has_indices and call.operation == FORWARD) or not is_nested(out) else layout
     )

@@ -51,15 +51,17 @@ std::vector<Layer> layers() {
           row("rolling", 1, axis_of(100000, 1000, 1))};
 }
 
-// Planning looks at nothing of an instruction set but its width, so any one can stand in for all.
+// One that has every reducer and pass, and so stands in for all with their widths.
+Isa complete_isa() { return routines_of(Isa::neon) != nullptr ? Isa::neon : Isa::avx2; }
+
 std::string loops_for(const Problem& problem) {
   std::string names;
   for (const int vector_bytes : {16, 32, 64}) {
-    Routines routines = *routines_of(effective_isa());
+    Routines routines = *routines_of(complete_isa());
     routines.vector_bytes = vector_bytes;
     Schedule schedule;
     const Kernel* kernel =
-        choose_kernel(problem, routines, vector_kernels(effective_isa()), false, schedule);
+        choose_kernel(problem, routines, vector_kernels(complete_isa()), false, schedule);
     names += std::string(" ") + (kernel == nullptr ? "none" : kernel->loop->name);
   }
   return names;
@@ -94,7 +96,7 @@ std::string describe_dispatch() {
 }
 
 TEST(Dispatch, MatchesTheSnapshot) {
-  if (effective_isa() == Isa::scalar) GTEST_SKIP() << "only the scalar reference runs here";
+  if (routines_of(complete_isa()) == nullptr) GTEST_SKIP() << "neither AVX2 nor NEON runs here";
   const std::string actual = describe_dispatch();
   if (const char* path = std::getenv("POOL_UPDATE_SNAPSHOT")) {
     std::ofstream(path) << "R\"(" << actual << ")\"\n";

@@ -192,3 +192,20 @@ def test_reported_cases():
     assert libpool.max_pool(ramp, 2, axes=(0, 1)).tolist() == [[6, 8], [14, 16]]
     photo = np.ones((4, 6, 3), np.uint8) * np.array([10, 20, 30], np.uint8)
     assert libpool.avg_pool(photo, 2, axes=(0, 1)).tolist() == [[[10, 20, 30]] * 3] * 2
+
+
+@pytest.mark.parametrize("order", "CF")
+def test_indices_count_within_the_axes_in_every_convention(order):
+    array = np.arange(24.0).reshape(2, 3, 4).copy(order)
+    options = {"kernel_size": 2, "axes": 2, "convention": "onnx"}
+    maxima, indices = libpool.pool_with_indices(array, "max", **options)
+    assert (indices == [1, 3]).all()
+    gradient = libpool.pool_backward(maxima, array.shape, "max", indices=indices, **options)
+    assert np.array_equal(gradient, array * (array % 2))
+
+
+@pytest.mark.parametrize("order", "CF")
+def test_the_first_of_equal_magnitudes_wins_in_any_memory_order(order):
+    array = np.tile([[0, 1.0], [1, 0]], (2, 2))
+    gradient = libpool.lp_pool_backward(np.ones((2, 2), order=order), array, np.inf, 2, axes=(0, 1))
+    assert np.array_equal(gradient, np.tile([[0, 1], [0, 0]], (2, 2)))

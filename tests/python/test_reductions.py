@@ -118,3 +118,18 @@ def test_gradients_of_norms_need_their_input():
         libpool.lp_pool_backward(x[..., :2], x.astype(int), 2, 2)
     with pytest.raises(ValueError, match="overlaps the forward input"):
         libpool.lp_pool_backward(np.ones((1, 1, 2)), x, 2, 2, out=x)
+
+
+@pytest.mark.parametrize("dtype", ["float32", ">f8"])
+def test_a_forward_input_of_another_dtype_beside_an_out_with_gaps(dtype):
+    array = np.full((1, 1, 8, 10), 3, dtype)[..., :-2]
+    out = np.zeros((1, 1, 8, 10))[..., :-2]
+    options = {"input": array, "kernel_size": 2, "dtype": "float64", "out": out}
+    libpool.pool_backward(np.ones((1, 1, 4, 4), "float32"), array.shape, "lp", **options)
+    assert np.allclose(out, 0.5)
+
+
+@pytest.mark.parametrize("power", [0.5, 0.1, 1e-3, 1e-9])
+def test_low_powers_are_accurate(power):
+    array = np.linspace(1, 1000, 999, dtype=np.float32)
+    assert np.allclose(libpool.lp_pool(array, power, 1, axes=0), array, rtol=2**-17, atol=0)

@@ -156,8 +156,9 @@ bool choose_long_sum(const Problem& problem, Geometry& geometry, bool may_store,
 
 void choose_norm(const Problem& problem, Isa isa, Geometry& geometry, Recipe& recipe) {
   const double power = problem.reduction == Reduction::lp ? problem.power : 2;
-  // Beyond that power, f32 holds those of few numbers.
-  const DataType work = power > 8 && std::isfinite(power) ? f64 : precision_of(problem);
+  // f32 holds the high powers of few numbers, and the root of a low power magnifies its rounding.
+  const bool is_extreme = std::isfinite(power) && (power > 8 || power < 0.5);
+  const DataType work = is_extreme ? f64 : precision_of(problem);
   recipe.constants.zero_point = problem.source.zero_point;
   recipe.finishing.rescale.factor = problem.source.scale;
   if (std::isinf(power)) {

@@ -10,6 +10,8 @@ namespace pool {
 namespace {
 
 constexpr int64_t most_scratch_bytes = 8 << 10;
+// A recorded scatter decodes its indices one by one, which loses a nanosecond on each.
+constexpr int64_t most_scattered = 400;
 
 // While recording, an address is a buffer's number in its top byte, and an offset from it.
 enum Base : uintptr_t { nothing, input, output, indices, scratch };
@@ -34,7 +36,8 @@ void Recording::take_over(const Problem& problem, Schedule& schedule) {
   if (schedule.run != run_tiles || schedule.items != 1 || schedule.cost > cost_per_thread ||
       farthest >> 48 != 0 || schedule.tiling.scratch.bytes > most_scratch_bytes ||
       schedule.tiling.has_pieces || stages_input(task, schedule.route) || stages_output(task) ||
-      schedule.route.uses(Method::scatter) || task.recipe.nan_reducer >= 0) {
+      (schedule.route.uses(Method::scatter) && volume_of(task.geometry.outputs) > most_scattered) ||
+      task.recipe.nan_reducer >= 0) {
     return;
   }
   used_ = schedule.tiling.scratch.bytes;
@@ -55,18 +58,24 @@ T* Recording::keep(const T* first, int64_t count) {
   return kept;
 }
 
+void Recording::append(const Call& call) {
+  if (Call* const kept = keep(&call, 1)) *std::exchange(last_, &kept->next) = kept;
+}
+
 void Recording::add(AreaFunction pass, const Area& area) {
-  const Call call = {pass, area, area.constants == nullptr ? Constants() : *area.constants,
-                     nullptr};
-  Call* const kept = keep(&call, 1);
-  if (kept == nullptr) return;
-  *std::exchange(last_, &kept->next) = kept;
-  kept->area.constants = &kept->constants;
-  kept->area.taps = keep(area.taps, area.tap_count);
-  if (area.spread_rows == nullptr) return;
-  const SpreadRow& last = area.spread_rows[area.row_count - 1];
-  kept->area.spread_rows = keep(area.spread_rows, area.row_count);
-  kept->area.shares = keep(area.shares, last.first + last.count);
+  Area copy = area;
+  if (area.constants != nullptr) copy.constants = keep(area.constants, 1);
+  copy.taps = keep(area.taps, area.tap_count);
+  if (area.spread_rows != nullptr) {
+    const SpreadRow& last = area.spread_rows[area.row_count - 1];
+    copy.spread_rows = keep(area.spread_rows, area.row_count);
+    copy.shares = keep(area.shares, last.first + last.count);
+  }
+  append({pass, keep(&copy, 1), nullptr, nullptr});
+}
+
+void Recording::add(const Scattering& scattering) {
+  append({nullptr, nullptr, keep(&scattering, 1), nullptr});
 }
 
 void Recording::replay(const Problem& /*problem*/, const Schedule& schedule, const Buffers& buffers,
@@ -79,7 +88,11 @@ void Recording::replay(const Problem& /*problem*/, const Schedule& schedule, con
                                            shift(buffers.output, output),
                                            shift(buffers.indices, indices), shift(memory, scratch)};
   for (const Call* call = schedule.recording->first_; call != nullptr; call = call->next) {
-    Area area = call->area;
+    if (call->pass == nullptr) {
+      call->scattering->run({buffers.input, buffers.indices, buffers.output});
+      continue;
+    }
+    Area area = *call->area;
     relocate(area.from_values, shifts);
     relocate(area.from_codes, shifts);
     relocate(area.to_values, shifts);

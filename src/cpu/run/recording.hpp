@@ -5,6 +5,7 @@
 #include <cstddef>
 
 #include "cpu/kernel.hpp"
+#include "cpu/run/scattering.hpp"
 
 namespace pool {
 
@@ -19,17 +20,19 @@ class Recording {
   // from input to output. This must outlive it.
   void take_over(const Problem& problem, Schedule& schedule);
 
-  // Stands in for running the pass.
+  // These stand in for running them.
   void add(AreaFunction pass, const Area& area);
+  void add(const Scattering& scattering);
 
  private:
   struct Call {
     AreaFunction pass;
-    Area area;
-    Constants constants;
+    const Area* area;
+    const Scattering* scattering;  // where there is no pass
     const Call* next;
   };
 
+  void append(const Call& call);
   template <class T>
   T* keep(const T* first, int64_t count);
   static void replay(const Problem& problem, const Schedule& schedule, const Buffers& buffers,
