@@ -82,8 +82,8 @@ TEST(CallersPool, CannotDropTheCheckOfTheIndices) {
   EXPECT_TRUE(y == Values(x.size(), 77));
 }
 
-// A norm this small is done again, to other bits, if an overflow or an underflow seems to have
-// happened. The one window is shared among threads in the middle of the computation.
+// A norm this small is done again, to other bits. That must not hang on the floating-point flags,
+// which a pool can raise: the one window is shared among threads in the middle of the computation.
 TEST(CallersPool, DoesNotDisturbANormWithItsOwnArithmetic) {
   pool_desc_t desc = desc_of(POOL_ROOT_MEAN_SQUARE, {});
   desc.window = POOL_WINDOW_GLOBAL;

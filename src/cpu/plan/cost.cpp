@@ -131,6 +131,7 @@ class StepCost {
   }
 
   double windows() const {
+    if (fills_wide_pixels()) return wide_fill();
     const double taps = taps_along(depth) * taps_along(height) * taps_along(width);
     const double pixel = run_cycles(after_[lane], taps);
     const double inner = after_[width] - borders(width);
@@ -171,6 +172,23 @@ class StepCost {
                     axis.adaptive ? 1e9 : static_cast<double>(axis.kernel)) *
                    after_[lane] >=
                vector_;
+  }
+
+  bool fills_wide_pixels() const {
+    const Axis& axis = geometry_.axis(width);
+    const auto reads_once = [&](int number) {
+      return !has(step_.axes, number) || geometry_.most_taps(number) == 1;
+    };
+    return !geometry_.is_forward && has(step_.axes, width) && axis.kernel > 1 &&
+           axis.dilation == 1 && std::ranges::all_of(spatial, reads_once) &&
+           fills_whole_vectors(task_, static_cast<int64_t>(after_[lane]));
+  }
+
+  double wide_fill() const {
+    const double pixels = after_[width] * price::wide_fill * with_codes(price::matching_fill) +
+                          before_[width] * price::wide_fill_window;
+    return rows_of(after_) * (price::wide_fill_row + pixels * vectors(after_[lane])) +
+           areas() * price::area;
   }
 
   double spans() const {

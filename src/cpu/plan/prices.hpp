@@ -38,6 +38,10 @@ inline constexpr double out_of_order = 1.12;  // a factor
 inline constexpr double padded_row = 0.27;
 inline constexpr double fill = 0.94;
 inline constexpr double fill_run = 3.76;
+inline constexpr double wide_fill = 1.3;
+inline constexpr double wide_fill_window = 0.8;
+inline constexpr double wide_fill_row = 3;
+inline constexpr double matching_fill = 1.2;  // a factor
 // A factor: merging winners in any order takes seven operations, where a value takes one or two.
 inline constexpr double merging_winners = 4;
 

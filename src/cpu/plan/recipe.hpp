@@ -24,7 +24,7 @@ struct Finishing {
   bool is_needed = false;         // false if they can be stored as they are
   bool works_in_f64 = false;
   double root = 1;
-  // If a power overflowed or underflowed, roots below this and infinite ones are worked out again.
+  // Roots below this and infinite ones are worked out again: their powers may have left the range.
   double least_sure_root = 0;
   bool rescales = false;
   Rescale rescale;

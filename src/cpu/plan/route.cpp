@@ -45,6 +45,10 @@ SpreadPass spread_pass_for(const Task& task, int64_t lanes, bool starts_even,
           has_dense_pixels && 2 * lanes <= vector && axis.stride <= longest_packed_stride};
 }
 
+bool fills_whole_vectors(const Task& task, int64_t lanes) {
+  return lanes >= task.vector_lanes() || (lanes == 8 && task.vector_lanes() == 16);
+}
+
 int64_t scattered_lanes(const Geometry& geometry) {
   return 4 * geometry.channels <= geometry.lanes() ? geometry.channels : geometry.lanes();
 }

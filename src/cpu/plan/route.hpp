@@ -84,6 +84,9 @@ struct SpreadPass {
 SpreadPass spread_pass_for(const Task& task, int64_t lanes, bool starts_even,
                            bool has_dense_pixels);
 
+// Whether Pass::fill has whole vectors for pixels with that many lanes.
+bool fills_whole_vectors(const Task& task, int64_t lanes);
+
 // Method::scatter leaves out a block's padding where that is three quarters of it or more. What
 // remains is decoded one index at a time, which takes three times as long.
 int64_t scattered_lanes(const Geometry& geometry);

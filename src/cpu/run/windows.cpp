@@ -78,8 +78,10 @@ class AreaMaker {
 bool can_fill(const Job& job, const Run& z, const Run& y, const Run& x) {
   const Task& task = job.context.task;
   const int64_t lanes = job.to.size(lane);
-  return x.repeats * lanes >= task.vector_lanes() && task.is_narrow() && !task.has_codes() &&
-         z.taps == 1 && y.taps == 1 && x.taps == 1 && job.to.strides[width] == lanes;
+  if (x.repeats == 1 || z.taps != 1 || y.taps != 1 || x.taps != 1) return false;
+  return fills_whole_vectors(task, lanes) ||
+         (x.repeats * lanes >= task.vector_lanes() && task.is_narrow() && !task.has_codes() &&
+          job.to.strides[width] == lanes);
 }
 
 // Taps that lie far apart are streams of their own, and prefetchers follow only so many. That
@@ -92,6 +94,17 @@ bool should_stream(const Job& job, const AreaMaker& maker, const Area& area) {
   const int64_t length = job.to.size(lane) * (is_along_row ? 1 : job.to.size(width));
   return !job.context.task.has_codes() && area.window[is_along_row ? 0 : 1].count > most_streams &&
          length * traits(job.context.task.input_type).bytes >= 1024 && axis.stride >= axis.kernel;
+}
+
+// The loop whose turns make the fullest groups of four. Their results must have the same codes.
+Extent take_four(Nest& nest) {
+  const auto fullness = [](const Extent& loop) {
+    return loop.code == 0 ? 8 * loop.count / round_up(loop.count, 4) : 0;
+  };
+  int64_t best = 1;
+  for (int number = 0; number < nest.size(); ++number)
+    best = std::max(best, fullness(nest[number]));
+  return nest.take([&](const Extent& loop) { return fullness(loop) == best; });
 }
 
 }  // namespace
@@ -129,6 +142,23 @@ void run_listed_windows(const Context& context, Role role, Nest& nest, Area& are
       nest.add(columns);
     }
   }
+  // A last group of one or two results costs as much as a whole one. Where windows are long, it
+  // pays to group those along another loop.
+  constexpr int64_t long_window = 16;
+  const int64_t left_over = innermost.count % 4;
+  if (area.tap_count >= long_window && length < 4 * vector && divide_up(length, vector) % 2 == 1 &&
+      innermost.count > 4 && innermost.count < 16 && (left_over == 1 || left_over == 2) &&
+      nest[0].count > 1 && nest[0].code == 0) {
+    const Extent first = {1, area.from, area.to, area.code};
+    innermost.count -= left_over;
+    context.run(pass, area, innermost, nest);
+    area.from = first.from + innermost.count * innermost.from;
+    area.to = first.to + innermost.count * innermost.to;
+    area.code = first.code;
+    const Extent columns = {left_over, innermost.from, innermost.to, 0};
+    innermost = take_four(nest);
+    nest.add(columns);
+  }
   context.run(pass, area, innermost, nest);
 }
 
@@ -148,10 +178,12 @@ void run_windows(const Job& job) {
     maker.add_axis(depth, z);
     maker.add_images();
     if (job.is_last()) area.divisor = divisor * z.factor * y.factor * x.factor;
+    if (maker.is_empty && !context.geometry.is_forward) area.divisor = 1;  // which is quicker
     Nest& nest = maker.nest;
     if (fills) {
       area.length = job.to.size(lane);
       area.line.outputs = x.repeats;
+      area.line.step = job.loop_over(width);
       area.tap_count = 0;
       context.run(context.find(Pass::fill, job.role), area, nest);
     } else if (should_stream(job, maker, area)) {

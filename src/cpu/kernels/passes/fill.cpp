@@ -1,13 +1,13 @@
-// The gradient of a mean over long rows of narrow pixels: each pixel that is read is divided, and
-// written Line::outputs times in a row, which is at least a vector.
-#include "cpu/kernels/passes/sweep.hpp"
+// Gradients where windows do not overlap: each pixel that is read makes Line::outputs in a row.
+#include "cpu/kernels/passes/shares.hpp"
 #include "cpu/kernels/passes/table.hpp"
 
 POOL_BEGIN_VECTOR_CODE
 namespace {
 
+// For a mean, where those pixels together fill a vector and one is half of it at most.
 template <class T>
-void fill(const Area& area) {
+void fill_narrow(const Area& area) {
   const FullTag<T> d;
   constexpr int lanes = lanes_of<FullTag<T>>;
   const auto* const from_values = static_cast<const T*>(area.from_values);
@@ -37,11 +37,90 @@ void fill(const Area& area) {
   });
 }
 
+// A pixel has `Count` vectors, which stay in registers. Either number may be 0, for any.
+template <class Shares, int Count, int Repeats>
+[[gnu::noinline]] void fill_wide(const Area& area) {
+  using Folds = typename Shares::Folds;
+  constexpr int lanes = Shares::lanes;
+  const Shares shares(area);
+  const auto weight = Shares::splat(1 / area.divisor);
+  const int64_t length = Count == 1 ? lanes : area.length;
+  const int64_t repeats = area.line.outputs;
+  const int64_t to_step = area.line.step.to;
+  const Extent pixels = area.loops[0];
+  const Extent rows = area.loops[1];
+
+  struct Source {
+    typename Shares::Vector gradients;
+    typename Shares::Codes codes;
+  };
+  const auto read = [&](int64_t at) POOL_INLINE_LAMBDA -> Source {
+    const auto gradients = shares.gradients(at, Whole());
+    if constexpr (Shares::is_maximum) return {gradients, shares.codes(at, Whole())};
+    return {hn::Mul(gradients, weight), Folds::codes_of(0)};
+  };
+  const auto fill_pixel = [&](int64_t from, int64_t to, auto code) POOL_INLINE_LAMBDA {
+    const auto write = [&](const Source& source, int64_t at) POOL_INLINE_LAMBDA {
+      store(Shares::is_maximum ? Shares::matching(source.gradients, source.codes, code)
+                               : source.gradients,
+            shares.results, to + at, Whole());
+    };
+    const Source first = read(from);
+    const Source last = read(from + length - lanes);
+    const auto write_pixel = [&](int) POOL_INLINE_LAMBDA {
+      write(first, 0);
+#pragma GCC unroll 2
+      for (int64_t lane = lanes; Count == 0 && lane < length - lanes; lane += lanes)
+        write(read(from + lane), lane);
+      if constexpr (Count != 1) write(last, length - lanes);
+      to += to_step, code = hn::Add(code, Folds::codes_of(1));
+    };
+    unrolled<Repeats>(write_pixel);
+#pragma GCC unroll 2
+    for (int64_t left = Repeats == 0 ? repeats : 0; left > 0; --left) write_pixel(0);
+  };
+
+  const auto code_step = Folds::codes_of(pixels.code);
+  for_each_row<2>(area, [&](int64_t from, int64_t to, int64_t first_code) POOL_INLINE_LAMBDA {
+    for (int64_t row = 0; row < rows.count; ++row, from += rows.from, to += rows.to) {
+      auto code = Folds::codes_of(first_code + row * rows.code);
+      for (int64_t pixel = 0; pixel < pixels.count; ++pixel, code = hn::Add(code, code_step))
+        fill_pixel(from + pixel * pixels.from, to + pixel * pixels.to, code);
+    }
+  });
+}
+
+template <class Shares, int Count>
+void fill_held(const Area& area) {
+  switch (area.line.outputs) {
+    case 2: return fill_wide<Shares, Count, 2>(area);
+    case 3: return fill_wide<Shares, Count, 3>(area);
+    case 4: return fill_wide<Shares, Count, 4>(area);
+    default: return fill_wide<Shares, Count, 0>(area);
+  }
+}
+
+template <Reducer R>
+void fill(const Area& area) {
+  using Full = Shares<R>;
+  if constexpr (vector_bytes == 64 && R.work == DataType::f32) {
+    if (area.length == Full::lanes / 2) return fill_held<Shares<R, 32>, 1>(area);
+  }
+  if constexpr (!Full::is_maximum) {
+    if (area.length < Full::lanes) return fill_narrow<typename Full::T>(area);
+  }
+  if constexpr (is_main(R)) {
+    if (area.length == Full::lanes) return fill_held<Full, 1>(area);
+    if (area.length <= 2 * Full::lanes) return fill_held<Full, 2>(area);
+  }
+  fill_wide<Full, 0, 0>(area);
+}
+
 template <Reducer R, Role>
 struct Entry {
   static constexpr AreaFunction function() {
-    if constexpr (R == catalogue::sum(R.work, Reading::plain, R.work, R.work))
-      return fill<TypeOf<R.work>>;
+    if constexpr (spreads(R))
+      return fill<R>;
     else
       return nullptr;
   }
