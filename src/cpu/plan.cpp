@@ -19,6 +19,20 @@ namespace {
 
 bool is_norm_gradient(const Problem& problem) { return !problem.is_forward() && problem.is_norm(); }
 
+Range bytes_of(const Tensor& tensor) {
+  const int64_t bytes = traits(tensor.type).bytes;
+  return {tensor.layout.offset * bytes, (tensor.layout.offset + tensor.layout.extent()) * bytes};
+}
+
+bool lie_apart(const void* first, Range first_bytes, const void* second, Range second_bytes) {
+  const auto at = [](const void* base, int64_t offset) {
+    return reinterpret_cast<uintptr_t>(base) + offset;
+  };
+  return first != nullptr && second != nullptr &&
+         (at(first, first_bytes.end) <= at(second, second_bytes.begin) ||
+          at(second, second_bytes.end) <= at(first, first_bytes.begin));
+}
+
 void check_buffers(const Problem& problem, const Buffers& buffers) {
   const PlacedTensor output{problem.output().layout, problem.output().type, buffers.output};
   const PlacedTensor indices{problem.indices.layout, problem.indices.type, buffers.indices};
@@ -68,6 +82,9 @@ std::span<const Kernel> forced_among(std::span<const Kernel> kernels) {
 Plan::Plan(Problem problem) : problem_(std::move(problem)) {
   const DefaultFloatEnvironment environment;
   validate(problem_);
+  reach_.input = bytes_of(problem_.input());
+  reach_.output = bytes_of(problem_.output());
+  if (problem_.has_indices()) reach_.indices = bytes_of(problem_.indices);
   const bool explains = verbosity() >= 2;
   for (Isa isa = effective_isa(); isa != Isa::scalar; isa = next_narrower(isa)) {
     const std::span<const Kernel> kernels = vector_kernels(isa);
@@ -115,7 +132,7 @@ void Plan::take_reference() {
 template <class Spread>
 void Plan::run(Buffers buffers, const Threads& threads, const Spread& spread) const {
   if (schedule_.items == 0) return;
-  check_buffers(problem_, buffers);
+  check(buffers);
   buffers.threads = threads;
   execute_and_report(problem_, kernel_->name, [&] {
     spread([&](int64_t begin, int64_t end) {
@@ -130,7 +147,14 @@ void Plan::execute(const Buffers& buffers, const Threads& threads) const {
 }
 
 void Plan::check(const Buffers& buffers) const {
-  if (schedule_.items != 0) check_buffers(problem_, buffers);
+  // The usual case, without the 40 ns that finding the extents takes.
+  const bool is_plainly_good =
+      problem_.post_ops.empty() && !is_norm_gradient(problem_) &&
+      lie_apart(buffers.input, reach_.input, buffers.output, reach_.output) &&
+      (!problem_.has_indices() ||
+       (lie_apart(buffers.indices, reach_.indices, buffers.input, reach_.input) &&
+        lie_apart(buffers.indices, reach_.indices, buffers.output, reach_.output)));
+  if (schedule_.items != 0 && !is_plainly_good) check_buffers(problem_, buffers);
 }
 
 void Plan::execute_part(const Buffers& buffers, int64_t part) const {

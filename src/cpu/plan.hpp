@@ -37,6 +37,12 @@ class Plan {
   const Kernel& kernel() const { return *kernel_; }
   const Schedule& schedule() const { return schedule_; }
 
+  // The bytes from each tensor's first element to its last, counted from its base address.
+  struct Reach {
+    Range input, output, indices;
+  };
+  const Reach& reach() const { return reach_; }
+
  private:
   bool choose(std::span<const Kernel> candidates, bool explains);
   void take_reference();
@@ -44,6 +50,7 @@ class Plan {
   void run(Buffers buffers, const Threads& threads, const Spread& spread) const;
 
   Problem problem_;
+  Reach reach_;
   const Kernel* kernel_ = nullptr;
   Schedule schedule_;
 };

@@ -57,8 +57,10 @@ std::string check_kernel(const Plan& plan, const Trial& trial, const Outcome& ex
   Recording recording;
   Plan recorded = plan;
   recorded.record(recording);
-  if (recorded.schedule().recording != nullptr) {
-    const Outcome replayed = trial.run(recorded, Placement::at_start);
+  for (const Placement placement : {Placement::at_start, Placement::at_end}) {
+    if (recorded.schedule().recording == nullptr) break;
+    const Outcome replayed = trial.run(
+        placement, [&](const Buffers& buffers) { run_in_pieces(recorded, buffers, random); });
     if (!replayed.surroundings_are_intact || !replayed.has_same_bits(whole)) {
       return "a recording gives other bits; " + compare(trial, replayed, whole);
     }
@@ -136,7 +138,7 @@ void run_rounds(Problem (*draw)(uint64_t, Random&), int64_t usual_rounds, int64_
   const int64_t rounds = scaled_rounds(usual_rounds);
   for (int64_t round = 0; round < rounds; ++round) run_round(seed++, tallies, INT64_MAX, draw);
   // Kernels that take few problems get more draws, which are cheap until one is taken.
-  const int64_t quota = scaled_rounds(usual_quota);
+  const int64_t quota = usual_quota == 0 ? 0 : scaled_rounds(usual_quota);
   const auto is_short = [&](const Tally& tally) {
     return tally.problems < quota && tally.failures == 0;
   };
@@ -146,11 +148,22 @@ void run_rounds(Problem (*draw)(uint64_t, Random&), int64_t usual_rounds, int64_
   }
   for (const Tally& tally : tallies) {
     std::cout << tally.kernel->name << ": " << tally.problems << " problems\n";
-    EXPECT_GT(tally.problems, 0) << tally.kernel->name << " was never exercised";
+    EXPECT_TRUE(tally.problems > 0 || quota == 0) << tally.kernel->name << " was never exercised";
   }
 }
 
 TEST(Kernels, AgreeWithTheReference) { run_rounds(problem_for, 2000, 60); }
+
+// Many images in several tiles, of which a recording holds only one of each kind.
+Problem problem_of_many_tiles(uint64_t /*seed*/, Random& random) {
+  const int64_t kernel = random.between(2, 4);
+  const int64_t stride = random.between(1, kernel);
+  const auto axis = [&] { return axis_of(random.between(9, 20), kernel, stride, stride % 2); };
+  return common_problem(
+      random, {random.pick<int64_t>({1, 3, 7}), random.between(50, 110), {Axis{}, axis(), axis()}});
+}
+
+TEST(Kernels, AgreeWithTheReferenceOnManyTiles) { run_rounds(problem_of_many_tiles, 60, 0); }
 
 TEST(Kernels, AgreeWithTheReferenceAtTheirLimits) { run_rounds(edge_problem_for, 300, 15); }
 

@@ -22,13 +22,18 @@ const Memory& find_memory(std::span<const Argument> arguments, int role, const c
 
 // As in oneDNN, the bytes are read by the primitive's descriptor whatever the memory's own says:
 // frameworks rely on that. So only a buffer that we allocated can be found too small.
+template <class CountBytes>
+void* find_data(std::span<const Argument> arguments, int role, const char* name,
+                const CountBytes& reached) {
+  const Memory& memory = find_memory(arguments, role, name);
+  POOL_REQUIRE(!memory.is_allocated() || memory.allocated_bytes() >= reached(),
+               "the buffer of argument %d, %s, is too small", role, name);
+  return memory.data();
+}
+
 void* find_tensor(const Generation& generation, const MemoryDesc& desc,
                   std::span<const Argument> arguments, int role, const char* name) {
-  const Memory& memory = find_memory(arguments, role, name);
-  POOL_REQUIRE(
-      !memory.is_allocated() || memory.allocated_bytes() >= reached_bytes(generation, desc),
-      "the buffer of argument %d, %s, is too small", role, name);
-  return memory.data();
+  return find_data(arguments, role, name, [&] { return reached_bytes(generation, desc); });
 }
 
 class PoolingTask final : public Task {
@@ -56,14 +61,21 @@ class PoolingTask final : public Task {
     const auto data = [&](int role, const char* name) {
       return find_tensor(generation, tensor(role), arguments, role, name);
     };
+    const auto planned = [&](int role, const char* name, Range bytes) {
+      return find_data(arguments, role, name,
+                       [&] { return static_cast<size_t>(size_of(bytes) == 0 ? 0 : bytes.end); });
+    };
     const Problem& problem = plan_.problem();
+    const auto& [input, output, indices] = plan_.reach();
     std::array<OperandBuffers, max_post_ops> operands;
     Buffers buffers{.operands = operands.data()};
-    buffers.input = problem.is_forward() ? data(argument::source, "src")
-                                         : data(argument::destination_gradient, "diff_dst");
-    buffers.output = problem.is_forward() ? data(argument::destination, "dst")
-                                          : data(argument::source_gradient, "diff_src");
-    if (problem.has_indices()) buffers.indices = data(argument::workspace, "the workspace");
+    buffers.input = problem.is_forward()
+                        ? planned(argument::source, "src", input)
+                        : planned(argument::destination_gradient, "diff_dst", input);
+    buffers.output = problem.is_forward() ? planned(argument::destination, "dst", output)
+                                          : planned(argument::source_gradient, "diff_src", output);
+    if (problem.has_indices())
+      buffers.indices = planned(argument::workspace, "the workspace", indices);
     for (size_t step = 0; step < problem.post_ops.size(); ++step) {
       const Operation operation = problem.post_ops[step].operation;
       if (takes_operand(operation))

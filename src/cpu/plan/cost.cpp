@@ -50,6 +50,7 @@ class StepCost {
         step_(step),
         before_(amounts_of(before)),
         after_(amounts_of(after)),
+        reads_tensor_(role <= Role::first && task.input.is_direct),
         vector_(static_cast<double>(task.vector_lanes())),
         tap_(tap_cycles(in_role(task.reducer(), role), task.recipe.constants)),
         result_(result_cycles(in_role(task.reducer(), role), role)) {
@@ -159,6 +160,11 @@ class StepCost {
     for (const int number : spatial) {
       if (!geometry_.is_forward && !is_flat(number)) row *= price::out_of_order;
     }
+    if (reads_tensor_ && after_[lane] < vector_ && (!is_flat(width) || length < vector_)) {
+      const double reads = geometry_.is_forward ? std::min(taps, vector_ / after_[lane])
+                                                : after_[width] / before_[width];
+      row += reads * price::last_tap / rows_of(after_);
+    }
     return rows_of(after_) * row +
            areas() * (price::area + std::min(taps, most_listed) * price::listed_tap);
   }
@@ -262,15 +268,20 @@ class StepCost {
   double stencil() const {
     const auto side = static_cast<double>(geometry_.axis(width).kernel);
     const double columns = vectors(after_[width] * after_[lane]);
-    const double edges = columns < 4 ? columns : 2 * vectors(borders(width) / 2 * after_[lane]);
+    // The middle of the rows goes in blocks of four rows by two vectors, between a vector at each
+    // end.
+    const bool has_middle = columns >= 4 && after_[height] >= 4 &&
+                            (side == 3 || traits(task_.reducer().element).bytes != 2);
+    const double edges = has_middle ? 2 * vectors(borders(width) / 2 * after_[lane]) : columns;
     // What a block of rows reads between its first and its last use of an element.
     const double kilobytes =
         (side + 3) * side * after_[lane] * traits(task_.input_type).bytes / 1024;
     const double tap = tap_ * price::stencil_tap * (side + 3) / 6 +
                        (kilobytes > price::stencil_near_kilobytes ? price::stencil_far_tap : 0);
-    return rows_of(after_) *
-               (columns * (side * tap + result_) + edges * price::stencil_edge * side / 3) +
-           price::area;
+    const double edge = price::stencil_edge * side / 3 +
+                        (before_[height] / after_[height] - 1) * side * tap_ +
+                        price::stencil_edge_start * side / after_[height];
+    return rows_of(after_) * (columns * (side * tap + result_) + edges * edge) + price::area;
   }
 
   double spread() const {
@@ -312,6 +323,7 @@ class StepCost {
   const Step& step_;
   Amounts before_;
   Amounts after_;
+  bool reads_tensor_;
   double vector_;
   double tap_;
   double result_;

@@ -30,6 +30,7 @@ inline constexpr double scratch_result = 0.048;  // more, since the memory is id
 // Pass::windows, on less than a vector, and for each run of contiguous results.
 inline constexpr double partial_tap = 1.1;
 inline constexpr double partial_result = 0.21;
+inline constexpr double last_tap = 100;  // of a tensor, which four vectors read through the stack
 inline constexpr double run = 2;
 inline constexpr double many_taps = 1.1;  // a factor, where taps do not stay in registers
 inline constexpr double listed_tap = 1;
@@ -69,6 +70,7 @@ inline constexpr double halving_winners = 2.5;  // a factor: codes are split and
 
 inline constexpr double stencil_tap = 2.2;  // a factor
 inline constexpr double stencil_edge = 3.6;
+inline constexpr double stencil_edge_start = 2;
 // More, where a block's taps take over three quarters of a first-level cache.
 inline constexpr double stencil_near_kilobytes = 24;
 inline constexpr double stencil_far_tap = 1.1;

@@ -140,11 +140,13 @@ Scratch lay_out(const Task& task, const Route& route, const Sizes& tile, const S
   for (int number = 0; number < route.count; ++number) {
     const Step& step = route.steps()[number];
     sizes = sizes_after(geometry, step, sizes, tile);
+    const int64_t before_tables = allocator.end();
     if (step.method == Method::spread) lay_out_spreading(task, tile, piece, allocator, scratch);
     if (step.method == Method::divide || step.method == Method::pick ||
         step.method == Method::halving) {
       lay_out_divisors(geometry, sizes, allocator, scratch);
     }
+    if (allocator.end() > before_tables) scratch.tables = {before_tables, allocator.end()};
     if (number + 1 == route.count) break;
     const bool is_doubled = route.steps()[number + 1].method == Method::line;
     const int64_t elements =

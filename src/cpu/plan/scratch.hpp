@@ -28,6 +28,7 @@ struct Scratch {
   int32_t operands[2] = {};
   int32_t row_divisors = 0;
   int32_t column_divisors = 0;
+  Range tables = {};  // the bytes of those two
   int64_t bytes = 0;  // may be far more than there is
 };
 

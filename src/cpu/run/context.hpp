@@ -81,7 +81,7 @@ struct Context {
   const Schedule& schedule;
   const Buffers& buffers;
   std::byte* scratch_start;
-  std::byte* tables_start = scratch_start;
+  std::byte* tables_start = nullptr;  // where a recording keeps them
   Recording* recording = nullptr;
 
   const Task& task = schedule.task;
@@ -98,7 +98,9 @@ struct Context {
   Range padded_columns = {};
 
   void* at(int32_t offset) const { return scratch_start + offset; }
-  void* table_at(int32_t offset) const { return tables_start + offset; }
+  void* table_at(int32_t offset) const {
+    return recording == nullptr ? at(offset) : tables_start + (offset - scratch.tables.begin);
+  }
   AreaFunction find(Pass pass, Role role) const { return task.routines->find(pass, reducer, role); }
 
   // Runs a pass on an area, with `innermost` and then the nest as its loops.

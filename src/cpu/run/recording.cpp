@@ -4,14 +4,14 @@
 #include <utility>
 
 #include "cpu/run/tiles.hpp"
-#include "cpu/threading.hpp"
 
 namespace pool {
 namespace {
 
-constexpr int64_t most_scratch_bytes = 8 << 10;
-// A recorded scatter decodes its indices one by one, which loses a nanosecond on each.
-constexpr int64_t most_scattered = 400;
+using namespace dimension;
+
+// Each page of a frame is touched on entry, which a small job would notice.
+constexpr int64_t small_scratch_bytes = 8 << 10;
 
 // While recording, an address is a buffer's number in its top byte, and an offset from it.
 enum Base : uintptr_t { nothing, input, output, indices, scratch };
@@ -19,42 +19,78 @@ constexpr int base_shift = 56;
 
 void* stand_in(Base base) { return reinterpret_cast<void*>(base << base_shift); }
 
+uintptr_t base_of(const void* pointer) {
+  return (reinterpret_cast<uintptr_t>(pointer) + (uintptr_t{1} << (base_shift - 1))) >> base_shift;
+}
+
 template <class Pointer>
 void relocate(Pointer& pointer, const std::array<uintptr_t, 5>& shifts) {
-  const auto address = reinterpret_cast<uintptr_t>(pointer);
-  const uintptr_t base = (address + (uintptr_t{1} << (base_shift - 1))) >> base_shift;
-  pointer = reinterpret_cast<Pointer>(address + shifts[base]);
+  pointer =
+      reinterpret_cast<Pointer>(reinterpret_cast<uintptr_t>(pointer) + shifts[base_of(pointer)]);
+}
+
+bool can_record(const Problem& problem, const Schedule& schedule) {
+  const Task& task = schedule.task;
+  const Tiling& tiling = schedule.tiling;
+  if (schedule.run != run_tiles || schedule.shares_window || tiling.has_pieces ||
+      tiling.scratch.bytes > scratch_bytes || stages_input(task, schedule.route) ||
+      stages_output(task) || task.recipe.nan_reducer >= 0) {
+    return false;
+  }
+  for (const Tensor* tensor : {&problem.source, &problem.destination, &problem.indices}) {
+    if ((tensor->layout.offset + tensor->layout.extent()) >> 48 != 0) return false;
+  }
+  if (schedule.route.uses(Method::scatter)) return is_small_scatter(schedule);
+  // Padded rows are better shared between tiles, and long gaps move what may be read.
+  return schedule.items == 1 ||
+         (!schedule.route.uses(Method::line) && task.input.first_gapless == 0);
 }
 
 }  // namespace
 
 void Recording::take_over(const Problem& problem, Schedule& schedule) {
-  const Task& task = schedule.task;
-  const int64_t farthest =
-      std::max({problem.source.layout.offset, problem.destination.layout.offset,
-                problem.indices.layout.offset});
-  if (schedule.run != run_tiles || schedule.items != 1 || schedule.cost > cost_per_thread ||
-      farthest >> 48 != 0 || schedule.tiling.scratch.bytes > most_scratch_bytes ||
-      schedule.tiling.has_pieces || stages_input(task, schedule.route) || stages_output(task) ||
-      (schedule.route.uses(Method::scatter) && volume_of(task.geometry.outputs) > most_scattered) ||
-      task.recipe.nan_reducer >= 0) {
-    return;
+  if (!can_record(problem, schedule)) return;
+  const Tiling& tiling = schedule.tiling;
+  const Sizes& whole = schedule.task.geometry.written();
+  const Layout& layout = problem.output().layout;
+  parts_ = schedule.items / (tiling.counts[batch] * tiling.counts[image]);
+  if (parts_ > most_kinds / 4) return;
+  for (const int number : {batch, image}) {
+    const bool pads_lanes = number == image && layout.padded_sizes[1] > layout.sizes[1];
+    has_odd_last_[number] =
+        tiling.counts[number] > 1 && (whole[number] % tiling.tile[number] != 0 || pads_lanes);
   }
-  used_ = schedule.tiling.scratch.bytes;
-  record_tile(problem, schedule, {stand_in(input), stand_in(output), stand_in(indices)},
-              stand_in(scratch), storage_, *this);
+
+  constants_ = keep(&schedule.task.recipe.constants, 1);
+  const Range tables = tiling.scratch.tables;
+  for (int64_t kind = 0; kind < 4 * parts_; ++kind) {
+    const bool is_last[2] = {(kind & 2) != 0, (kind & 1) != 0};
+    if ((is_last[batch] && !has_odd_last_[batch]) || (is_last[image] && !has_odd_last_[image]))
+      continue;
+    const auto place = [&](int number) { return is_last[number] ? tiling.counts[number] - 1 : 0; };
+    const int64_t item = (place(batch) * tiling.counts[image] + place(image)) * parts_ + kind / 4;
+    std::byte* const room = reserve(size_of(tables));
+    if (room == nullptr) return;
+    *(last_ = &first_calls_[kind]) = nullptr;
+    record_tile(problem, schedule, {stand_in(input), stand_in(output), stand_in(indices)}, item,
+                stand_in(scratch), room, *this);
+  }
   if (used_ > sizeof(storage_)) return;
   schedule.recording = this;
-  schedule.run = replay;
+  schedule.run = tiling.scratch.bytes <= small_scratch_bytes ? replay<small_scratch_bytes>
+                                                             : replay<scratch_bytes>;
 }
 
-// Null if there is no room.
+// These two give null if there is no room.
+std::byte* Recording::reserve(size_t bytes) {
+  const size_t start = std::exchange(used_, used_ + bytes);
+  return used_ > sizeof(storage_) ? nullptr : storage_ + start;
+}
+
 template <class T>
 T* Recording::keep(const T* first, int64_t count) {
-  const size_t start = std::exchange(used_, used_ + count * sizeof(T));
-  if (used_ > sizeof(storage_)) return nullptr;
-  T* const kept = reinterpret_cast<T*>(storage_ + start);
-  std::uninitialized_copy_n(first, count, kept);
+  T* const kept = reinterpret_cast<T*>(reserve(count * sizeof(T)));
+  if (kept != nullptr) std::uninitialized_copy_n(first, count, kept);
   return kept;
 }
 
@@ -63,42 +99,73 @@ void Recording::append(const Call& call) {
 }
 
 void Recording::add(AreaFunction pass, const Area& area) {
-  Area copy = area;
-  if (area.constants != nullptr) copy.constants = keep(area.constants, 1);
-  copy.taps = keep(area.taps, area.tap_count);
+  Area* const kept = keep(&area, 1);
+  if (kept == nullptr) return;
+  // Clearing has constants of its own, which are static.
+  if (area.from_values != nullptr) kept->constants = constants_;
+  kept->taps = keep(area.taps, area.tap_count);
   if (area.spread_rows != nullptr) {
     const SpreadRow& last = area.spread_rows[area.row_count - 1];
-    copy.spread_rows = keep(area.spread_rows, area.row_count);
-    copy.shares = keep(area.shares, last.first + last.count);
+    kept->spread_rows = keep(area.spread_rows, area.row_count);
+    kept->shares = keep(area.shares, last.first + last.count);
   }
-  append({pass, keep(&copy, 1), nullptr, nullptr});
+  append({pass, kept, nullptr, nullptr});
 }
 
 void Recording::add(const Scattering& scattering) {
   append({nullptr, nullptr, keep(&scattering, 1), nullptr});
 }
 
-void Recording::replay(const Problem& /*problem*/, const Schedule& schedule, const Buffers& buffers,
-                       int64_t /*begin*/, int64_t /*end*/) {
-  alignas(64) std::byte memory[most_scratch_bytes];
-  const auto shift = [](const void* address, Base base) {
-    return reinterpret_cast<uintptr_t>(address) - (base << base_shift);
+void Recording::replay_tile(const Schedule& schedule, const Buffers& buffers, int64_t item,
+                            void* memory) const {
+  const Task& task = schedule.task;
+  const Tiling& tiling = schedule.tiling;
+  // How far the tile lies from the one that was recorded for its kind.
+  int64_t kind = 0, read = 0, written = 0;
+  if (item > 0) {
+    kind = item % parts_ * 4, item /= parts_;
+    for (const int number : {image, batch}) {
+      const int64_t place = item % tiling.counts[number];
+      item /= tiling.counts[number];
+      if (has_odd_last_[number] && place == tiling.counts[number] - 1) {
+        kind += number == batch ? 2 : 1;
+      } else {
+        read += place * tiling.tile[number] * task.input.strides[number];
+        written += place * tiling.tile[number] * task.output.strides[number];
+      }
+    }
+  }
+  const auto shift = [](const void* address, int64_t elements, DataType type, Base base) {
+    return reinterpret_cast<uintptr_t>(address) + elements * traits(type).bytes -
+           (base << base_shift);
   };
-  const std::array<uintptr_t, 5> shifts = {0, shift(buffers.input, input),
-                                           shift(buffers.output, output),
-                                           shift(buffers.indices, indices), shift(memory, scratch)};
-  for (const Call* call = schedule.recording->first_; call != nullptr; call = call->next) {
+  const std::array<uintptr_t, 5> shifts = {
+      0, shift(buffers.input, read, task.input_type, input),
+      shift(buffers.output, written, task.output_type, output),
+      shift(buffers.indices, task.geometry.is_forward ? written : read, task.index_type, indices),
+      shift(memory, 0, DataType::u8, scratch)};
+
+  for (const Call* call = first_calls_[kind]; call != nullptr; call = call->next) {
     if (call->pass == nullptr) {
       call->scattering->run({buffers.input, buffers.indices, buffers.output});
       continue;
     }
     Area area = *call->area;
+    if (base_of(area.from_values) == input) area.readable_from -= read, area.readable -= read;
     relocate(area.from_values, shifts);
     relocate(area.from_codes, shifts);
     relocate(area.to_values, shifts);
     relocate(area.to_codes, shifts);
     call->pass(area);
   }
+}
+
+template <int64_t ScratchBytes>
+void Recording::replay(const Problem& /*problem*/, const Schedule& schedule, const Buffers& buffers,
+                       int64_t begin, int64_t end) {
+  alignas(64) std::byte memory[ScratchBytes];
+  for (int64_t item = begin; item < end; ++item)
+    schedule.recording->replay_tile(schedule, buffers, item, memory);
 }
 
 }  // namespace pool

@@ -1,5 +1,5 @@
-// The passes of a small job, noted down once. Cutting a tile into areas takes 300 ns or more, which
-// is longer than such passes run.
+// The passes of a job's tiles, noted down once. Cutting a tile into areas takes 300 ns or more,
+// which is longer than small passes run.
 #pragma once
 
 #include <cstddef>
@@ -16,8 +16,8 @@ class Recording {
   Recording(const Recording& /*other*/) {}
   Recording& operator=(const Recording&) = delete;
 
-  // From then on the schedule replays this, if it has a single small tile that passes alone take
-  // from input to output. This must outlive it.
+  // From then on the schedule replays this, if its tiles are of a few kinds, and passes alone take
+  // them from input to output. This must outlive it.
   void take_over(const Problem& problem, Schedule& schedule);
 
   // These stand in for running them.
@@ -32,17 +32,28 @@ class Recording {
     const Call* next;
   };
 
-  void append(const Call& call);
+  // Tiles of one kind differ only in where they lie along the batch and the images. Along each of
+  // those, the last may be a kind of its own.
+  static constexpr int64_t most_kinds = 32;
+
+  std::byte* reserve(size_t bytes);
   template <class T>
   T* keep(const T* first, int64_t count);
+  void append(const Call& call);
+  void replay_tile(const Schedule& schedule, const Buffers& buffers, int64_t item,
+                   void* scratch) const;
+  template <int64_t ScratchBytes>
   static void replay(const Problem& problem, const Schedule& schedule, const Buffers& buffers,
                      int64_t begin, int64_t end);
 
-  const Call* first_ = nullptr;
-  const Call** last_ = &first_;
+  int64_t parts_ = 1;  // tiles that the other dimensions are cut into
+  bool has_odd_last_[2] = {};
+  const Call* first_calls_[most_kinds];
+  const Call** last_ = nullptr;
+  const Constants* constants_ = nullptr;
   size_t used_ = 0;  // more than there is once it has overflowed
-  // Tables as scratch has them, then the calls and their lists.
-  alignas(Call) std::byte storage_[16 << 10];
+  // The tables that would be in scratch, and the calls with their lists.
+  alignas(Call) std::byte storage_[32 << 10];
 };
 
 }  // namespace pool

@@ -48,7 +48,8 @@ Numbering numbering_of(const Job& job, const Windows& windows) {
 
 // Whether the winner is in the tile, and its offset from its window's first element there.
 template <int Rank>
-bool find_winner(const Numbering& numbering, uint64_t distance, int64_t& found) {
+[[gnu::always_inline]] inline bool find_winner(const Numbering& numbering, uint64_t distance,
+                                               int64_t& found) {
   bool is_inside = distance >> 31 == 0;
   uint64_t offset = 0;
 #pragma GCC unroll 3
@@ -154,6 +155,11 @@ void scatter(const Job& job, const Place& indices, Loops loops) {
 
 }  // namespace
 
+// Decoding indices one by one loses a nanosecond on each.
+bool is_small_scatter(const Schedule& schedule) {
+  return schedule.items == 1 && volume_of(schedule.task.geometry.outputs) <= 400;
+}
+
 void run_scatter(const Job& whole) {
   const Task& task = whole.context.task;
   clear_place(whole.context, whole.to, task.reducer().work);
@@ -163,7 +169,7 @@ void run_scatter(const Job& whole) {
   const Place indices = load_indices(whole.context, whole.from.box, from.codes);
   const Job job = {whole.context, whole.step, whole.role, from, whole.to, whole.tile};
   const bool may_decode =
-      from.size(lane) == whole.from.size(lane) && whole.context.recording == nullptr;
+      from.size(lane) == whole.from.size(lane) && !is_small_scatter(whole.context.schedule);
   if (may_decode && scatter_by_rows(job, indices)) return;
   const bool is_f32 = task.reducer().work == DataType::f32;
   scatter(job, indices, is_f32 ? for_indices<float>(task) : for_indices<double>(task));

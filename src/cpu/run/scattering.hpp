@@ -48,4 +48,8 @@ struct Scattering {
   int size = 0;
 };
 
+// Whether a job's scatter is so small that it goes by such areas alone, which can be recorded.
+struct Schedule;
+bool is_small_scatter(const Schedule& schedule);
+
 }  // namespace pool

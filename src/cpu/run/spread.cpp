@@ -115,7 +115,9 @@ template <class T>
 void weigh_columns(const Geometry& geometry, Range columns, Range even, int64_t entries,
                    void* table) {
   T* const weights = static_cast<T*>(table);
-  std::fill_n(weights, size_of(columns) * entries, T{1});
+  // Vectors reach into the margins, where a subnormal would slow them down.
+  constexpr int64_t margin = scratch_margin / sizeof(T);
+  std::fill_n(weights - margin, size_of(columns) * entries + 2 * margin, T{1});
   for (const Range border : {Range{columns.begin, even.begin}, Range{even.end, columns.end}}) {
     for (int64_t column = border.begin; column < border.end; ++column) {
       const auto weight =

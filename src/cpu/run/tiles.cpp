@@ -286,25 +286,10 @@ class TileRunner {
   const DataType code_type_;
 };
 
-}  // namespace
-
-void record_tile(const Problem& problem, const Schedule& schedule, const Buffers& buffers,
-                 void* scratch, void* tables, Recording& recording) {
-  Context context(problem, schedule, buffers, static_cast<std::byte*>(scratch));
-  context.tables_start = static_cast<std::byte*>(tables);
-  context.recording = &recording;
-  TileRunner(context).run(box_of(schedule.tiling.tile));
-}
-
-void run_tiles(const Problem& problem, const Schedule& schedule, const Buffers& buffers,
-               int64_t begin, int64_t end) {
-  alignas(64) std::byte stack[scratch_bytes];
-  std::optional<LargeScratch> large;
-  if (schedule.tiling.scratch.bytes > scratch_bytes) large.emplace();
-  Context context(problem, schedule, buffers, large ? large->data() : stack);
+void run_items(Context& context, int64_t begin, int64_t end) {
   TileRunner runner(context);
-  const Tiling& tiling = schedule.tiling;
-  const Sizes& whole = schedule.task.geometry.written();
+  const Tiling& tiling = context.schedule.tiling;
+  const Sizes& whole = context.geometry.written();
   Sizes corner = {};
   int64_t rest = begin;
   for (int number = lane; rest > 0; rest /= tiling.counts[number--]) {
@@ -322,6 +307,25 @@ void run_tiles(const Problem& problem, const Schedule& schedule, const Buffers& 
       if (corner[number] != 0) break;
     }
   }
+}
+
+}  // namespace
+
+void record_tile(const Problem& problem, const Schedule& schedule, const Buffers& buffers,
+                 int64_t item, void* scratch, void* tables, Recording& recording) {
+  Context context(problem, schedule, buffers, static_cast<std::byte*>(scratch));
+  context.tables_start = static_cast<std::byte*>(tables);
+  context.recording = &recording;
+  run_items(context, item, item + 1);
+}
+
+void run_tiles(const Problem& problem, const Schedule& schedule, const Buffers& buffers,
+               int64_t begin, int64_t end) {
+  alignas(64) std::byte stack[scratch_bytes];
+  std::optional<LargeScratch> large;
+  if (schedule.tiling.scratch.bytes > scratch_bytes) large.emplace();
+  Context context(problem, schedule, buffers, large ? large->data() : stack);
+  run_items(context, begin, end);
 }
 
 }  // namespace pool

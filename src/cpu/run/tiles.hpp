@@ -8,9 +8,9 @@ namespace pool {
 void run_tiles(const Problem& problem, const Schedule& schedule, const Buffers& buffers,
                int64_t begin, int64_t end);
 
-// Gives the only tile's passes to the recording. No buffer is touched but `tables`, which gets what
-// would be put into scratch before the passes run.
+// Gives a tile's passes to the recording. No buffer is touched but `tables`, which stands in for
+// Scratch::tables.
 void record_tile(const Problem& problem, const Schedule& schedule, const Buffers& buffers,
-                 void* scratch, void* tables, Recording& recording);
+                 int64_t item, void* scratch, void* tables, Recording& recording);
 
 }  // namespace pool

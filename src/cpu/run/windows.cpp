@@ -89,6 +89,10 @@ bool can_fill(const Job& job, const Run& z, const Run& y, const Run& x) {
 bool should_stream(const Job& job, const AreaMaker& maker, const Area& area) {
   constexpr int64_t most_streams = 16;
   if (maker.tap_count() > most_taps_to_list(job.context.task, area.window[0].count)) return true;
+  // It also has four chains for a lone result, where the list has one.
+  if (maker.nest.size() <= 1 && maker.nest[0].count <= job.context.task.vector_lanes() &&
+      maker.nest[0].from <= 1 && area.window[0].count >= 16)
+    return true;
   const bool is_along_row = has(job.step.axes, width);
   const Axis& axis = job.context.geometry.axis(is_along_row ? width : height);
   const int64_t length = job.to.size(lane) * (is_along_row ? 1 : job.to.size(width));

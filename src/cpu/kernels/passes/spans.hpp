@@ -64,20 +64,26 @@ template <class Reduction>
   using State = typename Reduction::State;
   constexpr int lanes = Reduction::lanes;
   constexpr int chains = 4;
+  constexpr int64_t part = chains * part_size * lanes;
   if (std::is_floating_point_v<typename Reduction::Work> && Reduction::reducer.fold == Fold::add &&
-      count > chains * part_size * lanes) {
-    const int64_t half = (count / 2 + chains * lanes - 1) / (chains * lanes) * (chains * lanes);
+      count > 2 * part) {
+    const int64_t half = (count / 2 + part - 1) / part * part;
     const State first = fold_span(reduction, at, half, code, readable);
     return Reduction::merge(first,
                             fold_span(reduction, at + half, count - half, code + half, readable));
   }
   State states[chains] = {reduction.start, reduction.start, reduction.start, reduction.start};
   int64_t done = 0;
-  for (; !Reduction::sums_bytes && done + chains * lanes <= count; done += chains * lanes) {
+  constexpr int step = Reduction::sums_bytes ? vector_bytes : lanes;
+  for (; done + chains * step <= count; done += chains * step) {
     unrolled<chains>([&](int chain) POOL_INLINE_LAMBDA {
-      const int64_t first = done + chain * lanes;
-      states[chain] =
-          Reduction::take(states[chain], read_along(reduction, at + first, code + first, Whole()));
+      const int64_t first = done + chain * step;
+      if constexpr (Reduction::sums_bytes) {
+        states[chain] = Reduction::take(states[chain], reduction.read_byte_sums(at + first));
+      } else {
+        states[chain] = Reduction::take(states[chain],
+                                        read_along(reduction, at + first, code + first, Whole()));
+      }
     });
   }
   State rest[1] = {reduction.start};

@@ -14,13 +14,13 @@ class Stream {
   static constexpr int lanes = Reduction::lanes;
   static constexpr int chains = 4;
   static constexpr bool is_full = std::is_same_v<Vectors, FullVectors>;
-  static constexpr bool sums_in_pairs =
-      Reduction::sums_bytes && sizeof(typename Reduction::Work) == 4;
+  static constexpr bool sums_bytes = Reduction::sums_bytes && sizeof(typename Reduction::Work) == 4;
   static constexpr int levels =
       Reduction::reducer.fold == Fold::add && std::is_floating_point_v<typename Reduction::Work>
           ? 6
           : 1;
   static constexpr int64_t strip_size = 12288 / levels / sizeof(State);
+  static_assert(strip_size % chains == 0);
 
  public:
   [[gnu::noinline]] static void run(const Area& area) {
@@ -43,8 +43,18 @@ class Stream {
         taps_(area.window[0]) {}
 
   // No vector starts after lane `last`.
-  POOL_INLINE void run_strip(const Area& area, int64_t from, int64_t to, int64_t code, int64_t size,
-                             int64_t last) const {
+  POOL_INLINE void run_strip(const Area& area, int64_t from, int64_t to, int64_t code,
+                             int64_t vectors, int64_t last) const {
+    // Vectors go in groups, the last of which may overlap the one before.
+    const bool has_groups = is_full && last >= (chains - 1) * lanes;
+    const int64_t size = has_groups && (sums_bytes || vectors % chains > 1)
+                             ? (vectors + chains - 1) / chains * chains
+                             : vectors;
+    const int64_t grouped = has_groups ? size / chains * chains : 0;
+    const auto lane_of = [&](int64_t number) POOL_INLINE_LAMBDA {
+      const int64_t later = number < grouped ? chains - 1 - number % chains : 0;
+      return smaller(number * lanes, last - later * lanes);
+    };
     State states[levels][strip_size];
     int counts[levels] = {};
     int used = 1;
@@ -62,9 +72,10 @@ class Stream {
     // Each tap of a long strip is a stream of its own. Prefetchers follow only so many, and they
     // may all fall in one set of the cache.
     const int64_t tap_bytes = taps_.from * traits(Reduction::reducer.element).bytes;
+    const int64_t longest = part_size * (size >= 2 && levels > 1 ? 2 : chains);
     const int64_t at_once =
-        size <= 2 ? part_size * chains
-                  : clamped(16384 / larger(tap_bytes, 1), 8, part_size * chains) / chains * chains;
+        size <= chains ? longest
+                       : clamped(16384 / larger(tap_bytes, 1), 8, longest) / chains * chains;
     const auto& [inner, middle, outer] = area.window;
     for (int64_t plane = 0; plane < outer.count; ++plane) {
       for (int64_t row = 0; row < middle.count; ++row) {
@@ -74,11 +85,15 @@ class Stream {
               code + plane * outer.code + row * middle.code + tap * inner.code;
           const int64_t count = smaller(at_once, inner.count - tap);
           int64_t number = 0;
-          for (; is_full && number + 1 < size && (number + 1) * lanes <= last; number += 2) {
-            take<is_full ? 2 : 1>(&states[0][number], at + number * lanes, first_code, count);
+          for (; number < grouped; number += chains) {
+            take<is_full ? chains : 1>(&states[0][number], at + lane_of(number), first_code, count);
+          }
+          if constexpr (is_full && is_main(Reduction::reducer) && !sums_bytes) {
+            for (; (number + 1) * lanes <= last && number + 1 < size; number += 2)
+              take<2>(&states[0][number], at + number * lanes, first_code, count);
           }
           for (; number < size; ++number) {
-            take<1>(&states[0][number], at + smaller(number * lanes, last), first_code, count);
+            take<1>(&states[0][number], at + lane_of(number), first_code, count);
           }
           for (int level = 0; level + 1 < levels && ++counts[level] == part_size; ++level) {
             if (level + 1 == used) clear(used++);
@@ -90,8 +105,8 @@ class Stream {
     }
     for (int level = 0; level + 1 < used; ++level) carry(level);
     for (int64_t number = 0; number < size; ++number) {
-      reduction_.write(reduction_.settled(states[used - 1][number]), divisor_,
-                       to + smaller(number * lanes, last), vectors_.to_write(0));
+      reduction_.write(reduction_.settled(states[used - 1][number]), divisor_, to + lane_of(number),
+                       vectors_.to_write(0));
     }
   }
 
@@ -104,8 +119,10 @@ class Stream {
     unrolled<chains>([&](int chain) POOL_INLINE_LAMBDA {
       states[chain % Count][chain / Count] = reduction_.start;
     });
-    if constexpr (sums_in_pairs && Count == 2) {
-      reduction_.sum_bytes(at, step, std::exchange(count, 0), states[0][0], states[1][0]);
+    if constexpr (sums_bytes && Count == chains) {
+      State sums[chains];
+      reduction_.sum_bytes(at, step, std::exchange(count, 0), sums);
+      unrolled<chains>([&](int chain) POOL_INLINE_LAMBDA { states[chain][0] = sums[chain]; });
     }
     // Chains share a code until the end. A gradient's codes are matched as they are read.
     const int64_t code_step = matches_codes(Reduction::reducer.reading) ? taps_.code : 0;
@@ -122,7 +139,7 @@ class Stream {
       }
     };
     take_taps.template operator()<each>();
-    take_taps.template operator()<1>();
+    if constexpr (each > 1) take_taps.template operator()<1>();
     unrolled<Count>([&](int number) POOL_INLINE_LAMBDA {
       unrolled<each - 1>([&](int chain) POOL_INLINE_LAMBDA {
         states[number][chain + 1] =

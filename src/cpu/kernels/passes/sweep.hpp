@@ -61,7 +61,8 @@ struct Units {
     int64_t least = groups(1);
     unrolled<__builtin_ctz(Count)>([&](int step) POOL_INLINE_LAMBDA {
       const int64_t count = groups(2 << step);
-      if (count <= least + least / 16) shift = step + 1, least = smaller(least, count);
+      if (count <= least + least / (area.tap_count >= 16 ? 4 : 16))
+        shift = step + 1, least = smaller(least, count);
     });
     const int64_t size = smaller(Lanes << shift, length);
     const int64_t turns = smaller(Count >> shift, pixels.count);

@@ -122,26 +122,27 @@ class Reader {
     return {R.reading == Reading::shifted ? hn::Sub(sums, hn::Add(operand_, operand_)) : sums};
   }
 
-  // Or lane by lane in 16 bits, for up to 128 taps. Gives two vectors.
-  POOL_INLINE void sum_bytes(int64_t at, int64_t step, int64_t count, State& lower,
-                             State& upper) const {
-    const hn::Repartition<int16_t, Tag> d;
-    auto even = hn::Zero(d);
+  // Or lane by lane in 16 bits, for up to 128 taps. A full vector of bytes gives four of sums.
+  POOL_INLINE void sum_bytes(int64_t at, int64_t step, int64_t count, State* sums) const {
+    const FullTag<uint8_t> bytes;
+    const FullTag<uint16_t> d;
+    constexpr int raise = R.element == DataType::s8 ? 128 : 0;
+    const Vector excess =
+        hn::Mul(hn::Add(operand_, hn::Set(Tag(), raise)), hn::Set(Tag(), static_cast<Work>(count)));
+    auto pairs = hn::Zero(d);
     auto odd = hn::Zero(d);
-    const auto next = [&]() POOL_INLINE_LAMBDA {
-      return load_as<TypeOf<R.element>>(d, values_, std::exchange(at, at + step), Whole());
-    };
-    const Vector excess = hn::Mul(operand_, hn::Set(Tag(), static_cast<Work>(count)));
-    for (; count >= 4; count -= 4) {
-      unrolled<2>([&](int) POOL_INLINE_LAMBDA {
-        even = hn::Add(even, next()), odd = hn::Add(odd, next());
-      });
+#pragma GCC unroll 2
+    for (; count > 0; --count, at += step) {
+      const auto next =
+          hn::BitCast(d, hn::Xor(load(bytes, values_, at, Whole()), hn::Set(bytes, raise)));
+      pairs = hn::Add(pairs, next), odd = hn::Add(odd, hn::ShiftRight<8>(next));
     }
-    for (; count > 0; --count) even = hn::Add(even, next());
-    even = hn::Add(even, odd);
-    const hn::Half<decltype(d)> half;
-    lower = {hn::Sub(hn::PromoteTo(Tag(), hn::LowerHalf(half, even)), excess)};
-    upper = {hn::Sub(hn::PromoteTo(Tag(), hn::UpperHalf(half, even)), excess)};
+    uint16_t in_order[vector_bytes];
+    hn::StoreInterleaved2(hn::Sub(pairs, hn::ShiftLeft<8>(odd)), odd, d, in_order);
+    unrolled<4>([&](int part) POOL_INLINE_LAMBDA {
+      sums[part] = {
+          hn::Sub(load_as<uint16_t>(Tag(), in_order, part * Folds::lanes, Whole()), excess)};
+    });
   }
 
  private:
