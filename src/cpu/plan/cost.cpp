@@ -161,8 +161,8 @@ class StepCost {
       if (!geometry_.is_forward && !is_flat(number)) row *= price::out_of_order;
     }
     if (reads_tensor_ && after_[lane] < vector_ && (!is_flat(width) || length < vector_)) {
-      const double reads = geometry_.is_forward ? std::min(taps, vector_ / after_[lane])
-                                                : after_[width] / before_[width];
+      const double repeats = task_.has_codes() ? after_[width] / before_[width] : 0;
+      const double reads = geometry_.is_forward ? std::min(taps, vector_ / after_[lane]) : repeats;
       row += reads * price::last_tap / rows_of(after_);
     }
     return rows_of(after_) * row +
@@ -172,8 +172,9 @@ class StepCost {
   bool fills(double taps) const {
     const Axis& axis = geometry_.axis(width);
     constexpr double mostly_one_tap = 1.3;
+    // Padding would cut each window's run in two.
     return !geometry_.is_forward && !task_.has_codes() && task_.is_narrow() &&
-           taps < mostly_one_tap &&
+           axis.pad_before == 0 && taps < mostly_one_tap &&
            std::min(after_[width] / before_[width],
                     axis.adaptive ? 1e9 : static_cast<double>(axis.kernel)) *
                    after_[lane] >=
@@ -221,7 +222,7 @@ class StepCost {
         (length < vector_ ? price::partial_line : 1) * with_codes(price::line_of_winners);
     return lines * (vectors(length) * (factor * taps * tap_ + outputs * result_) +
                     outputs / 4 * price::line_start) +
-           price::area;
+           outputs / 4 * price::line_block + price::area;
   }
 
   double scan() const {
@@ -296,8 +297,10 @@ class StepCost {
     if (!pass.is_short) {
       const double period = (price::spread_period + taps * price::spread_tap) *
                             (pass.is_packed ? price::spread_packed : 1);
-      const double periods = std::ceil(written / static_cast<double>(axis.stride));
-      row = price::spread_narrow_row + written * price::spread_vector + periods * period;
+      const double used = pass.is_packed ? 1 - std::fmod(vector_, after_[lane]) / vector_ : 1;
+      const double periods = std::ceil(written / used / static_cast<double>(axis.stride));
+      row = (pass.is_packed ? price::spread_packed_row : price::spread_narrow_row) +
+            written * price::spread_vector + periods * period;
       if (!task_.has_codes() && after_[lane] > 2 * vector_) row *= price::spread_wide;
     }
     return rows_of(after_) * row + (1 + areas()) * price::spread_list + price::area;
@@ -335,10 +338,14 @@ double move_cycles(const Task& task, const Access& access, const Sizes& sizes, D
   const double vectors = elements_of(amounts) * traits(type).bytes / task.routines->vector_bytes;
   if (access.is_direct || access.is_copied) return vectors * price::copying + price::area;
   // Squares that hang over the edge cost as much as whole ones.
-  const double pixels = amounts[depth] * amounts[height] * amounts[width];
+  const Sizes& whole = &access == &task.input ? task.geometry.read() : task.geometry.outputs;
+  const double plane = amounts[depth] * amounts[height] * amounts[width];
+  const bool has_short_rows = task.geometry.is_forward && sizes[width] < whole[width];
+  const double pixels = has_short_rows ? amounts[width] : plane;
   const double each =
       (traits(type).bytes == 1 ? price::transposing_bytes : price::transposing) * (1 + 4 / pixels);
-  return vectors * each + amounts[batch] * amounts[image] * price::transposed_matrix + price::area;
+  const double matrices = amounts[batch] * amounts[image] * plane / pixels;
+  return vectors * each + matrices * price::transposed_matrix + price::area;
 }
 
 }  // namespace

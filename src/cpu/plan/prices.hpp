@@ -56,7 +56,8 @@ inline constexpr double slide_tap = 1.2;
 inline constexpr double line_of_winners = 0.48;  // a factor
 inline constexpr double partial_line = 3.5;      // a factor: each load and store checks its amount
 inline constexpr double line_start = 7.7;
-inline constexpr double scan_row = 120;  // its two ends are read through the stack
+inline constexpr double line_block = 25;  // of four positions, for all the lines together
+inline constexpr double scan_row = 120;   // its two ends are read through the stack
 inline constexpr double scan_vector = 12;
 
 inline constexpr double pick_row = 9.9;
@@ -85,6 +86,7 @@ inline constexpr double spread_tap = 2.7;
 inline constexpr double spread_packed = 2.5;  // a factor
 inline constexpr double spread_wide = 1.6;    // a factor: beyond two vectors, sums wait in memory
 inline constexpr double spread_narrow_row = 12;
+inline constexpr double spread_packed_row = 36;
 
 inline constexpr double scatter = 3.9;
 inline constexpr double scatter_scalar = 2;  // a factor, where indices are decoded one by one

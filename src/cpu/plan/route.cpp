@@ -50,7 +50,8 @@ bool fills_whole_vectors(const Task& task, int64_t lanes) {
 }
 
 int64_t scattered_lanes(const Geometry& geometry) {
-  return 4 * geometry.channels <= geometry.lanes() ? geometry.channels : geometry.lanes();
+  const int64_t slowdown = geometry.source_axes[0] >= 0 ? 8 : 4;
+  return slowdown * geometry.channels <= geometry.lanes() ? geometry.channels : geometry.lanes();
 }
 
 int64_t reach_of(const Geometry& geometry, int64_t positions) {

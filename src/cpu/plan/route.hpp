@@ -87,8 +87,8 @@ SpreadPass spread_pass_for(const Task& task, int64_t lanes, bool starts_even,
 // Whether Pass::fill has whole vectors for pixels with that many lanes.
 bool fills_whole_vectors(const Task& task, int64_t lanes);
 
-// Method::scatter leaves out a block's padding where that is three quarters of it or more. What
-// remains is decoded one index at a time, which takes three times as long.
+// Method::scatter leaves out a block's padding where that is most of it. What remains is decoded
+// one index at a time, which takes three times as long, and in a volume six.
 int64_t scattered_lanes(const Geometry& geometry);
 
 // The most positions in a padded row with that many written ones.

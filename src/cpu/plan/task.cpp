@@ -55,7 +55,7 @@ const char* make_task(const Problem& problem, const Routines& routines, int64_t 
   task.output_type = problem.output().type;
   // Prefetching costs a tenth of the speed in a cache, and gains up to a half beyond it.
   const int64_t bytes = traits(task.input_type).bytes;
-  if (problem.input().layout.element_count() > (20 << 20) / bytes) task.ahead = 4096 / bytes;
+  if (problem.input().layout.element_count() > (15 << 20) / bytes) task.ahead = 4096 / bytes;
   task.has_post_ops = !problem.post_ops.empty();
   for (const PostOp& post_op : problem.post_ops) {
     task.operand_count = std::max(task.operand_count, operands_of(post_op));

@@ -84,6 +84,14 @@ bool can_fill(const Job& job, const Run& z, const Run& y, const Run& x) {
           job.to.strides[width] == lanes);
 }
 
+// Where each element takes little work, the loads run far enough ahead by themselves. Prefetching
+// then costs up to half the speed.
+bool gains_by_prefetching(const Task& task) {
+  return std::ranges::any_of(task.geometry.axes, [&](const Axis& axis) {
+    return axis.kernel > (task.has_codes() ? 1 : 2) * axis.stride;
+  });
+}
+
 // Taps that lie far apart are streams of their own, and prefetchers follow only so many. That
 // matters where each is read once.
 bool should_stream(const Job& job, const AreaMaker& maker, const Area& area) {
@@ -169,6 +177,7 @@ void run_listed_windows(const Context& context, Role role, Nest& nest, Area& are
 void run_windows(const Job& job) {
   Context& context = job.context;
   Area area = job.blank_area();
+  if (!gains_by_prefetching(context.task)) area.ahead = 0;
   const double divisor = job.divisor_without(context.geometry.is_forward ? job.step.axes : 0);
   Tap taps[most_listed_taps];
   const auto run_area = [&](const DividedRun& z, const DividedRun& y, const DividedRun& x) {
