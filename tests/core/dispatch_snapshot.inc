@@ -79,7 +79,7 @@ R"(
 5x5/1 nchw mean-gradient: lines lines transposed_separable
 5x5/1 nchw mean-u8: transposed_stencil transposed_stencil transposed_stencil
 5x5/1 nhwc max: separable separable separable
-5x5/1 nhwc max-indices: separable separable separable
+5x5/1 nhwc max-indices: separable separable stencil
 5x5/1 nhwc max-gradient: copied_scatter copied_scatter copied_scatter
 5x5/1 nhwc mean: separable separable separable
 5x5/1 nhwc mean-gradient: separable separable separable
@@ -94,7 +94,7 @@ R"(
 5x5/3 nchw max-indices: transposed_direct transposed_direct transposed_direct
 5x5/3 nchw max-gradient: scatter scatter scatter
 5x5/3 nchw mean: separable transposed_direct transposed_direct
-5x5/3 nchw mean-gradient: spread_separable transposed_separable transposed_separable
+5x5/3 nchw mean-gradient: transposed_separable transposed_separable transposed_separable
 5x5/3 nchw mean-u8: transposed_direct transposed_direct transposed_direct
 5x5/3 nhwc max: direct direct direct
 5x5/3 nhwc max-indices: direct direct direct
@@ -148,7 +148,7 @@ global-large nchw max: separable separable separable
 global-large nchw max-indices: separable separable separable
 global-large nchw max-gradient: scatter scatter scatter
 global-large nchw mean: separable separable separable
-global-large nchw mean-gradient: transposed_direct transposed_direct transposed_direct
+global-large nchw mean-gradient: direct direct direct
 global-large nchw mean-u8: separable separable separable
 global-large nhwc max: direct direct direct
 global-large nhwc max-indices: direct direct direct

@@ -165,6 +165,21 @@ Problem problem_of_many_tiles(uint64_t /*seed*/, Random& random) {
 
 TEST(Kernels, AgreeWithTheReferenceOnManyTiles) { run_rounds(problem_of_many_tiles, 60, 0); }
 
+Problem problem_of_narrow_pixels(uint64_t /*seed*/, Random& random) {
+  const int64_t kernel = random.between(130, 700);
+  const int64_t stride = random.pick<int64_t>({kernel, kernel / 2, 50});
+  const Axis columns =
+      axis_of(kernel + random.between(0, 2) * stride, kernel, stride, stride % 2 * 9);
+  const Axis rows = axis_of(random.between(2, 4), random.between(1, 2), 1);
+  return common_problem(random, {random.between(1, 2),
+                                 random.pick<int64_t>({2, 3, 4, 5, 6, 8, 16}),
+                                 {Axis{}, rows, columns}});
+}
+
+TEST(Kernels, AgreeWithTheReferenceOnLongRowsOfNarrowPixels) {
+  run_rounds(problem_of_narrow_pixels, 200, 0);
+}
+
 TEST(Kernels, AgreeWithTheReferenceAtTheirLimits) { run_rounds(edge_problem_for, 300, 15); }
 
 std::string check_against_definition(const Trial& trial, const Outcome& actual) {

@@ -133,7 +133,12 @@ class StepCost {
 
   double windows() const {
     if (fills_wide_pixels()) return wide_fill();
+    const double group = has(step_.axes, width) ? static_cast<double>(pixels_in_a_group(task_)) : 1;
     const double taps = taps_along(depth) * taps_along(height) * taps_along(width);
+    if (group > 1) {
+      const double each = run_cycles(group * after_[lane], taps / group) + 3 * price::area;
+      return rows_of(after_) * after_[width] * each;
+    }
     const double pixel = run_cycles(after_[lane], taps);
     const double inner = after_[width] - borders(width);
     const double length = inner * after_[lane];
@@ -287,8 +292,8 @@ class StepCost {
 
   double spread() const {
     const Axis& axis = geometry_.axis(width);
-    const SpreadPass pass =
-        spread_pass_for(task_, geometry_.lanes(), axis.pad_before % 2 == 0, true);
+    const SpreadPass pass = spread_pass_for(task_, geometry_.lanes(), axis.pad_before % 2 == 0,
+                                            task_.has_dense_pixels());
     const double written = pass.is_packed ? vectors(after_[width] * after_[lane])
                                           : after_[width] * vectors(after_[lane]);
     const double taps = taps_along(depth) * taps_along(height) * taps_along(width);

@@ -243,13 +243,6 @@ const char* halving(const Task& task, Route& route) {
   return is_compiled(task, Pass::halving, Role::whole) ? nullptr : not_compiled;
 }
 
-bool has_dense_pixels(const Task& task) {
-  const auto is_dense = [&](const Access& access) {
-    return !access.is_direct || access.has_dense_pixels(task.geometry.lanes());
-  };
-  return is_dense(task.input) && is_dense(task.output);
-}
-
 const char* stencil(const Task& task, Route& route) {
   const Geometry& geometry = task.geometry;
   const Axis& rows = geometry.axis(height);
@@ -259,7 +252,7 @@ const char* stencil(const Task& task, Route& route) {
       (rows.kernel != 3 && rows.kernel != 5)) {
     return "windows are not 3x3 or 5x5 at stride 1";
   }
-  if (!has_dense_pixels(task)) return "there are gaps between pixels";
+  if (!task.has_dense_pixels()) return "there are gaps between pixels";
   const bool counts = geometry.divisor == Divisor::real_elements;
   if (may_have_empty_windows(geometry) ||
       (!counts && (varying_axes(geometry) & ~only(depth)) != 0)) {
@@ -285,7 +278,7 @@ const char* check_spreading(const Task& task) {
       axis.kernel > 2 * axis.input + 2) {
     return too_padded;
   }
-  if (!spread_pass_for(task, geometry.lanes(), axis.pad_before % 2 == 0, has_dense_pixels(task))
+  if (!spread_pass_for(task, geometry.lanes(), axis.pad_before % 2 == 0, task.has_dense_pixels())
            .is_possible) {
     return "a maximum's windows overlap, and are not short";
   }

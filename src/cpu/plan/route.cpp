@@ -1,6 +1,7 @@
 #include "cpu/plan/route.hpp"
 
 #include <cmath>
+#include <numeric>
 
 #include "common/arithmetic.hpp"
 
@@ -24,6 +25,17 @@ int64_t rows_doubled_at_once(const Doubling& doubling, const Sizes& padded) {
 int64_t most_taps_to_list(const Task& task, int64_t taps_in_a_row) {
   const bool may_drift = task.reducer().fold == Fold::add && task.reducer().work == DataType::f32;
   return may_drift || taps_in_a_row >= 32 ? 128 : most_listed_taps;
+}
+
+int64_t pixels_in_a_group(const Task& task) {
+  const int64_t lanes = task.geometry.lanes();
+  const int64_t vector = task.routines->vector_bytes / traits(task.reducer().element).bytes;
+  const int64_t group = vector / std::gcd(vector, lanes);
+  const int64_t taps = task.geometry.most_taps(dimension::width);
+  const bool gains = task.geometry.is_forward && lanes > 1 && 4 * lanes <= 3 * vector &&
+                     group <= most_grouped_pixels && group * lanes <= most_grouped_elements &&
+                     taps > 128 && taps >= shortest_row_in_groups * group;
+  return gains ? group : 1;
 }
 
 SpreadPass spread_pass_for(const Task& task, int64_t lanes, bool starts_even,

@@ -127,6 +127,10 @@ Scratch lay_out(const Task& task, const Route& route, const Sizes& tile, const S
   const int64_t stored_code_bytes = !task.has_codes() ? 0 : task.index_type == u8 ? 1 : 4;
   Allocator allocator;
   Scratch scratch;
+  if (const int64_t group = pixels_in_a_group(task); group > 1) {
+    scratch.grouped =
+        allocator.take(2 * group * geometry.lanes(), work_bytes, task.has_codes() ? work_bytes : 0);
+  }
   if (stages_input(task, route)) {
     const int64_t count = elements_in(staged_sizes(geometry, piece));
     scratch.input = geometry.is_forward ? allocator.take(count, traits(task.input_type).bytes, 0)

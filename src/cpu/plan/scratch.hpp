@@ -22,6 +22,7 @@ struct Scratch {
   int32_t spare_input = 0;          // on its way to f64
   Buffer steps[Route::most_steps];  // what each writes; the last only if results are staged
   int32_t piece_results = 0;        // of a piece or a second run, before they join the tile's
+  Buffer grouped;                   // see pixels_in_a_group
   int32_t floats = 0;               // these four while converting
   int32_t doubles = 0;
   int32_t indices = 0;

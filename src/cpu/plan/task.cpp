@@ -49,6 +49,12 @@ const char* make_task(const Problem& problem, const Routines& routines, int64_t 
   task.input = access_to(geometry, problem.input(), problem.is_forward());
   task.output = access_to(geometry, problem.output(), !problem.is_forward());
   if (problem.has_indices()) task.indices = access_to(geometry, problem.indices, false);
+  // Channels-last gradients of a planar tensor are transposed, and not read one by one.
+  for (Access* access : {&task.input, &task.indices}) {
+    if (!geometry.is_forward && lanes == 1 && geometry.channels > 1 &&
+        access->strides[dimension::image] == 1 && access->strides[dimension::width] > 1)
+      *access = {};
+  }
   task.index_kind = problem.index_kind;
   task.index_type = problem.indices.type;
   task.input_type = problem.input().type;

@@ -41,6 +41,13 @@ struct Task {
   bool has_codes() const { return index_kind != IndexKind::none; }
   bool runs_twice() const { return recipe.second.joining != Joining::none; }
   int64_t vector_lanes() const { return routines->vector_bytes / traits(reducer().work).bytes; }
+  // Whether passes see no gaps between pixels, on either side.
+  bool has_dense_pixels() const {
+    const auto is_dense = [&](const Access& access) {
+      return !access.is_direct || access.has_dense_pixels(geometry.lanes());
+    };
+    return is_dense(input) && is_dense(output);
+  }
   // Whether a vector holds two pixels or more.
   bool is_narrow() const { return 2 * geometry.lanes() <= vector_lanes(); }
 };

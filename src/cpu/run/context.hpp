@@ -169,6 +169,9 @@ void run_scatter(const Job& job);
 // Its quicker way, for a tile that has been cleared. False if the tile is not of that kind.
 bool scatter_by_rows(const Job& job, const Place& indices);
 
+// Pass::stream's quicker way for narrow pixels. False if the area is not of that kind.
+bool stream_in_groups(const Job& job, const Area& area, const Nest& nest);
+
 // Runs Pass::windows over a nest, with the area's list of taps.
 void run_listed_windows(const Context& context, Role role, Nest& nest, Area& area);
 

@@ -15,6 +15,8 @@ constexpr int64_t part_count = 8;
 // The parts' values, and then their codes, lie at the end of scratch.
 constexpr int32_t part_bytes = 2048;
 constexpr int32_t buffer_bytes = part_count * part_bytes + scratch_margin;
+// All that a part needs of scratch is Scratch::grouped, which lies first.
+constexpr int64_t most_grouped_bytes = 2 * (2 * most_grouped_elements * 8 + scratch_margin);
 constexpr Buffer states = {scratch_bytes - 2 * buffer_bytes, scratch_bytes - buffer_bytes};
 
 }  // namespace
@@ -44,7 +46,8 @@ bool run_shared_window(Context& context, const Place& source, const Box& tile, c
   std::atomic<uint32_t> flags = 0;
   parallel_for(
       part_count, context.schedule.cost, context.buffers.threads, [&](int64_t begin, int64_t end) {
-        Context own(context.problem, context.schedule, context.buffers, nullptr);
+        alignas(64) std::byte grouped[most_grouped_bytes];
+        Context own(context.problem, context.schedule, context.buffers, grouped);
         own.reducer = context.reducer, own.constants = context.constants;
         take_flags(invalid_flag | range_flags);
         for (int64_t part = begin; part < end; ++part) {

@@ -204,7 +204,8 @@ void run_windows(const Job& job) {
       // Its inner loop should be the long one.
       while (area.window[0].count == 1) std::rotate(area.window, area.window + 1, area.window + 3);
       area.length = nest.take_contiguous().count;
-      context.run(context.find(Pass::stream, job.role), area, nest);
+      if (!stream_in_groups(job, area, nest))
+        context.run(context.find(Pass::stream, job.role), area, nest);
     } else {
       maker.list_taps(taps);
       run_listed_windows(context, job.role, nest, area);

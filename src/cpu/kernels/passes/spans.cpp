@@ -47,7 +47,6 @@ template <Reducer R, bool IsPlain>
     State states[unit_count];
     unrolled<unit_count>([&](int unit) POOL_INLINE_LAMBDA { states[unit] = reduction.start; });
     if constexpr (IsPlain) {
-      if (span < Any::lanes) __builtin_unreachable();
       take_spans(reduction, states, starts, from + first_tap.offset, span, first_tap.code,
                  readable);
     }
@@ -90,8 +89,8 @@ void spans(const Area& area) {
   constexpr int lanes = Reduction<R>::lanes;
   const int64_t span = area.line.kernel;
   const Extent& results = area.loops[0];
-  const bool is_plain = area.tap_count == 1 && span >= lanes && span <= 2 * part_size * lanes &&
-                        results.count >= 4 && results.to == 1;
+  const bool is_plain =
+      area.tap_count == 1 && span <= 2 * part_size * lanes && results.count >= 4 && results.to == 1;
   if constexpr (is_common(R, isa)) {
     if (is_plain) return reduce_spans<R, true>(area);
   }
