@@ -80,7 +80,13 @@ def _plan_result(call: Call, axes: Shape) -> tuple[Shape, Any]:
     plane = np.broadcast_to(
         np.empty((), call.array.dtype), (1, 1, *(call.array.shape[a] for a in axes))
     )
-    output = dataclasses.replace(call, array=plane).find_plan(PLAIN, PLAIN).output
+    try:
+        output = dataclasses.replace(call, array=plane).find_plan(PLAIN, PLAIN).output
+    except ValueError as error:
+        message = str(error)
+        for name, axis in zip(("width", "height", "depth"), reversed(axes), strict=False):
+            message = message.replace(f"the {name}", f"axis {axis}")
+        raise ValueError(message) from None
     sizes = dict(zip(axes, output.shape[2:], strict=True))
     return tuple(sizes.get(axis, size) for axis, size in enumerate(call.array.shape)), output.dtype
 

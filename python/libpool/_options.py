@@ -98,7 +98,8 @@ def _integers(name: str, value: Any, depth: int) -> Any:
 def _each_axis(name: str, value: Any, count: int) -> tuple[Any, ...]:
     items = value if isinstance(value, tuple) else (value,)
     if len(items) not in (1, count):
-        raise ValueError(f"{name} has {len(items)} entries, but {count} axes are pooled")
+        advice = "; pairs go in a list, as in [(1, 0)]" if name == "padding" else ""
+        raise ValueError(f"{name} has {len(items)} entries, but {count} axes are pooled{advice}")
     return items * count if len(items) == 1 else items
 
 

@@ -75,7 +75,10 @@ def _full_shape(name: str, sizes: Any, model: Shape) -> Shape:
     if len(shape) == len(model) - 2:
         return model[:2] + shape
     if len(shape) != len(model) or shape[:2] != model[:2]:
-        raise ValueError(f"{name} {shape} does not fit a pooled array of shape {model}")
+        raise ValueError(
+            f"{name} {shape} does not fit a pooled array of shape {model}; "
+            "unless that is (N, C, ...), give axes="
+        )
     return shape
 
 
@@ -92,7 +95,7 @@ def _check_gradient(desc: Desc, source: Tensor, result: Tensor) -> None:
     if pooled != _shape_of(source):
         raise ValueError(
             f"grad_output has the sizes {_shape_of(source)[2:]} along the pooled axes, "
-            f"but input_shape pools to {pooled[2:]}"
+            f"but the input's shape pools to {pooled[2:]}"
         )
 
 

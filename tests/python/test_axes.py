@@ -194,6 +194,11 @@ def test_reported_cases():
     assert libpool.avg_pool(photo, 2, axes=(0, 1)).tolist() == [[[10, 20, 30]] * 3] * 2
 
 
+def test_messages_name_the_axis():
+    with pytest.raises(ValueError, match="spans 5 along axis 0"):
+        libpool.max_pool(np.zeros((4, 4)), (2, 5), axes=(1, 0))
+
+
 @pytest.mark.parametrize("order", "CF")
 def test_indices_count_within_the_axes_in_every_convention(order):
     array = np.arange(24.0).reshape(2, 3, 4).copy(order)

@@ -86,6 +86,7 @@ class StepCost {
     if (length < vector_ && !is_whole && !has_room) {
       return taps * (tap_ + price::partial_tap) + result_ + price::partial_result;
     }
+    // Pass::windows keeps the offsets of up to nine taps in registers.
     const double tap =
         (tap_ + (is_whole ? 0 : price::straddling)) * (taps > 9 ? price::many_taps : 1);
     return vectors(length) * (taps * tap + result_) + (length > vector_ ? price::run : 0);
@@ -150,6 +151,7 @@ class StepCost {
     } else if (fills(taps)) {
       row = before_[width] * price::fill_run + vectors(after_[width] * after_[lane]) * price::fill;
     } else {
+      // As in run_listed_windows.
       const bool has_room = geometry_.is_forward && inner >= 8 && length >= 2 * vector_;
       const double cramped = has_room ? std::floor((vector_ - 1) / after_[lane]) : inner;
       row += cramped * pixel + (inner - cramped) * run_cycles(after_[lane], taps, true);

@@ -113,6 +113,7 @@ Method method_for_width(const Task& task, const Route& route) {
   const int64_t vector = task.vector_lanes();
   const bool is_plain = route.count > 0 ? geometry.lanes() == 1 : has_plain_rows(task);
   if (can_slide(task, width)) {
+    // Scanning costs about what the taps of two vectors do, whatever the window.
     if (is_plain && taps > 2 * vector && is_common(task.reducer(), task.routines->isa))
       return Method::scan;
     return method_at_stride_1(task, width, geometry.lanes());

@@ -1,5 +1,6 @@
 #include "cpu/plan/task.hpp"
 
+#include "cpu/plan/coverage.hpp"
 #include "cpu/plan/view.hpp"
 
 namespace pool {
@@ -25,13 +26,35 @@ int operands_of(const PostOp& post_op) {
 
 bool is_f8(DataType type) { return type == DataType::f8_e5m2 || type == DataType::f8_e4m3; }
 
-// Widening takes a dozen operations, so it is done once, as each tile is staged.
-const char* make_recipe_for_f8(Problem problem, Task& task) {
-  (problem.is_forward() ? problem.source : problem.destination).type = task.input_type =
-      DataType::f32;
+void stage_as_floats(Task& task) {
+  task.input_type = DataType::f32;
   task.input = {.is_copied = task.input.is_direct};
   task.ahead = 0;
+}
+
+// Widening takes a dozen operations, so it is done once, as each tile is staged.
+const char* make_recipe_for_f8(Problem problem, Task& task) {
+  (problem.is_forward() ? problem.source : problem.destination).type = DataType::f32;
+  stage_as_floats(task);
   return make_recipe(problem, task.routines->isa, task.geometry, task.recipe);
+}
+
+// Winners of short integers have no reducer of their own. Where windows are sure to fit in scratch,
+// staging them for that of f32 is several times as fast as reading any type.
+void stage_short_winners(Task& task) {
+  using namespace catalogue;
+  double span = 1;
+  for (const int number : dimension::spatial)
+    span *= static_cast<double>(task.geometry.most_read_by(number, 1));
+  if (task.reducer() != flipping(f32, Reading::any, f32, Fold::winner) ||
+      traits(task.input_type).is_float || span > 8192)
+    return;
+  const Reading reading = task.recipe.constants.flips ? Reading::flipped : Reading::plain;
+  const int reducer = number_of(flipping(f32, reading, f32, Fold::winner));
+  if (task.routines->isa == Isa::sse42 && has_stand_in(reducers[reducer])) return;
+  task.recipe.reducer = reducer;
+  task.recipe.constants.element = f32;
+  stage_as_floats(task);
 }
 
 }  // namespace
@@ -70,6 +93,7 @@ const char* make_task(const Problem& problem, const Routines& routines, int64_t 
                                   ? make_recipe_for_f8(problem, task)
                                   : make_recipe(problem, routines.isa, geometry, task.recipe);
   if (refusal != nullptr) return refusal;
+  stage_short_winners(task);
   const bool is_compiled =
       routines.find(Pass::windows, task.recipe.reducer, Role::whole) != nullptr;
   return is_compiled ? nullptr : "narrower vectors have these types";
