@@ -16,6 +16,9 @@ POOL_INLINE hn::Vec<FullTag<uint8_t>> pack_bytes(const hn::Vec<FullTag<uint32_t>
   const __m256i blocks = _mm256_packus_epi16(_mm256_packus_epi32(parts[0].raw, parts[1].raw),
                                              _mm256_packus_epi32(parts[2].raw, parts[3].raw));
   return {_mm256_permutevar8x32_epi32(blocks, _mm256_setr_epi32(0, 4, 1, 5, 2, 6, 3, 7))};
+#elif defined(POOL_ISA_SSE42)
+  return {_mm_packus_epi16(_mm_packus_epi32(parts[0].raw, parts[1].raw),
+                           _mm_packus_epi32(parts[2].raw, parts[3].raw))};
 #else
   const FullTag<uint8_t> d;
   const auto evens = [&](auto low, auto high) {
@@ -35,7 +38,7 @@ POOL_INLINE void prefetch(const T* address, int64_t elements) {
 // mask ? min(least, value) : least, for doubles, and for 32-bit integers that are not negative.
 template <class M, class V>
 POOL_INLINE V min_where(M mask, V least, V value) {
-#if defined(POOL_ISA_AVX2)
+#if defined(POOL_ISA_AVX2) || defined(POOL_ISA_SSE42)
   if constexpr (sizeof(hn::TFromV<V>) == 4) {  // cheaper than a blend on Intel
     const hn::RebindToUnsigned<hn::DFromV<V>> words;
     const V others = hn::Not(hn::VecFromMask(hn::DFromV<V>(), mask));
@@ -56,7 +59,7 @@ POOL_INLINE const void* advanced(const void* address, int64_t bytes) {
 // Where `value` did not beat `before`, given the maximum of the two that skips NaN.
 template <class V>
 POOL_INLINE auto keeps_maximum([[maybe_unused]] V maximum, [[maybe_unused]] V value, V before) {
-#if defined(POOL_ISA_AVX2)
+#if defined(POOL_ISA_AVX2) || defined(POOL_ISA_SSE42)
   // Zen compares integers on four ports, and floats on the two that also take maxima and blends.
   const hn::RebindToSigned<hn::DFromV<V>> bits;
   return hn::RebindMask(hn::DFromV<V>(),

@@ -276,6 +276,11 @@ class StepCost {
   double stencil() const {
     const auto side = static_cast<double>(geometry_.axis(width).kernel);
     const double columns = vectors(after_[width] * after_[lane]);
+    if (takes_wide_stencil(task_)) {
+      const double pixel =
+          2 * vectors(after_[lane] / 2) * (price::wide_stencil_taps * tap_ + result_);
+      return rows_of(after_) * (after_[width] + 1) * pixel + price::area;
+    }
     // The middle of the rows goes in blocks of four rows by two vectors, between a vector at each
     // end.
     const bool has_middle = columns >= 4 && after_[height] >= 4 &&

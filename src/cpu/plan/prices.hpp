@@ -70,6 +70,7 @@ inline constexpr double halving_split = 1.4;
 inline constexpr double halving_winners = 2.5;  // a factor: codes are split and merged too
 
 inline constexpr double stencil_tap = 2.2;  // a factor
+inline constexpr double wide_stencil_taps = 4;
 inline constexpr double stencil_edge = 3.6;
 inline constexpr double stencil_edge_start = 2;
 // More, where a block's taps take over three quarters of a first-level cache.

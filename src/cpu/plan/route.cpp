@@ -57,6 +57,14 @@ SpreadPass spread_pass_for(const Task& task, int64_t lanes, bool starts_even,
           has_dense_pixels && 2 * lanes <= vector && axis.stride <= longest_packed_stride};
 }
 
+// It stops paying where over a fifth of the pairs' lanes would repeat others.
+bool takes_wide_stencil(const Task& task) {
+  const int64_t lanes = task.geometry.lanes();
+  const int64_t pair = 2 * task.vector_lanes();
+  return task.geometry.axis(dimension::width).kernel == 3 && !task.has_codes() && lanes >= pair &&
+         4 * round_up(lanes, pair) <= 5 * lanes;
+}
+
 bool fills_whole_vectors(const Task& task, int64_t lanes) {
   return lanes >= task.vector_lanes() || (lanes == 8 && task.vector_lanes() == 16);
 }

@@ -91,6 +91,9 @@ struct SpreadPass {
 SpreadPass spread_pass_for(const Task& task, int64_t lanes, bool starts_even,
                            bool has_dense_pixels);
 
+// Whether Pass::stencil should take each pixel in pairs of vectors, instead of packing a row.
+bool takes_wide_stencil(const Task& task);
+
 // Whether Pass::fill has whole vectors for pixels with that many lanes.
 bool fills_whole_vectors(const Task& task, int64_t lanes);
 

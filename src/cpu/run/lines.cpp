@@ -133,6 +133,10 @@ void run_stencil(const Job& job) {
   area.length = job.to.size(lane);
   area.line = line_along(job, width);
   area.rows = line_along(job, height);
+  area.line.packing = takes_wide_stencil(job.context.task) ? 1 : 2;
+  // Walking by strides, it needs prefetching sooner than other passes do.
+  area.ahead =
+      volume_of(geometry.inputs) > (3 << 20) / traits(job.context.task.input_type).bytes ? 1 : 0;
   area.line.counts_taps = job.is_last() && geometry.divisor_varies(width);
   area.rows.counts_taps = job.is_last() && geometry.divisor_varies(height);
   const double divisor =

@@ -3,6 +3,7 @@
 // ends of a row are masked, so there are no border pixels to do apart.
 #include "cpu/kernels/passes/sweep.hpp"
 #include "cpu/kernels/passes/table.hpp"
+#include "cpu/kernels/passes/wide_stencil.hpp"
 
 POOL_BEGIN_VECTOR_CODE
 namespace {
@@ -265,6 +266,9 @@ class Stencil {
 
 template <Reducer R>
 void stencil(const Area& area) {
+  if constexpr (is_common(R, isa) && !keeps_codes(R.fold)) {
+    if (WideStencil<Reduction<R>>::can_take(area)) return WideStencil<Reduction<R>>::run(area);
+  }
   area.line.kernel == 3 ? Stencil<Reduction<R>, 3>::run(area) : Stencil<Reduction<R>, 5>::run(area);
 }
 
