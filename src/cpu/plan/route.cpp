@@ -57,12 +57,14 @@ SpreadPass spread_pass_for(const Task& task, int64_t lanes, bool starts_even,
           has_dense_pixels && 2 * lanes <= vector && axis.stride <= longest_packed_stride};
 }
 
-// It stops paying where over a fifth of the pairs' lanes would repeat others.
+// A sum gains until a fifth of the pairs' lanes repeat others. An extremum has less work to save,
+// and loses it once pairs straddle cache lines.
 bool takes_wide_stencil(const Task& task) {
   const int64_t lanes = task.geometry.lanes();
   const int64_t pair = 2 * task.vector_lanes();
+  const int64_t most_repeated = task.reducer().fold == Fold::add ? lanes / 4 : 0;
   return task.geometry.axis(dimension::width).kernel == 3 && !task.has_codes() && lanes >= pair &&
-         4 * round_up(lanes, pair) <= 5 * lanes;
+         round_up(lanes, pair) - lanes <= most_repeated;
 }
 
 bool fills_whole_vectors(const Task& task, int64_t lanes) {
