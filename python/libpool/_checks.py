@@ -22,7 +22,8 @@ def positive(name: str, value: Any, lowest: float = 5e-324, highest: float = 1.7
     if not isinstance(value, numbers.Real):
         raise TypeError(f"{name} must be a number, not {value!r}")
     if value < lowest or not value <= highest:
-        raise ValueError(f"{name} must be {'finite' if value > 1 else 'positive'}, not {value!r}")
+        wanted = "positive" if value < lowest else "a number in range"
+        raise ValueError(f"{name} must be {wanted}, not {value!r}")
     return float(value)
 
 

@@ -296,9 +296,9 @@ void spread_short(const Area& area) {
 template <Reducer R, Role Which>
 struct Entry {
   static constexpr AreaFunction function() {
-    // Only oneDNN's workspace holds bytes, and oneDNN itself pools no f64 on a CPU.
-    constexpr bool is_unused = R.reading == Reading::matching_u8 && R.work == DataType::f64;
-    if constexpr (Which == Role::whole && spreads(R) && !is_unused &&
+    // With four lanes or fewer, matching codes is no faster than scattering.
+    constexpr bool is_needless = matches_codes(R.reading) && R.work == DataType::f64;
+    if constexpr (Which == Role::whole && spreads(R) && !is_needless &&
                   (isa != Isa::sse42 || is_main(R)))
       return spread_short<R>;
     else

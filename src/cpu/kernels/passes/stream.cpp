@@ -12,8 +12,8 @@ template <class Reduction, class Vectors>
 class Stream {
   using State = typename Reduction::State;
   static constexpr int lanes = Reduction::lanes;
-  static constexpr int chains = 4;
   static constexpr bool is_full = std::is_same_v<Vectors, FullVectors>;
+  static constexpr int chains = is_full ? 4 : 2;  // checking amounts hides half a latency
   static constexpr bool sums_bytes = Reduction::sums_bytes && sizeof(typename Reduction::Work) == 4;
   static constexpr int levels =
       Reduction::reducer.fold == Fold::add && std::is_floating_point_v<typename Reduction::Work>
@@ -72,7 +72,7 @@ class Stream {
     // Each tap of a long strip is a stream of its own. Prefetchers follow only so many, and they
     // may all fall in one set of the cache.
     const int64_t tap_bytes = taps_.from * traits(Reduction::reducer.element).bytes;
-    const int64_t longest = part_size * (size >= 2 && levels > 1 ? 2 : chains);
+    const int64_t longest = part_size * (is_full && size >= 2 && levels > 1 ? 2 : chains);
     const int64_t at_once =
         size <= chains ? longest
                        : clamped(16384 / larger(tap_bytes, 1), 8, longest) / chains * chains;

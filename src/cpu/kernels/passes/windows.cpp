@@ -10,8 +10,9 @@ namespace {
 template <class Reduction, class Vectors>
 struct Windows {
   using State = typename Reduction::State;
-  static constexpr int unit_count = 4;
   static constexpr bool is_full = std::is_same_v<Vectors, FullVectors>;
+  // Two keep the code of rare cases small.
+  static constexpr int unit_count = is_full || is_common(Reduction::reducer, isa) ? 4 : 2;
   static constexpr bool finds_winners = Reduction::reducer.fold == Fold::winner;
 
   template <class Amount>
@@ -57,10 +58,10 @@ struct Windows {
               for (const Tap* tap = first_tap; tap != last_tap; ++tap) {
                 const Cursor cursor = reduction.moved(group, tap->offset + ahead);
                 Reduction::prefetch_at(cursor, 0);
-                Reduction::prefetch_at(cursor, units.from[2]);
+                Reduction::prefetch_at(cursor, units.from[unit_count / 2]);
                 if (units.from[1] != Reduction::lanes)
                   Reduction::prefetch_at(cursor, units.from[1]),
-                      Reduction::prefetch_at(cursor, units.from[3]);
+                      Reduction::prefetch_at(cursor, units.from[unit_count - 1]);
               }
             }
             unrolled<unit_count>([&](int unit)
