@@ -31,9 +31,11 @@ class Tasks {
         !natural_.input.is_copied) {
       make_task(problem, routines, natural_lanes(problem.input().layout), natural_);
     }
+    // Fewer planes would leave most of each transposed vector empty.
     if (refusal_ == nullptr && natural_.geometry.lanes() == 1 && natural_.geometry.channels >= 4) {
       make_task(problem, routines, natural_.vector_lanes(), transposed_.emplace());
     }
+    // A copy lets a tile take some of a pixel's lanes; 16 floats are only one cache line.
     if (refusal_ == nullptr && !natural_.geometry.is_forward && natural_.geometry.lanes() > 16) {
       Task& task = copied_.emplace(natural_);
       for (Access* access : {&task.input, &task.output, &task.indices})

@@ -118,6 +118,7 @@ Method method_for_width(const Task& task, const Route& route) {
       return Method::scan;
     return method_at_stride_1(task, width, geometry.lanes());
   }
+  // Spans end with a fold across lanes, which a shorter row cannot repay.
   if (is_plain && geometry.is_forward && geometry.axis(width).dilation == 1 && taps >= 4) {
     return Method::spans;
   }
@@ -215,6 +216,7 @@ const char* spans(const Task& task, Route& route) {
   if (!geometry.is_forward) return only_forward;
   if (!has_plain_rows(task) || geometry.axis(width).dilation > 1) return not_planar;
   if (geometry.most_taps(width) < 4) return "the windows' rows are short";
+  // Each row is a term of one chain of sums, which must stay short enough not to drift.
   if (geometry.most_taps() > 64.0 * static_cast<double>(geometry.most_taps(width)))
     return "windows have over 64 rows";
   route.add({Method::spans, all_axes});
@@ -238,6 +240,7 @@ const char* halving(const Task& task, Route& route) {
       geometry.first_tap_of(width, axis.output - 1) + axis.kernel - stride >= axis.input + 1) {
     return too_padded;
   }
+  // A sum must not drift: 32 rows of 4 columns are 128 terms.
   if (geometry.most_taps() > 32.0 * static_cast<double>(geometry.most_taps(width)))
     return "windows have over 32 rows";
   route.add({Method::halving, all_axes});
@@ -272,6 +275,7 @@ const char* check_spreading(const Task& task) {
   const Axis& axis = geometry.axis(width);
   if (geometry.is_forward) return "it only goes backward";
   if (axis.adaptive || axis.dilation > 1) return "the width is adaptive or dilated";
+  // Its work grows with the windows that hold a position, here and in all. Other loops' does not.
   if (geometry.most_taps(width) > 16) return "over 16 windows of a row hold one position";
   const int64_t unread =
       axis.input + axis.pad_before - (axis.output - 1) * axis.stride - axis.kernel;

@@ -131,12 +131,14 @@ class Tiler {
     const int64_t pixel_bytes = geometry_.lanes() * bytes;
     floors[width] =
         std::max(floors[width], divide_up(2048 / pixel_bytes, std::max<int64_t>(stride, 1)));
+    // Four planes take turns, so that no two additions in a row wait for one winner.
     if (route_.uses(Method::scatter) && geometry_.lanes() == 1 && geometry_.most_taps() > 4)
       floors[image] = 4;
     if (keeps_pixels_whole())
       floors[width] = std::max(floors[width], most_traffic / 4 / pixel_bytes);
     const double results =
         volume_as_double(tile_) / static_cast<double>(tile_[batch] * tile_[image]);
+    // Passes take four results at a time, which planes with so few must find in their neighbours.
     if (results < 2.0 * static_cast<double>(task_.vector_lanes()) && geometry_.most_taps() <= 256)
       floors[image] = 4;
     return floors;

@@ -141,6 +141,7 @@ bool apply_per_channel(const Context& context, const PostOp& post_op, const void
   const Place place = context.dense_place({}, tile);
   const int64_t lanes = place.size(lane);
   const int64_t image_size = place.strides[image];
+  // The pattern is on the stack, and an image must be long enough to repay making it.
   if (sizes[2] * sizes[3] * sizes[4] != 1 || lanes > 1024 ||
       image_size < 4 * std::max(lanes, shortest_period))
     return false;

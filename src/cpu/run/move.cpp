@@ -133,6 +133,7 @@ void clear(const Context& context, Side first, const Sizes& sizes, const Strides
   area.to_values = first.data;
   area.constants = &zero;
   area.length = nest.take_contiguous().count;
+  // Only long runs repay a call of memset, and a recording cannot hold one.
   if (area.length >= 256 && context.recording == nullptr) {
     return nest.for_each([&](int64_t, int64_t to, int64_t) {
       std::memset(static_cast<std::byte*>(first.data) + to, 0, area.length);

@@ -31,6 +31,7 @@ bool should_share_window(const Schedule& schedule) {
         return tile[number] == 1 &&
                (has(first.axes, number) || is_identity(task.geometry.axis(number)));
       });
+  // Below twice the work that is worth two threads, merging the parts would take the gain.
   return schedule.items == 1 && schedule.cost >= 4 * cost_per_thread && task.geometry.is_forward &&
          reads_whole_windows && volume_of(tile) * traits(task.reducer().work).bytes <= part_bytes &&
          schedule.tiling.scratch.bytes <= states.values;

@@ -61,6 +61,7 @@ struct Units {
     int64_t least = groups(1);
     unrolled<__builtin_ctz(Count)>([&](int step) POOL_INLINE_LAMBDA {
       const int64_t count = groups(2 << step);
+      // Units side by side share cache lines, which is worth some waste, more so with many taps.
       if (count <= least + least / (area.tap_count >= 16 ? 4 : 16))
         shift = step + 1, least = smaller(least, count);
     });
