@@ -198,6 +198,21 @@ TEST(Engine, PoolsRowsBetweenLayouts) {
   }
 }
 
+// Their groups fill whole vectors, or end in half of one.
+TEST(Engine, StreamsLongRowsOfRaggedPixels) {
+  Random random(first_seed());
+  for (const int64_t channels : {5, 8, 20, 56}) {
+    for (const DataType type : {DataType::f32, DataType::bf16, DataType::u8}) {
+      const int64_t length = random.between(1030, 1100);
+      const Reduction reduction = random.pick({Reduction::max, Reduction::mean});
+      Problem problem = dense_problem(reduction, type, Format::channels_last, 1, channels,
+                                      {Axis{}, Axis{}, axis_of(length, length, 1)});
+      if (problem.is_extremum() && type == DataType::f32) add_indices(problem, IndexKind::plane);
+      expect_within_bounds(Trial(problem, random));
+    }
+  }
+}
+
 TEST(Engine, PoolsBroadcastRows) {
   Random random(first_seed());
   for (const int64_t stride : {1, 2}) {
@@ -249,7 +264,7 @@ TEST(Engine, SharesOneLargeWindowAmongThreads) {
     Trial trial(problem, random);
     if (round % 4 == 0) trial.input.set({0, 0, 0, 1, columns.input / 2}, NAN);
     const Plan any_plan(problem);
-    const Plan plan = any_plan.with_kernel(vector_kernels(effective_isa())[0]).value();
+    const Plan plan = any_plan.with_kernel(vector_kernels(any_plan.kernel().isa)[0]).value();
     ASSERT_TRUE(plan.schedule().shares_window) << describe(problem);
     expect_some_within_bounds(trial, plan, random);
   }

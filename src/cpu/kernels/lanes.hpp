@@ -56,27 +56,49 @@ POOL_INLINE const void* advanced(const void* address, int64_t bytes) {
   return reinterpret_cast<const void*>(moved);
 }
 
-// Where `value` did not beat `before`, given the maximum of the two that skips NaN.
+// value > before ? won : kept, given the maximum of the two that skips NaN.
 template <class V>
-POOL_INLINE auto keeps_maximum([[maybe_unused]] V maximum, [[maybe_unused]] V value, V before) {
+POOL_INLINE V if_greater([[maybe_unused]] V value, V before, [[maybe_unused]] V maximum, V won,
+                         V kept) {
 #if defined(POOL_ISA_AVX2) || defined(POOL_ISA_SSE42)
   // Zen compares integers on four ports, and floats on the two that also take maxima and blends.
   const hn::RebindToSigned<hn::DFromV<V>> bits;
-  return hn::RebindMask(hn::DFromV<V>(),
-                        hn::Eq(hn::BitCast(bits, maximum), hn::BitCast(bits, before)));
+  const auto is_same = hn::Eq(hn::BitCast(bits, maximum), hn::BitCast(bits, before));
+  return hn::IfThenElse(hn::RebindMask(hn::DFromV<V>(), is_same), kept, won);
 #else
-  return hn::Not(hn::Gt(value, before));
+  return hn::IfThenElse(hn::Gt(value, before), won, kept);
 #endif
 }
 
-// Widens 8 of bf16 in one shuffle, where the usual way takes two operations.
+// The lanes of one vector of numbers below 256, as bytes.
+template <class V>
+POOL_INLINE auto narrow_to_bytes(V words) {
+#if defined(POOL_ISA_AVX512)
+  using Bytes = hn::Vec<hn::Rebind<uint8_t, hn::DFromV<V>>>;
+  if constexpr (sizeof(V) == 64)
+    return Bytes{_mm512_maskz_cvtepi32_epi8(0xffff, words.raw)};
+  else
+    return Bytes{_mm256_maskz_cvtepi32_epi8(0xff, words.raw)};
+#else
+  return hn::U8FromU32(words);
+#endif
+}
+
+// Widens 8 or 16 of bf16 in one shuffle, where the usual way takes two operations.
 template <class D>
 POOL_INLINE hn::Vec<D> load_upper_halves(D d, const uint16_t* from) {
   const FullTag<uint32_t> words;
+#if defined(POOL_ISA_AVX512)
+  const __m512i stored = _mm512_castsi256_si512(hn::LoadU(hn::Full256<uint16_t>(), from).raw);
+  const auto choices = hn::ShiftLeft<16>(hn::Iota(words, 0));
+  return hn::BitCast(
+      d, decltype(choices){_mm512_maskz_permutexvar_epi16(0xaaaaaaaa, choices.raw, stored)});
+#else
   const auto choices =
       hn::Add(hn::Mul(hn::Iota(words, 0), hn::Set(words, 0x02020000)), hn::Set(words, 0x01008080));
   return hn::BitCast(d,
                      hn::TableLookupBytesOr0(hn::LoadDup128(FullTag<uint16_t>(), from), choices));
+#endif
 }
 
 // Lanes `begin` up to `end`, which may be any numbers.

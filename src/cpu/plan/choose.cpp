@@ -33,7 +33,10 @@ class Tasks {
     }
     // Fewer planes would leave most of each transposed vector empty.
     if (refusal_ == nullptr && natural_.geometry.lanes() == 1 && natural_.geometry.channels >= 4) {
-      make_task(problem, routines, natural_.vector_lanes(), transposed_.emplace());
+      // Up to 8 planes of f32 are 1.5 to 2 times as fast in half of a vector of 16.
+      const bool takes_half = natural_.vector_lanes() == 16 && natural_.geometry.channels <= 8 &&
+                              natural_.input_type == DataType::f32;
+      make_task(problem, routines, takes_half ? 8 : natural_.vector_lanes(), transposed_.emplace());
     }
     // A copy lets a tile take some of a pixel's lanes; 16 floats are only one cache line.
     if (refusal_ == nullptr && !natural_.geometry.is_forward && natural_.geometry.lanes() > 16) {

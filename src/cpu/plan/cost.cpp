@@ -325,7 +325,8 @@ class StepCost {
         static_cast<double>(scattered_lanes(geometry_)) / static_cast<double>(geometry_.lanes());
     const bool is_scalar = task_.index_type == DataType::s32 || share < 1;
     const double each = price::scatter * (is_scalar ? price::scatter_scalar : 1) *
-                        (kilobytes > price::scatter_near_kilobytes ? price::scatter_far : 1);
+                        (kilobytes > price::scatter_near_kilobytes ? price::scatter_far : 1) *
+                        (kilobytes > price::scatter_far_kilobytes ? price::scatter_far : 1);
     const bool joins_rows =
         before_[batch] * before_[image] >= 16 || before_[width] * before_[lane] < 4;
     return elements_of(before_) * share * each +
@@ -356,8 +357,9 @@ double move_cycles(const Task& task, const Access& access, const Sizes& sizes, D
   const double pixels = has_short_rows ? amounts[width] : plane;
   const double each =
       (traits(type).bytes == 1 ? price::transposing_bytes : price::transposing) * (1 + 4 / pixels);
+  const double factor = task.routines->vector_bytes == 64 ? price::widest_transposing : 1;
   const double matrices = amounts[batch] * amounts[image] * plane / pixels;
-  return vectors * each + matrices * price::transposed_matrix + price::area;
+  return vectors * each * factor + matrices * price::transposed_matrix + price::area;
 }
 
 }  // namespace

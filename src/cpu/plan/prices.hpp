@@ -94,8 +94,9 @@ inline constexpr double scatter_scalar = 2;  // a factor, where indices are deco
 inline constexpr double scatter_row = 40;
 inline constexpr double scatter_joined_row = 3;
 inline constexpr double scatter_clearing = 1.5;
-// A factor, where a window's rows outgrow a first-level cache.
+// A factor, where a window's rows outgrow a first-level cache, and again for half of a second.
 inline constexpr double scatter_near_kilobytes = 32;
+inline constexpr double scatter_far_kilobytes = 256;
 inline constexpr double scatter_far = 1.25;
 inline constexpr double staged_index = 0.125;
 // Of an index of 64 bits that a gather needs as a code, and of a row or a pixel of them.
@@ -107,6 +108,7 @@ inline constexpr double index_pixel = 12;
 inline constexpr double copying = 3.3;
 inline constexpr double transposing = 3;
 inline constexpr double transposing_bytes = 5.6;
+inline constexpr double widest_transposing = 1.5;  // a factor for 64 bytes, measured on Zen 4
 inline constexpr double transposed_matrix = 82;
 
 }  // namespace pool::price

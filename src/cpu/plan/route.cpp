@@ -29,13 +29,21 @@ int64_t most_taps_to_list(const Task& task, int64_t taps_in_a_row) {
 
 int64_t pixels_in_a_group(const Task& task) {
   const int64_t lanes = task.geometry.lanes();
-  const int64_t vector = task.routines->vector_bytes / traits(task.reducer().element).bytes;
-  const int64_t group = vector / std::gcd(vector, lanes);
   const int64_t taps = task.geometry.most_taps(dimension::width);
-  const bool gains = task.geometry.is_forward && lanes > 1 && 4 * lanes <= 3 * vector &&
-                     group <= most_grouped_pixels && group * lanes <= most_grouped_elements &&
-                     taps > 128 && taps >= shortest_row_in_groups * group;
-  return gains ? group : 1;
+  if (!task.geometry.is_forward || lanes == 1 || taps <= 128) return 1;
+  const int bytes = traits(task.reducer().element).bytes;
+  const int64_t vector = task.routines->vector_bytes / bytes;
+  // Pixels that fill vectors well gain less, and only where every load straddles cache lines.
+  const bool fills_well = 4 * lanes > 3 * vector || (bytes == 4 && lanes == 8);
+  if (fills_well && (task.routines->vector_bytes < 64 || taps <= 1024)) return 1;
+  // Where whole vectors would take too many pixels, a group ends in half of one.
+  for (const int64_t filled : {vector, vector / 2}) {
+    const int64_t group = filled / std::gcd(filled, lanes);
+    if (group <= most_grouped_pixels && group * lanes <= most_grouped_elements &&
+        taps >= shortest_row_in_groups * group && group * lanes >= vector)
+      return group;
+  }
+  return 1;
 }
 
 SpreadPass spread_pass_for(const Task& task, int64_t lanes, bool starts_even,

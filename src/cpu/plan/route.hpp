@@ -61,8 +61,8 @@ struct Route {
 inline constexpr int64_t most_listed_taps = 512;
 int64_t most_taps_to_list(const Task& task, int64_t taps_in_a_row);
 
-// The fewest of a task's pixels that fill whole vectors, if its windows' rows hold enough such
-// groups to repay merging their members. Otherwise 1.
+// The fewest of a task's pixels that fill whole or half vectors, if its windows' rows hold enough
+// such groups to repay merging their members. Otherwise 1.
 int64_t pixels_in_a_group(const Task& task);
 inline constexpr int64_t most_grouped_pixels = 32;
 inline constexpr int64_t most_grouped_elements = 224;

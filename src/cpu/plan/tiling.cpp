@@ -21,6 +21,15 @@ double volume_as_double(const Sizes& sizes) {
   return volume;
 }
 
+// A job that is worth two threads gets an even number of tiles. A middling one gets up to eight for
+// larger machines, which costs a single thread 1%; sixteen would cost it 2%.
+double tiles_wanted(double traffic, double cost) {
+  if (cost < 2 * cost_per_thread) return 1;
+  const double pairs_for_cache = std::ceil(std::max(traffic, cost / 4) / (2 * most_traffic));
+  const double pairs_for_threads = std::min(std::floor(cost / (4 * cost_per_thread)), 4.0);
+  return 2 * std::max(pairs_for_cache, pairs_for_threads);
+}
+
 class Tiler {
  public:
   Tiler(const Task& task, const Route& route, int64_t room, Tiling& tiling)
@@ -34,11 +43,8 @@ class Tiler {
   bool cut(double cost) {
     tile_ = geometry_.written();
     tiling_.has_pieces = false;
-    // A job that is worth two threads gets an even number of tiles.
     const double all_traffic = traffic_of(tile_);
-    const double size = std::max(all_traffic, cost / 4);
-    const double tiles = cost < 2 * cost_per_thread ? 1 : 2 * std::ceil(size / (2 * most_traffic));
-    const double traffic = all_traffic / tiles;
+    const double traffic = all_traffic / tiles_wanted(all_traffic, cost);
     for (int number = 0; number < task_.input.first_gapless; ++number) {
       if (number < depth) tile_[number] = 1;
     }

@@ -1,5 +1,5 @@
-// Long rows of narrow pixels. A group of neighbouring pixels that fills whole vectors is streamed
-// as one wide pixel, and the states of its members are merged afterwards.
+// Long rows of narrow or ragged pixels. A group of neighbouring pixels that fills whole vectors is
+// streamed as one wide pixel, and the states of its members are merged afterwards.
 #include "cpu/run/context.hpp"
 
 namespace pool {

@@ -10,27 +10,26 @@ template <class T>
 void fill_narrow(const Area& area) {
   const FullTag<T> d;
   constexpr int lanes = lanes_of<FullTag<T>>;
-  const auto* const from_values = static_cast<const T*>(area.from_values);
+  const void* const from_values = area.from_values;
   void* const to_values = area.to_values;
-  const auto divisor = static_cast<T>(area.divisor);
+  const auto divisor = hn::Set(d, static_cast<T>(area.divisor));
   const int64_t length = area.length;
+  const int64_t readable = area.readable;
   const int64_t last = area.line.outputs * length - lanes;
   const int64_t step = lanes / length * length;
-  const int64_t last_lane = last % length;
+  hwy::MakeSigned<T> channels[2 * lanes];
+  for (int lane = 0, channel = 0; lane < 2 * lanes; ++lane) {
+    channels[lane] = channel;
+    if (++channel == length) channel = 0;
+  }
+  const auto body_channels = hn::SetTableIndices(d, channels);
+  const auto end_channels = hn::SetTableIndices(d, channels + last % length);
   const Extent pixels = area.loops[0];
   for_each_row<1>(area, [&](int64_t from, int64_t to, int64_t) POOL_INLINE_LAMBDA {
     for (int64_t left = pixels.count; left > 0; --left, from += pixels.from, to += pixels.to) {
-      T pattern[2 * lanes];
-      std::memcpy(pattern, from_values + from, sizeof(T));
-      auto body = hn::Set(d, pattern[0] / divisor);
-      auto end = body;
-      if (length > 1) {
-        copy_short<vector_bytes / 2>(pattern, from_values + from, length * sizeof(T));
-        for (int64_t lane = length; lane < lanes + length; ++lane)
-          pattern[lane] = pattern[lane - length];
-        body = hn::Div(hn::LoadU(d, pattern), hn::Set(d, divisor));
-        end = hn::Div(hn::LoadU(d, pattern + last_lane), hn::Set(d, divisor));
-      }
+      const auto pixel = load(d, from_values, from, up_to(readable, from, length));
+      const auto body = hn::Div(hn::TableLookupLanes(pixel, body_channels), divisor);
+      const auto end = hn::TableLookupLanes(body, end_channels);
       for (int64_t done = 0; done < last; done += step) store(body, to_values, to + done, Whole());
       store(end, to_values, to + last, Whole());
     }

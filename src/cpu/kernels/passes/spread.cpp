@@ -153,7 +153,8 @@ template <class Shares>
 
   const int64_t margin = lanes + std::abs(first_element) + (whole_periods + 1) * pixel +
                          larger(outputs / line.stride - inputs, 0);
-  const auto run_row = [&](const SpreadJob& row, const auto& amount) POOL_INLINE_LAMBDA {
+  const auto run_row = [&](const SpreadJob& row, int64_t periods,
+                           const auto& amount) POOL_INLINE_LAMBDA {
     const auto keep_real = [&](typename Shares::Vector value, int64_t first) POOL_INLINE_LAMBDA {
       if (first >= 0 && first + lanes <= inputs) return value;
       return hn::IfThenElseZero(lanes_between(Tag(), -first, inputs - first), value);
@@ -162,7 +163,7 @@ template <class Shares>
          done += to_step, element += from_step) {
       Period<Shares> period = {hn::Zero(Tag()), hn::Zero(Tag()), hn::Zero(CodeTag())};
       if constexpr (!Shares::is_maximum) {
-        period.sum_windows(whole_periods, rest, [&](int64_t back) POOL_INLINE_LAMBDA {
+        period.sum_windows(periods, rest, [&](int64_t back) POOL_INLINE_LAMBDA {
           const int64_t first = element - back * pixel;
           const auto weights = shares.weights_from(clamped(first, -lanes, inputs));
           return keep_real(hn::Mul(sum_rows(shares, row, row.from + first, amount), weights),
@@ -197,9 +198,15 @@ template <class Shares>
     }
   };
   for_each_spread_row(area, margin, 1, [&](const SpreadJob& row) POOL_INLINE_LAMBDA {
-    if (row.is_safe)
-      return run_row(row, [](const RowShare&) POOL_INLINE_LAMBDA { return Whole(); });
-    run_row(row, [&](const RowShare& share) POOL_INLINE_LAMBDA {
+    const auto whole = [](const RowShare&) POOL_INLINE_LAMBDA { return Whole(); };
+    // Constants take two inner loops out of the usual case, which gains a quarter.
+    constexpr bool is_f32_mean = !Shares::is_maximum && sizeof(typename Shares::T) == 4;
+    if (is_f32_mean && row.is_safe && row.count == 1 && whole_periods == 1) {
+      const RowShare share = *row.shares;
+      return run_row({row.from, row.to, 1, row.room, &share, 1, true}, 1, whole);
+    }
+    if (row.is_safe) return run_row(row, whole_periods, whole);
+    run_row(row, whole_periods, [&](const RowShare& share) POOL_INLINE_LAMBDA {
       return Within{row.from + share.offset, row.from + share.offset + inputs};
     });
   });

@@ -158,7 +158,7 @@ class SpreadShort {
             T* const to =
                 results + (IsAlongRow ? step * Stride : step * Stride * pass.to_step_ + lane);
             unrolled<IsAlongRow ? 1 : count * Stride>([&](int pixel) POOL_INLINE_LAMBDA {
-              if (fetches && (pixel % 2 == 0 || length > lanes))
+              if (fetches && (pixel % 2 == 0 || length > lanes || lanes * sizeof(T) == 64))
                 prefetch(to, ahead + pixel * pass.to_step_);
             });
             pass.run_step<IsEdge, IsCareful, (Rows > 0)>(for_each_share, {at, to, row.room, step},

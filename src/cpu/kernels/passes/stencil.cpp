@@ -138,8 +138,8 @@ class Stencil {
                 }
               });
               if (row >= Side - 1) {
-                Reduction::prefetch_at(cursor, ahead);
-                reduction.prefetch_results(to + (row - Side + 1) * to_step + lane + ahead);
+                Reduction::prefetch_pair(cursor, ahead);
+                reduction.prefetch_result_pair(to + (row - Side + 1) * to_step + lane + ahead);
               }
               cursor = reduction.moved(cursor, from_step);
             });

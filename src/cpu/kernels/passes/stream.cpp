@@ -159,7 +159,7 @@ template <Reducer R, Role>
 struct Entry {
   static constexpr AreaFunction function() {
     constexpr bool has_full = is_common(R, isa) || Reduction<R>::sums_bytes;
-    return run_widest<R, Stream, has_full, false>;
+    return run_widest<R, Stream, has_full, has_half_blocks<R>>;
   }
 };
 

@@ -59,8 +59,8 @@ class WideStencil {
         // The walk goes by strides, so it asks for the next two rows in the order of memory.
         if (fetches) {
           unrolled<2>([&](int row) POOL_INLINE_LAMBDA {
-            Reduction::prefetch_at(reduction.moved(later_from), row * from_step);
-            reduction.prefetch_results(later_to + row * to_step);
+            Reduction::prefetch_pair(reduction.moved(later_from), row * from_step);
+            reduction.prefetch_result_pair(later_to + row * to_step);
           });
           later_from += 2 * lanes, later_to += 2 * lanes;
         }

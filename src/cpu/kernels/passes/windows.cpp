@@ -59,7 +59,7 @@ struct Windows {
                 const Cursor cursor = reduction.moved(group, tap->offset + ahead);
                 Reduction::prefetch_at(cursor, 0);
                 Reduction::prefetch_at(cursor, units.from[unit_count / 2]);
-                if (units.from[1] != Reduction::lanes)
+                if (Reduction::fills_line || units.from[1] != Reduction::lanes)
                   Reduction::prefetch_at(cursor, units.from[1]),
                       Reduction::prefetch_at(cursor, units.from[unit_count - 1]);
               }
@@ -102,16 +102,16 @@ template <class Reduction, int Taps>
   const auto divisor = reduction.divisor(area.divisor);
   Tap taps[Taps];
   unrolled<Taps>([&](int tap) POOL_INLINE_LAMBDA { taps[tap] = area.taps[tap]; });
-  for_each_vector<Reduction::lanes>(
-      area, [&](int64_t from, int64_t to, int64_t code) POOL_INLINE_LAMBDA {
-        const Cursor cursor = reduction.moved(from);
-        auto state = reduction.start;
-        unrolled<Taps>([&](int tap) POOL_INLINE_LAMBDA {
-          state = Reduction::take(
-              state, reduction.read(cursor, taps[tap].offset, code + taps[tap].code, Whole()));
-        });
-        reduction.write(state, divisor, to, Whole());
-      });
+  for_each_vector<Reduction::lanes>(area, [&](int64_t from, int64_t to,
+                                              int64_t code) POOL_INLINE_LAMBDA {
+    const Cursor cursor = reduction.moved(from);
+    auto state = reduction.start;
+    unrolled<Taps>([&](int tap) POOL_INLINE_LAMBDA {
+      const int64_t tap_code = taps[tap].code + (Reduction::has_codes ? 0 : code);
+      state = Reduction::take(state, reduction.read(cursor, taps[tap].offset, tap_code, Whole()));
+    });
+    reduction.write(state, divisor, to, Whole());
+  });
 }
 
 template <class Reduction>
@@ -128,7 +128,10 @@ constexpr AreaFunction by_tap_count[] = {nullptr,
 
 template <Reducer R>
 void windows(const Area& area) {
-  if constexpr ((is_common(R, isa) || R.reading == Reading::squared) && !keeps_codes(R.fold)) {
+  // Only AVX-512 has the registers for the taps' codes as well.
+  constexpr bool has_registers =
+      !keeps_codes(R.fold) || (isa == Isa::avx512 && !Reduction<R>::has_mixed_codes);
+  if constexpr ((is_common(R, isa) || R.reading == Reading::squared) && has_registers) {
     if (area.tap_count <= 9 && area.ahead == 0 && area.length >= Reduction<R>::lanes) {
       if (const AreaFunction pass = by_tap_count<Reduction<R>>[area.tap_count]) return pass(area);
     }

@@ -83,7 +83,9 @@ struct Folder {
       return {hn::IfThenElse(hn::IsNaN(later.value), later.value, greater(later, state))};
     } else if constexpr (Kind == Fold::winner) {
       const Vector best = greater(later, state);
-      return {best, choose(keeps_maximum(best, later.value, state.value), state.code, later.code)};
+      const Vector code = if_greater(later.value, state.value, best, hn::BitCast(Tag(), later.code),
+                                     hn::BitCast(Tag(), state.code));
+      return {best, hn::BitCast(CodeTag(), code)};
     } else {
       return merge(state, later);
     }

@@ -13,7 +13,7 @@ template <class Element, class D, class Amount>
 POOL_INLINE hn::Vec<D> load_as(D d, const void* base, int64_t at, const Amount& amount) {
   using Work = hn::TFromD<D>;
   if constexpr (std::is_same_v<Element, Bfloat16> && std::is_same_v<Amount, Whole> &&
-                vector_bytes == 32 && lanes_of<D> == 8) {
+                vector_bytes >= 32 && 4 * lanes_of<D> == vector_bytes) {
     return load_upper_halves(d, static_cast<const uint16_t*>(base) + at);
   }
   const auto stored = load(StoredTag<Element, D>(), base, at, amount);
@@ -96,6 +96,13 @@ class Reader {
   POOL_INLINE static void prefetch_at(Cursor cursor, int64_t at) {
     prefetch(static_cast<const Lane<TypeOf<R.element>>*>(cursor.values), at);
   }
+
+  // For two vectors that follow one another, which may be two cache lines.
+  POOL_INLINE static void prefetch_pair(Cursor cursor, int64_t at) {
+    prefetch_at(cursor, at);
+    if constexpr (fills_line) prefetch_at(cursor, at + Folds::lanes);
+  }
+  static constexpr bool fills_line = Folds::lanes * traits(R.element).bytes == 64;
 
   // Bytes can be summed a full vector of them at a time, into some of the lanes.
   static constexpr bool sums_bytes = R.fold == Fold::add && sizeof(TypeOf<R.element>) == 1;

@@ -95,6 +95,12 @@ class Writer {
     prefetch(static_cast<const Lane<Result>*>(values_), at);
   }
 
+  // For two vectors that follow one another, which may be two cache lines.
+  POOL_INLINE void prefetch_result_pair(int64_t at) const {
+    prefetch_results(at);
+    if constexpr (Folds::lanes * sizeof(Result) == 64) prefetch_results(at + Folds::lanes);
+  }
+
  private:
   POOL_INLINE static Work operand_of(const Area& area) {
     if constexpr (R.writing == Writing::flipped) {
@@ -214,7 +220,7 @@ class Writer {
         write_codes(hn::DemoteTo(hn::Rebind<int32_t, Tag>(), codes), at, amount);
       }
     } else if (has_byte_codes_) {
-      store(hn::U8FromU32(hn::BitCast(hn::Rebind<uint32_t, Tag>(), codes)), codes_, at, amount);
+      store(narrow_to_bytes(hn::BitCast(hn::Rebind<uint32_t, Tag>(), codes)), codes_, at, amount);
     } else {
       store(codes, codes_, at, amount);
     }
