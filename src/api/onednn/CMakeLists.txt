@@ -5,10 +5,8 @@ add_library(pool_onednn_translation OBJECT
             ../dnnl2/generation.cpp ../dnnl3/generation.cpp ../mkldnn1/generation.cpp)
 target_include_directories(pool_onednn_translation PUBLIC ${PROJECT_SOURCE_DIR}/include)
 target_link_libraries(pool_onednn_translation PUBLIC pool_cpu)
+# Here and in the exports, size matters more than speed.
 target_compile_options(pool_onednn_translation PRIVATE $<$<CONFIG:Release>:-Os>)
-# These run only for verbose lines, where size matters more than speed.
-set_source_files_properties(pattern.cpp verbose_format.cpp verbose_setting.cpp
-                            PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-Os>)
 
 # The objects behind the handles, which the generations share.
 add_library(pool_onednn_objects OBJECT memory.cpp primitive.cpp query.cpp reorder.cpp views.cpp)
@@ -22,6 +20,7 @@ function(pool_add_generation generation library)
               ${folder}/names.cpp ${folder}/unsupported.cpp ${ARGN})
   target_include_directories(pool_${generation}_exports PRIVATE ${folder})
   target_link_libraries(pool_${generation}_exports PRIVATE pool_onednn_objects)
+  target_compile_options(pool_${generation}_exports PRIVATE $<$<CONFIG:Release>:-Os>)
   target_sources(${library} PRIVATE $<TARGET_OBJECTS:pool_${generation}_exports>)
 endfunction()
 

@@ -64,6 +64,8 @@ namespace pool {
 [[gnu::always_inline]] constexpr bool is_worth_widest(Reducer reducer) {
   using enum DataType;
   if (reducer.reading == Reading::half_keys) return reducer.fold == Fold::max;
+  if (reducer.reading == Reading::squared) return true;
+  if (reducer.reading == Reading::any && reducer.fold == Fold::add) return reducer.work == f32;
   if (reducer.element == bf16 || reducer.element == f16) return reducer.result == reducer.element;
   if (reducer.writing == Writing::requantized)
     return reducer.work == s32 && traits(reducer.result).bytes == 1;

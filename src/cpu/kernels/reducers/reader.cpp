@@ -53,7 +53,9 @@ POOL_INLINE hn::Vec<D> read_term(D d, const Constants& constants, const void* ba
   if (constants.power != 0) value = hn::Abs(value);
   if (constants.flips) return hn::Neg(value);
   if (constants.power == 0 || constants.power == 1) return value;
-  return constants.power == 2 ? hn::Mul(value, value) : pow(value, constants.power);
+  if (constants.power == 2) return hn::Mul(value, value);
+  if (constants.power == 3) return hn::Mul(hn::Mul(value, value), value);
+  return pow(value, constants.power);
 }
 
 }  // namespace
