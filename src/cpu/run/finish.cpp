@@ -1,7 +1,6 @@
 #include "cpu/run/finish.hpp"
 
 #include <cmath>
-#include <cstring>
 
 #include "common/arithmetic.hpp"
 #include "cpu/float_environment.hpp"
@@ -74,26 +73,6 @@ void fill_empty_windows(Context& context, const Box& tile, const Results& result
       });
     }
   }
-}
-
-template <class T>
-bool has_tiny_roots(const Results& results, double least) {
-  const auto limit = static_cast<T>(least);
-  int found = 0;  // without an early way out, the loop becomes vector code
-  for (int64_t at = 0; at < results.count; ++at) {
-    T root;
-    std::memcpy(&root, static_cast<const std::byte*>(results.data) + at * sizeof(T), sizeof(T));
-    found |= static_cast<int>(root > 0) & static_cast<int>(root < limit);
-  }
-  return found != 0;
-}
-
-// Junk in unused lanes can raise the flags too. So they only spare zeros and infinities the second
-// look, which would give them the same bits.
-bool has_unsure_roots(const Results& results, double least, bool left_range) {
-  if (least == 0) return false;
-  return left_range ||
-         (results.type == f32 ? has_tiny_roots<float> : has_tiny_roots<double>)(results, least);
 }
 
 // Rare, and slow: each root that its powers may have spoilt is taken from the definition.
@@ -188,10 +167,12 @@ void run_stages(Context& context, const Box& tile, Results& results) {
   } else if (finishing.fills_empty_windows) {
     results.as_floats();
   }
-  if (finishing.root != 1)
-    stages.take_root(results.type, finishing.root, results.data, results.count);
-  if (has_unsure_roots(results, finishing.least_sure_root, left_range))
-    mend_roots(context, tile, results);
+  const bool has_tiny_roots = finishing.root != 1 && stages.take_root(results.type, finishing.root,
+                                                                      finishing.least_sure_root,
+                                                                      results.data, results.count);
+  // Junk in unused lanes can raise the flags too. So they only spare zeros and infinities the
+  // second look, which would give them the same bits.
+  if (has_tiny_roots || left_range) mend_roots(context, tile, results);
   if (finishing.rescales) stages.rescale(finishing.rescale, results.as_doubles(), results.count);
   if (finishing.fills_empty_windows) fill_empty_windows(context, tile, results);
   if (!problem.post_ops.empty()) apply_post_ops(context, tile, results.as_floats(), results.count);

@@ -74,12 +74,18 @@ void narrow_doubles(DataType type, const double* from, void* to, int64_t count) 
   });
 }
 
-void take_root(DataType type, double degree, void* values, int64_t count) {
-  const auto root = [&](auto sum) POOL_INLINE_LAMBDA {
-    return degree == 2 ? hn::Sqrt(sum) : pow(sum, 1 / degree);
+bool take_root(DataType type, double degree, double least, void* values, int64_t count) {
+  const auto take_as = [&]<class D>(D d) POOL_INLINE_LAMBDA {
+    const auto limit = hn::Set(d, static_cast<hn::TFromD<D>>(least));
+    auto is_tiny = hn::FirstN(d, 0);
+    transform(d, values, values, count, [&](auto sum) POOL_INLINE_LAMBDA {
+      const auto root = degree == 2 ? hn::Sqrt(sum) : pow(sum, 1 / degree);
+      is_tiny = hn::Or(is_tiny, hn::And(hn::Gt(root, hn::Zero(d)), hn::Lt(root, limit)));
+      return root;
+    });
+    return !hn::AllFalse(d, is_tiny);
   };
-  if (type == DataType::f32) return transform(floats, values, values, count, root);
-  transform(doubles, values, values, count, root);
+  return type == DataType::f32 ? take_as(floats) : take_as(doubles);
 }
 
 void rescale(const Rescale& how, double* values, int64_t count) {

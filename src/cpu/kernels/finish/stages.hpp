@@ -29,7 +29,8 @@ struct Stages {
   void (*from_doubles)(DataType type, const double* from, void* to, int64_t count);
 
   // These work in place; those with a type, on f32 or f64.
-  void (*take_root)(DataType type, double degree, void* values, int64_t count);
+  // The first also tells whether a root lies between 0 and `least`.
+  bool (*take_root)(DataType type, double degree, double least, void* values, int64_t count);
   void (*rescale)(const Rescale& rescale, double* values, int64_t count);
   void (*quantize)(double factor, Ties ties, double zero_point, double* values, int64_t count);
   void (*add)(DataType type, const void* terms, void* sums, int64_t count);
