@@ -18,10 +18,10 @@ from benchmark_parts.operators import random_calls
 def gain(step: Callable[[], object], seconds: float) -> tuple[float, float]:
     """PyTorch's best time over libpool's, in alternating rounds, and the former."""
     best = [float("inf")] * 2
-    for turn in range(4):
+    for turn in range(12):
         (libpool.torch.enable if turn % 2 else libpool.torch.disable)()
         step()
-        deadline = (end := perf_counter()) + seconds / 4
+        deadline = (end := perf_counter()) + seconds / 12
         while True:
             start, _, end = end, step(), perf_counter()
             best[turn % 2] = min(best[turn % 2], end - start)
@@ -71,7 +71,7 @@ def main() -> None:
         parser.error("--threads must be at least 1")
     print(f"PyTorch {torch.__version__}: its time over that with libpool.\n")
     if arguments.operators is None:
-        seconds = 1 if arguments.seconds is None else arguments.seconds
+        seconds = 3 if arguments.seconds is None else arguments.seconds
         time_models(arguments.models, arguments.threads, seconds)
         return
     for threads in arguments.threads:

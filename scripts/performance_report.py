@@ -70,9 +70,10 @@ def having_origin(rows: Rows, origin: str) -> Rows:
 
 
 def title_of(rows: Rows) -> str:
-    isas = {row["kernel"].split(":")[1] for row in rows}
+    # AVX-512 leaves some types to AVX2, whose name sorts first.
+    isa = max(row["kernel"].split(":")[1] for row in rows)
     count = rows[0]["threads"]
-    return f"{' and '.join(sorted(isas))}, {count} thread{'' if count == '1' else 's'}"
+    return f"{isa}, {count} thread{'' if count == '1' else 's'}"
 
 
 def plain(words: str) -> str:

@@ -1,6 +1,6 @@
 """Fast CPU pooling along one to three axes: those of (N, C, ...) arrays, or any `axes`."""
 
-from . import armnn
+from . import _native, armnn
 from ._functional import (
     adaptive_avg_pool,
     adaptive_avg_pool_backward,
@@ -16,7 +16,6 @@ from ._functional import (
 )
 from ._general import kernel_name, pool, pool_backward, pool_with_indices
 from ._native import get_num_threads, set_num_threads
-from ._native import version as __version__
 from ._ranks import (
     adaptive_avg_pool1d,
     adaptive_avg_pool2d,
@@ -77,3 +76,11 @@ __all__ = [
     "pool_with_indices",
     "set_num_threads",
 ]
+
+__version__: str
+
+
+def __getattr__(name: str) -> str:
+    if name != "__version__":
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return str(_native.library.pool_version().decode())

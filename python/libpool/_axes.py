@@ -1,6 +1,8 @@
 """Pooling any axes of any array, by viewing it as (N, C, ...)."""
 
+import contextlib
 import dataclasses
+import math
 from typing import Any
 
 import numpy as np
@@ -44,7 +46,7 @@ def _given_sizes(call: Call, axes: Shape) -> Any:
 
 def _view(array: Array, groups: list[list[int]]) -> Array:
     """Each group of axes, outermost first, becomes one axis."""
-    shape = [int(np.prod([array.shape[axis] for axis in group])) for group in groups]
+    shape = [math.prod(array.shape[axis] for axis in group) for group in groups]
     strides = [array.strides[group[-1]] if group else 0 for group in groups]
     # as_strided cannot pass on the dtypes of ml_dtypes.
     bits = array.view(f"u{array.itemsize}")
@@ -62,7 +64,7 @@ def _group_other_axes(arrays: list[Array], others: list[int]) -> list[list[int]]
         else:
             groups.append([axis])
     outer = sorted(
-        groups[:-1], key=lambda group: np.prod([arrays[0].shape[axis] for axis in group])
+        groups[:-1], key=lambda group: math.prod(arrays[0].shape[axis] for axis in group)
     )
     return [[]] * (2 - len(groups)) + outer + groups[-1:]
 
@@ -74,9 +76,6 @@ def _allocate(shape: Shape, dtype: Any, outside_in: list[int]) -> Array:
 
 def _plan_result(call: Call, axes: Shape) -> tuple[Shape, Any]:
     """Check the call on one plane, and return the whole result's shape and dtype."""
-    if call.options.get("index_kind") not in (None, "plane"):
-        raise ValueError("with axes, indices count within them, so index_kind must be 'plane'")
-    call.options["index_kind"] = "plane"  # whatever the convention's is
     plane = np.broadcast_to(
         np.empty((), call.array.dtype), (1, 1, *(call.array.shape[a] for a in axes))
     )
@@ -102,10 +101,50 @@ def _reorder_options(call: Call, order: list[int]) -> None:
     )
 
 
+def _is_simple(call: Call, axes: Shape) -> bool:
+    return (
+        call.operation == FORWARD
+        and call.out is None
+        and call.probe is None
+        and call.array.flags.c_contiguous
+        and call.array.size > 0
+        and axes == tuple(range(axes[0], axes[-1] + 1))
+    )
+
+
+def _run_simple(call: Call, axes: Shape) -> tuple[Array, Any]:
+    """Neighbouring axes of a dense array need only a reshape, which is several times quicker."""
+    shape = call.array.shape
+    before, pooled, after = shape[: axes[0]], shape[axes[0] : axes[-1] + 1], shape[axes[-1] + 1 :]
+    rank = len(axes)
+    if math.prod(after) == 1:
+        view = call.array.reshape(1, -1, *pooled)
+        back: Shape = tuple(range(rank + 2))
+    else:
+        pixels = call.array.reshape(math.prod(before), *pooled, -1)
+        view = pixels.transpose(0, rank + 1, *range(1, rank + 1))
+        back = (0, *range(2, rank + 2), 1)
+    result, indices = run_call(
+        Call(FORWARD, call.reduction, dict(call.options), call.has_indices, call.result_shape, view)
+    )
+    whole = (*before, *result.shape[2:], *after)
+    return (
+        result.transpose(back).reshape(whole),
+        None if indices is None else indices.transpose(back).reshape(whole),
+    )
+
+
 def run_along(call: Call, given_axes: Any) -> tuple[Array, Any]:
     array = call.array
     axes = check_axes(given_axes, array.ndim)
     call.result_shape = _given_sizes(call, axes)
+    if call.options.get("index_kind") not in (None, "plane"):
+        raise ValueError("with axes, indices count within them, so index_kind must be 'plane'")
+    call.options["index_kind"] = "plane"  # whatever the convention's is
+    if _is_simple(call, axes):
+        # An error comes again below, in the caller's words.
+        with contextlib.suppress(ValueError):
+            return _run_simple(call, axes)
     shape, dtype = _plan_result(call, axes)
     out = call.out if call.out is None else as_output(call.out, shape, dtype)
 

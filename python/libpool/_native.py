@@ -1,9 +1,11 @@
 """pool/pool.h through ctypes, which releases the GIL during every call."""
 
 import ctypes
+import functools
 import sys
 from ctypes import POINTER, c_char_p, c_double, c_float, c_int32, c_int64, c_uint32, c_void_p
 from pathlib import Path
+from typing import Any
 
 from ._checks import integer
 
@@ -73,18 +75,34 @@ def find_library(name: str) -> str:
     return str(next((path for path in paths if path.exists()), paths[0]))
 
 
-library = ctypes.CDLL(find_library("pool_native"))
-library.pool_last_error.restype = c_char_p
-library.pool_version.restype = c_char_p
-library.pool_infer_output.argtypes = (POINTER(Desc), POINTER(Tensor), POINTER(Tensor))
-library.pool_plan_create.argtypes = (*library.pool_infer_output.argtypes, POINTER(c_void_p))
-library.pool_plan_execute.argtypes = (c_void_p,) * 4
-library.pool_plan_run.argtypes = (c_void_p, POINTER(Execution))
-library.pool_plan_kernel_name.argtypes = (c_void_p, POINTER(c_char_p))
-library.pool_plan_destroy.argtypes = (c_void_p,)
-library.pool_plan_destroy.restype = None
+@functools.cache
+def _load() -> ctypes.CDLL:
+    loaded = ctypes.CDLL(find_library("pool_native"))
+    loaded.pool_last_error.restype = c_char_p
+    loaded.pool_version.restype = c_char_p
+    loaded.pool_infer_output.argtypes = (POINTER(Desc), POINTER(Tensor), POINTER(Tensor))
+    loaded.pool_plan_create.argtypes = (*loaded.pool_infer_output.argtypes, POINTER(c_void_p))
+    loaded.pool_plan_execute.argtypes = (c_void_p,) * 4
+    loaded.pool_plan_run.argtypes = (c_void_p, POINTER(Execution))
+    loaded.pool_plan_kernel_name.argtypes = (c_void_p, POINTER(c_char_p))
+    loaded.pool_plan_destroy.argtypes = (c_void_p,)
+    loaded.pool_plan_destroy.restype = None
+    return loaded
 
-version: str = library.pool_version().decode()
+
+class _Library:
+    """Loads on first use, so as to bind to the OpenMP of a PyTorch that is imported after us.
+
+    Two runtimes' idle threads would spin against each other, for milliseconds a call.
+    """
+
+    def __getattr__(self, name: str) -> Any:
+        function = getattr(_load(), name)
+        setattr(self, name, function)
+        return function
+
+
+library = _Library()
 
 _EXCEPTIONS = {1: ValueError, 2: ValueError, 3: MemoryError}
 

@@ -17,8 +17,6 @@ from ._arrays import (
 from ._native import FORWARD, Execution, check, library
 from ._plans import INPUT_NAMES, Plan, find_plan
 
-_execute = library.pool_plan_execute
-
 
 class Probe:
     """Passed as `out`, it makes a call name its kernel instead of running it."""
@@ -93,7 +91,7 @@ def _try(call: Call, plan: Plan, array: Array, indices: Any, result: Array, layo
     )
     pooled = call.forward_input
     if pooled is None:
-        return _execute(plan.handle, *addresses), indices
+        return library.pool_plan_execute(plan.handle, *addresses), indices
     if not _lies_as(pooled, result.dtype, layout) and isinstance(layout, int):
         pooled = copy(pooled, result.dtype, layout)
     execution = Execution(ctypes.sizeof(Execution), 0, *addresses, pooled.ctypes.data)

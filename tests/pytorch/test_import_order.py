@@ -1,4 +1,4 @@
-"""The wheel brings its own OpenMP, and so does PyTorch."""
+"""The wheel brings its own OpenMP, and so does PyTorch. Only one may run."""
 
 import subprocess
 import sys
@@ -7,7 +7,9 @@ import pytest
 
 PROGRAM = """
 torch.set_num_threads(2)
-libpool.set_num_threads(2)
+assert libpool.get_num_threads() == 2
+torch.set_num_threads(3)
+assert libpool.get_num_threads() == 3
 x = torch.randn(4, 16, 200, 200)
 for _ in range(3):
     theirs = torch.nn.functional.max_pool2d(x, 3, 2)
@@ -16,5 +18,5 @@ for _ in range(3):
 
 
 @pytest.mark.parametrize("imports", ["import libpool, torch", "import torch, libpool"])
-def test_either_order(imports):
+def test_either_order_pools_on_pytorchs_threads(imports):
     subprocess.run([sys.executable, "-c", imports + PROGRAM], check=True, capture_output=True)
