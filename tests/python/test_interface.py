@@ -161,7 +161,7 @@ BAD_CALLS = [
         "output_size",
         lambda: libpool.max_unpool(Y, INDICES, 2, output_size=(1, 3, 6, 8)),
     ),
-    (ValueError, "input_shape", lambda: libpool.avg_pool_backward(Y, (2, 3, 6, 10), 2)),
+    (ValueError, "input's shape", lambda: libpool.avg_pool_backward(Y, (2, 3, 6, 10), 2)),
     (TypeError, "input_shape", lambda: libpool.avg_pool_backward(Y, None, 2)),
     (TypeError, "grad_output", lambda: libpool.avg_pool_backward(INDICES.astype("i4"), X.shape, 2)),
     (ValueError, "indices", lambda: libpool.pool_backward(Y, X.shape, "max", kernel_size=2)),
@@ -216,7 +216,9 @@ def test_a_repeated_call_finds_its_plan():
 )
 def test_kernel_name_describes_the_plan_that_runs(function, arguments, monkeypatch):
     executed = []
-    monkeypatch.setattr(_run, "_execute", lambda handle, *_: executed.append(handle))
+    monkeypatch.setattr(
+        _run.library, "pool_plan_execute", lambda handle, *_: executed.append(handle)
+    )
     name = libpool.kernel_name(function, *arguments)
     assert not executed
     function(*arguments)

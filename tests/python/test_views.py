@@ -39,13 +39,13 @@ def embedded(array, margins, layout):
 @pytest.fixture
 def addresses(monkeypatch):
     """The input, output and indices of each execution."""
-    seen, execute = [], _run._execute
+    seen, execute = [], _run.library.pool_plan_execute
 
     def record(handle, *pointers):
         seen.append(pointers)
         return execute(handle, *pointers)
 
-    monkeypatch.setattr(_run, "_execute", record)
+    monkeypatch.setattr(_run.library, "pool_plan_execute", record)
     return seen
 
 

@@ -1,4 +1,5 @@
-// Each rule comes from `scripts/benchmark_pytorch.py --operators`, with AVX2 and PyTorch 2.16.
+// Each rule comes from `scripts/benchmark_pytorch.py --operators`, on Zen 3 and 4, with
+// PyTorch 2.16.
 #include "api/torch/speed.hpp"
 
 #include <algorithm>
@@ -30,9 +31,11 @@ bool is_left_for_speed(const pool_desc_t& desc, const pool_tensor_t& unpooled,
   if (desc.operation == POOL_UNPOOL)
     return plane_of(pooled) < 16 || plane_of(unpooled) / plane_of(pooled) > 32;
   if (desc.operation == POOL_BACKWARD && desc.reduction == POOL_MAX) {
-    // PyTorch follows each index without a check. Only vectors of channels beat that.
+    // PyTorch follows each index without a check. Only vectors of channels beat that, and where
+    // windows overlap, only in bf16.
+    const int64_t widest = unpooled.data_type == POOL_BF16 ? 3 : 2;
     return !has_wide_pixels || desc.window != POOL_WINDOW_FIXED || unpooled.rank != 4 ||
-           kernel > 3 || stride != 2 || unpooled.data_type == POOL_F16;
+           kernel > widest || stride != 2 || unpooled.data_type == POOL_F16;
   }
   if (desc.window == POOL_WINDOW_ADAPTIVE) {
     // Short windows of uneven sizes are many small areas. PyTorch has vectors for channels only.
