@@ -146,6 +146,11 @@ void run_rounds(Problem (*draw)(uint64_t, Random&), int64_t usual_rounds, int64_
        ++extra) {
     run_round(seed++, tallies, quota, draw);
   }
+  // A build with only a sample of the reducers may need many more to find its first.
+  const auto is_unused = [&](const Tally& tally) { return tally.problems == 0 && quota > 0; };
+  for (int64_t extra = 0; extra < 50'000 && std::ranges::any_of(tallies, is_unused); ++extra) {
+    run_round(seed++, tallies, 1, draw);
+  }
   for (const Tally& tally : tallies) {
     std::cout << tally.kernel->name << ": " << tally.problems << " problems\n";
     EXPECT_TRUE(tally.problems > 0 || quota == 0) << tally.kernel->name << " was never exercised";

@@ -22,7 +22,9 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
   list(APPEND optimisation -falign-jumps=1) # 2% of the size; loops are still aligned
 endif()
 if(POOL_INSTRUMENTED STREQUAL "SAMPLE")
-  list(APPEND optimisation -DPOOL_SAMPLES_REDUCERS -fno-profile-arcs -fno-test-coverage)
+  # UBSan finds as much in unoptimised kernels, and would take these over twice as long to compile.
+  list(APPEND optimisation -DPOOL_SAMPLES_REDUCERS -fno-profile-arcs -fno-test-coverage
+       -fno-sanitize=undefined)
 elseif(POOL_INSTRUMENTED AND isas)
   # Instrumenting a fully inlined kernel takes minutes. This build runs only on CPUs with its one set.
   set(optimisation -O0 -DPOOL_INSTRUMENTED)
