@@ -152,7 +152,7 @@ dnnl_cpu_isa_t dnnl_get_effective_cpu_isa() {
   switch (effective_isa()) {
     case Isa::avx512: return dnnl_cpu_isa_avx512_core;
     case Isa::avx2: return dnnl_cpu_isa_avx2;
-    case Isa::sse42: return dnnl_cpu_isa_sse41;
+    case Isa::sse42:
     case Isa::scalar: return dnnl_cpu_isa_sse41;  // the lowest that oneDNN can name
     case Isa::neon: break;
   }
