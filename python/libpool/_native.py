@@ -2,6 +2,7 @@
 
 import ctypes
 import functools
+import os
 import sys
 from ctypes import POINTER, c_char_p, c_double, c_float, c_int32, c_int64, c_uint32, c_void_p
 from pathlib import Path
@@ -103,6 +104,9 @@ class _Library:
 
 
 library = _Library()
+if sys.platform != "win32":
+    # Loaded only after a fork, it would wait for OpenMP workers that the child lacks.
+    os.register_at_fork(before=_load)
 
 _EXCEPTIONS = {1: ValueError, 2: ValueError, 3: MemoryError}
 
