@@ -20,8 +20,6 @@
 namespace pool::test {
 namespace {
 
-using Bytes = std::vector<uint8_t>;
-
 constexpr int64_t max_elements = 3000;  // larger problems are planned, but not executed
 constexpr uint8_t untouched = 0x42;
 
@@ -46,20 +44,35 @@ class Choices {
   uint32_t field(int64_t low, int64_t high) { return static_cast<uint32_t>(number(low, high)); }
   bool one_in(int chances) { return provider_.ConsumeIntegralInRange(1, chances) == chances; }
   float scale() { return provider_.PickValueInArray({1.F, 0.5F, 0.1F, 3.F, 0.F, -1.F, NAN}); }
-  double power() { return provider_.PickValueInArray({2.0, 1.0, 3.0, 1.5, 0.0, double{INFINITY}}); }
+  double power() {
+    return provider_.PickValueInArray<double>({2, 1, 3, 1.5, 100, 0, INFINITY, -INFINITY});
+  }
 
  private:
   FuzzedDataProvider provider_;
 };
 
+// Its elements are misaligned, and end where its allocation does.
+class Buffer {
+ public:
+  explicit Buffer(int64_t bytes) : bytes_(1 + bytes, untouched) {}
+  uint8_t* data() { return bytes_.data() + 1; }
+  const uint8_t* data() const { return bytes_.data() + 1; }
+  bool operator==(const Buffer&) const = default;
+
+ private:
+  std::vector<uint8_t> bytes_;
+};
+
 // Small integers, whose sums are exact in any order, and NaN and infinities among floats.
-Bytes random_data(Random& random, DataType type, int64_t bytes) {
-  Bytes data(bytes);
+Buffer random_data(Random& random, DataType type, int64_t bytes, bool is_boolean = false) {
+  Buffer data(bytes);
   const bool has_specials = traits(type).is_float && random.one_in(3);
   for (int64_t item = 0; item < bytes / traits(type).bytes; ++item) {
     const bool is_special = has_specials && random.one_in(6);
+    const int64_t number = is_boolean ? random.between(0, 1) : random.between(-9, 9);
     store_element(type, data.data(), item,
-                  is_special ? random.pick({NAN, INFINITY, -INFINITY}) : random.between(-9, 9));
+                  is_special ? random.pick({NAN, INFINITY, -INFINITY}) : number);
   }
   return data;
 }
@@ -67,18 +80,18 @@ Bytes random_data(Random& random, DataType type, int64_t bytes) {
 // `run` writes the result where it is told and returns its status.
 template <class Run>
 void compare_with_reference(DataType type, int64_t bytes, bool is_exact, const Run& run) {
-  const Bytes blank(bytes, untouched);
-  Bytes expected = blank;
+  const Buffer blank(bytes);
+  Buffer expected = blank;
   set_isa_cap(Isa::scalar);
   const pool_status_t status = run(expected.data());
   require(status == POOL_SUCCESS || status == POOL_INVALID_ARGUMENT || status == POOL_UNSUPPORTED,
           "an internal error");
   require(status == POOL_SUCCESS || expected == blank, "a refused call wrote");
-  const double step = traits(type).bytes <= 2 ? 0x1p-7 : 1e-4;
+  const double step = traits(type).bytes == 1 ? 0x1p-2 : traits(type).bytes == 2 ? 0x1p-7 : 1e-4;
   for (const Isa isa : {Isa::neon, Isa::sse42, Isa::avx2, Isa::avx512}) {
     if (!is_available(isa)) continue;
     set_isa_cap(isa);
-    Bytes actual = blank;
+    Buffer actual = blank;
     require(run(actual.data()) == status, "the status depends on the instruction set");
     for (int64_t item = 0; item < bytes / traits(type).bytes; ++item) {
       const double a = load_element(type, actual.data(), item);
@@ -97,12 +110,12 @@ pool_desc_t choose_desc(Choices& choices) {
   desc.struct_size = sizeof desc;
   desc.operation = choices.field(0, POOL_UNPOOL);
   desc.reduction = choices.field(0, POOL_LP);
-  desc.convention = choices.field(0, POOL_CONVENTION_ARMNN);
+  desc.convention = choices.field(0, POOL_CONVENTION_TENSORFLOW);
   desc.window = choices.one_in(3) ? choices.field(0, POOL_WINDOW_ADAPTIVE) : 0;
   desc.padding = choices.one_in(3) ? choices.field(0, POOL_PADDING_SAME_LOWER) : 0;
   desc.rounding = choices.field(0, POOL_ROUNDING_CEIL);
   desc.divisor = choices.field(0, POOL_DIVISOR_REAL_ELEMENTS);
-  desc.nan_rule = choices.field(0, POOL_NAN_SKIP);
+  desc.nan_rule = choices.field(0, POOL_NAN_SKIP_IN_SUMS_TOO);
   desc.ties = choices.field(0, POOL_TIES_AWAY_FROM_ZERO);
   desc.indices = desc.reduction <= POOL_MIN || choices.one_in(16)
                      ? choices.field(0, POOL_INDICES_TENSOR_COLUMN_MAJOR)
@@ -123,8 +136,9 @@ pool_desc_t choose_desc(Choices& choices) {
 }
 
 void choose_values(Choices& choices, pool_tensor_t& tensor) {
-  tensor.data_type = choices.field(POOL_F32, POOL_U8);
-  const bool is_quantized = choices.one_in(tensor.data_type >= POOL_S32 ? 2 : 32);
+  tensor.data_type = choices.field(POOL_F32, POOL_F8_E4M3);
+  const bool is_quantized =
+      choices.one_in(tensor.data_type >= POOL_S32 && tensor.data_type <= POOL_U64 ? 2 : 32);
   tensor.scale = is_quantized ? choices.scale() : 0;
   tensor.zero_point = is_quantized ? static_cast<int32_t>(choices.number(-5, 130)) : 0;
 }
@@ -142,7 +156,14 @@ void choose_layout(Choices& choices, pool_tensor_t& tensor) {
 
 DataType type_of(const pool_tensor_t& tensor) {
   using enum DataType;
-  return std::array{f32, f64, f16, bf16, s32, s16, s8, u8}[tensor.data_type - POOL_F32];
+  constexpr std::array types = {f32, f64, f16, bf16, s32, s16,     s8,     u8,
+                                u8,  u16, u32, s64,  u64, f8_e5m2, f8_e4m3};
+  return types.at(tensor.data_type - POOL_F32);
+}
+
+Buffer random_data(Random& random, const pool_tensor_t& tensor, int64_t elements) {
+  const DataType type = type_of(tensor);
+  return random_data(random, type, elements * traits(type).bytes, tensor.data_type == POOL_BOOL);
 }
 
 // Elements of its buffer, or -1 if it is invalid or too large to run.
@@ -156,12 +177,24 @@ int64_t capacity(const pool_tensor_t& tensor) {
   return count > max_elements || elements > 8 * max_elements ? -1 : elements;
 }
 
+// By way of a plan, which may record its tiles, and can be given the input of a norm.
+pool_status_t plan_and_run(const pool_desc_t& desc, const pool_tensor_t& input,
+                           const pool_tensor_t& output, const pool_execution_t& execution) {
+  pool_plan_t* plan = nullptr;
+  pool_status_t status = pool_plan_create(&desc, &input, &output, &plan);
+  if (status == POOL_SUCCESS) status = pool_plan_run(plan, &execution);
+  pool_plan_destroy(plan);
+  return status;
+}
+
 void execute(const pool_desc_t& desc, const pool_tensor_t& input, const pool_tensor_t& output,
              Random& random) {
   const int64_t input_size = capacity(input);
   const int64_t output_size = capacity(output);
   if (input_size < 0 || output_size < 0) return;
-  const Bytes data = random_data(random, type_of(input), input_size * traits(type_of(input)).bytes);
+  const Buffer data = random_data(random, input, input_size);
+  const Buffer forward_input = random_data(random, output, output_size);
+  const bool uses_plan = random.one_in(2);
   const bool is_forward = desc.operation == POOL_FORWARD;
   std::vector<int64_t> given(is_forward ? output_size : input_size);
   const bool has_wild_indices = random.one_in(4);
@@ -175,9 +208,15 @@ void execute(const pool_desc_t& desc, const pool_tensor_t& input, const pool_ten
   const DataType type = type_of(output);
   compare_with_reference(type, output_size * traits(type).bytes, is_exact, [&](void* result) {
     std::vector<int64_t> indices = given;
+    pool_execution_t execution{};
+    execution.struct_size = sizeof execution;
+    execution.input_data = data.data();
+    execution.output_data = result;
+    execution.indices = desc.indices == POOL_INDICES_NONE ? nullptr : indices.data();
+    execution.forward_input_data = forward_input.data();
     const pool_status_t status =
-        pool_compute(&desc, &input, data.data(), &output, result,
-                     desc.indices == POOL_INDICES_NONE ? nullptr : indices.data());
+        uses_plan ? plan_and_run(desc, input, output, execution)
+                  : pool_compute(&desc, &input, data.data(), &output, result, execution.indices);
     if (expected.empty()) expected = status == POOL_SUCCESS && is_forward ? indices : given;
     require(indices == expected, "the indices differ from the reference's, or were written");
     return status;
@@ -258,7 +297,7 @@ void fuzz_armnn(Choices& choices, Random& random) {
   };
   if (std::max(count(input), count(output)) > max_elements) return;
   const int bytes = traits(type).bytes;
-  const Bytes data = random_data(random, type, static_cast<int64_t>(count(input)) * bytes);
+  const Buffer data = random_data(random, type, static_cast<int64_t>(count(input)) * bytes);
   compare_with_reference(
       type, static_cast<int64_t>(count(output)) * bytes, false, [&](void* result) {
         return pool_armnn_pooling3d(data.data(), result, &input, &output, &descriptor);

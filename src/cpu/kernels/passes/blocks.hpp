@@ -2,11 +2,11 @@
 // keeps it within 1e-5 in f32, and a block's states fit in 12 KB of stack.
 #pragma once
 
-#include "cpu/kernels/simd.hpp"
+#include <cstdint>
 
-POOL_BEGIN_VECTOR_CODE
+namespace pool {
 
 inline constexpr int64_t part_size = 32;  // vectors in one chain
 inline constexpr int64_t most_parts = 64;
 
-POOL_END_VECTOR_CODE
+}  // namespace pool
