@@ -179,6 +179,24 @@ TEST(Engine, FindsTheGradientsOfWidelyDilatedWindows) {
   }
 }
 
+// Indices are decoded a row at a time, or several rows at once where there are many images.
+TEST(Engine, ScattersGradientsByTheirIndices) {
+  Random random(first_seed());
+  const Axis clipped = axis_of(11, 3, 2, 1);
+  for (const int64_t channels : {5, 17}) {
+    for (const Format format : {Format::plain, Format::channels_last}) {
+      for (const DataType type : {DataType::f32, DataType::f64}) {
+        const Axis planes = channels == 5 ? axis_of(4, 3, 2, 1) : Axis{};
+        Problem problem =
+            dense_problem(Reduction::max, type, format, 1, channels, {planes, clipped, clipped});
+        problem.direction = Direction::backward;
+        add_indices(problem, format == Format::plain ? IndexKind::plane : IndexKind::tensor);
+        expect_within_bounds(Trial(problem, random));
+      }
+    }
+  }
+}
+
 // Passes that walk along a row must heed the strides of both sides.
 TEST(Engine, PoolsRowsBetweenLayouts) {
   Random random(first_seed());

@@ -138,19 +138,17 @@ void run_rounds(Problem (*draw)(uint64_t, Random&), int64_t usual_rounds, int64_
   const int64_t rounds = scaled_rounds(usual_rounds);
   for (int64_t round = 0; round < rounds; ++round) run_round(seed++, tallies, INT64_MAX, draw);
   // Kernels that take few problems get more draws, which are cheap until one is taken.
-  const int64_t quota = usual_quota == 0 ? 0 : scaled_rounds(usual_quota);
-  const auto is_short = [&](const Tally& tally) {
-    return tally.problems < quota && tally.failures == 0;
+  const auto top_up = [&](int64_t problems, int64_t draws) {
+    const auto is_short = [&](const Tally& tally) {
+      return tally.problems < problems && tally.failures == 0;
+    };
+    while (draws-- > 0 && std::ranges::any_of(tallies, is_short))
+      run_round(seed++, tallies, problems, draw);
   };
-  for (int64_t extra = 0; extra < 2000 + 20 * rounds && std::ranges::any_of(tallies, is_short);
-       ++extra) {
-    run_round(seed++, tallies, quota, draw);
-  }
+  const int64_t quota = usual_quota == 0 ? 0 : scaled_rounds(usual_quota);
+  top_up(quota, 2000 + 20 * rounds);
   // A build with only a sample of the reducers may need many more to find its first.
-  const auto is_unused = [&](const Tally& tally) { return tally.problems == 0 && quota > 0; };
-  for (int64_t extra = 0; extra < 50'000 && std::ranges::any_of(tallies, is_unused); ++extra) {
-    run_round(seed++, tallies, 1, draw);
-  }
+  if (quota > 0) top_up(1, 50'000);
   for (const Tally& tally : tallies) {
     std::cout << tally.kernel->name << ": " << tally.problems << " problems\n";
     EXPECT_TRUE(tally.problems > 0 || quota == 0) << tally.kernel->name << " was never exercised";
