@@ -41,3 +41,12 @@ build_wheel() {
   wheel=$(echo "$POOL_WORK_DIR"/wheel/libpool-*manylinux*.whl)
   [[ -f $wheel ]] || fail "the wheel is not manylinux"
 }
+
+# install_clang_tidy: sets $clang_tools to its directory. Debian's takes three times as long, since
+# it also examines the system's headers.
+install_clang_tidy() {
+  local prefix=$POOL_WORK_DIR/clang-tidy
+  clang_tools=$prefix/bin
+  [[ -x $clang_tools/clang-tidy ]] ||
+    quietly micromamba create --yes --prefix "$prefix" --channel conda-forge {clang-tools,clang-22}=22.1.0
+}

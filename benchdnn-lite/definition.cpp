@@ -177,6 +177,7 @@ class Comparison {
 std::string check_forward(const Problem& problem, const Tensors& tensors) {
   const std::vector<double> source = tensors.source.values();
   std::vector<std::vector<double>> operands;
+  operands.reserve(tensors.operands.size());
   for (const auto& operand : tensors.operands) {
     operands.push_back(operand ? operand->values() : std::vector<double>());
   }

@@ -107,7 +107,7 @@ class Sweep : public Client {
     if constexpr (requires(Parameter address) { destroy(*address); }) {
       if (position_ == 0) release_ = [](void* slot) { destroy(*static_cast<Parameter>(slot)); };
     }
-    return static_cast<Parameter>(static_cast<void*>(&slots_.at(position_)));
+    return reinterpret_cast<Parameter>(&slots_.at(position_));
   }
 
   std::array<Slot, 6> slots_{};

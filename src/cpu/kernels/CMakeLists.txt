@@ -22,13 +22,15 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
   list(APPEND optimisation -falign-jumps=1) # 2% of the size; loops are still aligned
 endif()
 if(POOL_INSTRUMENTED STREQUAL "SAMPLE")
-  # UBSan finds as much in unoptimised kernels, and would take these over twice as long to compile.
-  list(APPEND optimisation -DPOOL_SAMPLES_REDUCERS -fno-profile-arcs -fno-test-coverage
-       -fno-sanitize=undefined)
+  list(APPEND optimisation -DPOOL_SAMPLES_REDUCERS -fno-profile-arcs -fno-test-coverage)
 elseif(POOL_INSTRUMENTED AND isas)
   # Instrumenting a fully inlined kernel takes minutes. This build runs only on CPUs with its one set.
   set(optimisation -O0 -DPOOL_INSTRUMENTED)
   list(GET isas 0 isas)
+endif()
+if(POOL_INSTRUMENTED AND CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+  # This check keeps every temporary in memory, and so takes ten times as long to compile.
+  list(APPEND optimisation -fno-sanitize-address-use-after-scope)
 endif()
 set(POOL_COMPILED_ISAS "${isas}" CACHE INTERNAL "")
 if(isas)

@@ -81,7 +81,8 @@ void mend_roots(const Context& context, const Box& tile, const Results& results)
   const double least = context.task.recipe.finishing.least_sure_root;
   for (int64_t at = 0; at < results.count; ++at) {
     const double root = load_element(results.type, results.data, at);
-    if (!(root < least || std::isinf(root))) continue;
+    const bool is_doubtful = root < least || std::isinf(root);
+    if (!is_doubtful) continue;
     Sizes position;
     for (int64_t number = lane, rest = at; number >= 0; rest /= size_of(tile[number--]))
       position[number] = tile[number].begin + rest % size_of(tile[number]);

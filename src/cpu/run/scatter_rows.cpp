@@ -267,7 +267,8 @@ void scatter_run(const Job& job, const Place& indices, const Decoder& decoder, c
     decoder.decode(runs);
     (runs.count == 4 ? add_runs<T, 4> : add_runs<T, 1>)(gradients, gradient_step, targets,
                                                         target_step, offsets, runs.length);
-    if ((left -= runs.count) == 0) return;
+    left -= runs.count;
+    if (left == 0) return;
     gradients += runs.count * gradient_step * sizeof(T);
     targets += runs.count * target_step * sizeof(T);
     runs.indices =

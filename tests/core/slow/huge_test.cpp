@@ -166,7 +166,7 @@ TEST(HugeTensors, PoolOnEveryKernel) {
         const Plan chosen(problem);
         const std::optional<Plan> plan = chosen.with_kernel(kernel);
         if (!plan || (runs > 0 && (&chosen.kernel() != &kernel || !problem.is_forward()))) continue;
-        std::cout << kernel.name << ", long axis " << long_axis << std::endl;
+        std::cout << kernel.name << ", long axis " << long_axis << '\n' << std::flush;
         check_pooling(*plan);
         ++runs;
         break;
