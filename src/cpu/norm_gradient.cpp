@@ -167,7 +167,8 @@ class Tile {
       divisor *= static_cast<double>(problem_.divisor_factor(axis, taps)) /
                  problem_.shortfall_factor(axis, taps);
     }
-    const bool is_staged = std::ranges::equal(window, inside, {}, size_of, size_of);
+    const bool is_staged = std::ranges::equal(
+        window, inside, [](Range all, Range part) { return size_of(all) == size_of(part); });
     // A window that spans many tiles is read once.
     const bool is_known = std::exchange(latest_, output) == output;
     for (int64_t lane = 0; lane < lanes_; ++lane) {
