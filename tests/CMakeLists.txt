@@ -23,6 +23,10 @@ function(pool_missing_oracle what)
   message(STATUS "Not compared: ${what}")
 endfunction()
 
+if(POOL_INSTRUMENTED AND CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+  add_compile_options(-fno-sanitize=undefined) # tests keep ASan, which guards the buffers they pass
+endif()
+
 # One CTest entry for each binary: an emulator pays its start-up once.
 function(pool_add_test name)
   add_executable(${name} ${ARGN})
