@@ -2,7 +2,7 @@ add_library(pool_cpu OBJECT isa.cpp norm_gradient.cpp open_mp.cpp plan.cpp refer
             threading.cpp unpool.cpp unpool_reference.cpp unpool_strided.cpp verbose.cpp)
 # -O3 would only unroll these, and a library must stay under 8 MB.
 set_source_files_properties(norm_gradient.cpp reference.cpp unpool_reference.cpp unpool_strided.cpp
-                            PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O2>)
+                            verbose.cpp PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O2>)
 # GCC would clear and copy large structs with string instructions, which take 10 ns to start.
 if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64)$")
   target_compile_options(pool_cpu PUBLIC -mstringop-strategy=libcall)

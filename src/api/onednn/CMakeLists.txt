@@ -11,6 +11,7 @@ target_compile_options(pool_onednn_translation PRIVATE $<$<CONFIG:Release>:-Os>)
 # The objects behind the handles, which the generations share.
 add_library(pool_onednn_objects OBJECT memory.cpp primitive.cpp query.cpp reorder.cpp views.cpp)
 target_link_libraries(pool_onednn_objects PUBLIC pool_onednn_translation)
+set_source_files_properties(query.cpp views.cpp PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-Os>)
 
 # Adds a generation's exports to a library: those that all have, then the listed files.
 function(pool_add_generation generation library)

@@ -1,4 +1,4 @@
-set(pool_flags_sse42 -msse4.2)
+set(pool_flags_sse42 -msse4.2 -falign-functions=1 -falign-loops=1) # for the size
 set(pool_flags_avx2 -mavx2 -mfma -mf16c -mbmi -mbmi2)
 set(pool_flags_avx512 ${pool_flags_avx2} -mavx512f -mavx512bw -mavx512dq -mavx512vl)
 # Highway marks its functions +crypto, and GCC inlines them only into code that has it too. No such

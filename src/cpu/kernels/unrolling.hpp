@@ -29,9 +29,10 @@ POOL_INLINE void repeat(int count, const Body& body) {
 template <class Body>
 POOL_INLINE void cover(int64_t begin, int64_t end, int64_t size, const Body& body) {
   const int64_t last = end - size;
-  for (int64_t start = begin;; start = smaller(start + size, last)) {
-    body(start);
-    if (start == last) break;
+  // The counter is never clamped, or each turn would wait three cycles for the one before.
+  for (int64_t next = begin;; next += size) {
+    body(smaller(next, last));
+    if (next >= last) break;
   }
 }
 

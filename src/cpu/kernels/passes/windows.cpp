@@ -133,6 +133,10 @@ void windows(const Area& area) {
       !keeps_codes(R.fold) || (isa == Isa::avx512 && !Reduction<R>::has_mixed_codes);
   if constexpr ((is_common(R, isa) || R.reading == Reading::squared) && has_registers) {
     if (area.tap_count <= 9 && area.ahead == 0 && area.length >= Reduction<R>::lanes) {
+      // These would not fit in the library for every reducer.
+      if constexpr (is_main(R) && R.element == DataType::f32 && isa != Isa::sse42) {
+        if (area.tap_count == 8) return few_taps<Reduction<R>, 8>(area);
+      }
       if (const AreaFunction pass = by_tap_count<Reduction<R>>[area.tap_count]) return pass(area);
     }
   }
