@@ -106,7 +106,7 @@ R"(
 5x5/3 nChw16c max-indices: direct direct direct
 5x5/3 nChw16c max-gradient: scatter scatter scatter
 5x5/3 nChw16c mean: direct direct direct
-5x5/3 nChw16c mean-gradient: separable spread_separable spread_separable
+5x5/3 nChw16c mean-gradient: separable spread spread_separable
 5x5/3 nChw16c mean-u8: direct direct separable
 13x13/1 nchw max: lines transposed_separable transposed_separable
 13x13/1 nchw max-indices: transposed_separable transposed_separable transposed_separable

@@ -179,6 +179,21 @@ TEST(Engine, FindsTheGradientsOfWidelyDilatedWindows) {
   }
 }
 
+// A position lies in one, two or three windows, and a pixel is half a vector, one or two.
+TEST(Engine, SpreadsMeansOfOverlappingWindows) {
+  Random random(first_seed());
+  for (const int64_t channels : {8, 16, 32}) {
+    for (const auto& [kernel, stride] : {std::pair{2, 3}, {4, 2}, {5, 2}, {6, 2}, {7, 3}}) {
+      const Axis columns = axis_of(random.between(14, 19), kernel, stride, kernel / 2);
+      Problem problem = dense_problem(Reduction::mean, DataType::f32, Format::channels_last, 1,
+                                      channels, {Axis{}, axis_of(4, 2, 1), columns});
+      problem.direction = Direction::backward;
+      problem.divisor = Divisor::real_elements;
+      expect_within_bounds(Trial(problem, random));
+    }
+  }
+}
+
 // Indices are decoded a row at a time, or several rows at once where there are many images.
 TEST(Engine, ScattersGradientsByTheirIndices) {
   Random random(first_seed());

@@ -306,7 +306,12 @@ class StepCost {
     const double taps = taps_along(depth) * taps_along(height) * taps_along(width);
     double row = price::spread_row +
                  written * (price::spread_short_vector + taps * tap_ * price::spread_short_tap);
-    if (!pass.is_short) {
+    if (pass.is_carried) {
+      const double rows = taps_along(depth) * taps_along(height);
+      row = price::spread_carried_row + written * price::spread_carried_vector +
+            written / static_cast<double>(axis.stride) *
+                (price::spread_carried_period + rows * price::spread_carried_tap);
+    } else if (!pass.is_short) {
       const double period = (price::spread_period + taps * price::spread_tap) *
                             (pass.is_packed ? price::spread_packed : 1);
       const double used = pass.is_packed ? 1 - std::fmod(vector_, after_[lane]) / vector_ : 1;

@@ -4,6 +4,7 @@
 #include <numeric>
 
 #include "common/arithmetic.hpp"
+#include "cpu/plan/coverage.hpp"
 
 namespace pool {
 
@@ -57,11 +58,17 @@ SpreadPass spread_pass_for(const Task& task, int64_t lanes, bool starts_even,
   const bool fills_vectors =
       lanes >= vector || (vector == 16 && 2 * lanes >= vector && axis.stride > 1);
   if (is_short && fills_vectors) return {true, true, false};
-  // A vector for each pixel is slower than packing four, which only a mean can do at a stride.
+  // A vector for each pixel is slower than packing four, which only the general pass can do at a
+  // stride.
   const bool packs = lanes == 1 || axis.stride == 1;
-  if (is_short && has_dense_pixels && (packs || task.has_codes() || 4 * lanes > vector))
+  const bool is_general = !task.has_codes() || task.geometry.most_taps() <= 1;
+  if (is_short && has_dense_pixels && (packs || !is_general || 4 * lanes > vector))
     return {true, true, packs};
-  return {!task.has_codes() || task.geometry.most_taps() <= 1, false,
+  if (!task.has_codes() && is_main(task.reducer()) && axis.kernel <= 3 * axis.stride &&
+      fills_whole_vectors(task, lanes) && 2 * vector % lanes == 0) {
+    return {true, false, false, true};
+  }
+  return {is_general, false,
           has_dense_pixels && 2 * lanes <= vector && axis.stride <= longest_packed_stride};
 }
 

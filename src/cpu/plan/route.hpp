@@ -87,6 +87,7 @@ struct SpreadPass {
   bool is_possible;
   bool is_short;
   bool is_packed;
+  bool is_carried = false;
 };
 SpreadPass spread_pass_for(const Task& task, int64_t lanes, bool starts_even,
                            bool has_dense_pixels);

@@ -117,6 +117,65 @@ template <class Shares, class Vectors, int Count>
   });
 }
 
+// Of a mean, where a position lies in three windows at most and a pixel is one vector or two.
+// Each window is read once, and carried from period to period.
+template <class Shares>
+[[gnu::noinline]] void spread_carried(const Area& area) {
+  using Vector = typename Shares::Vector;
+  const Shares shares(area);
+  const Line line = area.line;
+  const int64_t rest = line.kernel % line.stride;
+  const int64_t first_phase = (line.start % line.stride + line.stride) % line.stride;
+  const int64_t first_window = (line.start - first_phase) / line.stride;
+  const auto zero = hn::Zero(typename Shares::Tag());
+  // Whether a late position lies in the window that many periods back, and whether an early one
+  // does.
+  const auto mask = [&](int64_t back, int64_t phase) POOL_INLINE_LAMBDA {
+    const bool holds = back * line.stride + phase < line.kernel;
+    return hn::FirstN(typename Shares::Tag(), holds ? Shares::lanes : 0);
+  };
+  const auto late_0 = mask(0, rest), late_1 = mask(1, rest), late_2 = mask(2, rest);
+  const auto early_1 = mask(1, 0), early_2 = mask(2, 0);
+
+  const auto run_row = [&](const SpreadJob& row, int64_t lane) POOL_INLINE_LAMBDA {
+    const auto read = [&](int64_t window) POOL_INLINE_LAMBDA {
+      if (static_cast<uint64_t>(window) >= static_cast<uint64_t>(line.inputs)) return zero;
+      const auto whole = [](const RowShare&) POOL_INLINE_LAMBDA { return Whole(); };
+      const Vector sum = sum_rows(shares, row, row.from + window * line.step.from + lane, whole);
+      return hn::Mul(sum, shares.weight_of(window));
+    };
+    Vector previous = read(first_window - 1);
+    Vector earliest = read(first_window - 2);
+    int64_t to = row.to + lane;
+    const auto write = [&](Vector value) POOL_INLINE_LAMBDA {
+      store(value, shares.results, to, Whole());
+      to += line.step.to;
+    };
+    int64_t phase = first_phase;
+    for (int64_t window = first_window, left = line.outputs; left > 0; ++window, phase = 0) {
+      const Vector latest = read(window);
+      const auto sum = [&](Vector first, auto second, auto third) POOL_INLINE_LAMBDA {
+        return hn::Add(hn::Add(first, hn::IfThenElseZero(second, previous)),
+                       hn::IfThenElseZero(third, earliest));
+      };
+      const Vector early = sum(latest, early_1, early_2);
+      const Vector late = sum(hn::IfThenElseZero(late_0, latest), late_1, late_2);
+      earliest = previous, previous = latest;
+      if (line.stride == 2 && phase == 0 && left >= 2) [[likely]] {
+        write(early), write(late), left -= 2;
+        continue;
+      }
+      const int64_t end = smaller(line.stride, phase + left);
+      left -= end - phase;
+      for (; phase < smaller(end, rest); ++phase) write(early);
+      for (; phase < end; ++phase) write(late);
+    }
+  };
+  for_each_spread_row(area, 0, 1, [&](const SpreadJob& row) POOL_INLINE_LAMBDA {
+    for (int64_t lane = 0; lane < area.length; lane += Shares::lanes) run_row(row, lane);
+  });
+}
+
 // Lanes lie along the row. A step reads one vector of windows, and permutes it into several of
 // results.
 template <class Shares>
@@ -216,6 +275,16 @@ template <Reducer R>
 void spread(const Area& area) {
   using Full = Shares<R>;
   if (area.line.packing > 1) return spread_packed<Full>(area);
+  if constexpr (!Full::is_maximum && is_main(R)) {
+    // As in spread_pass_for.
+    if (area.line.kernel <= 3 * area.line.stride) {
+      if (area.length == Full::lanes || area.length == 2 * Full::lanes)
+        return spread_carried<Full>(area);
+      if constexpr (has_half_blocks<R>) {
+        if (2 * area.length == Full::lanes) return spread_carried<Shares<R, 32>>(area);
+      }
+    }
+  }
   if (area.length < Full::lanes) return spread_pixels<Full, PartialVectors, 1>(area);
   if (area.length == Full::lanes) return spread_pixels<Full, FullVectors, 1>(area);
   if (area.length <= 2 * Full::lanes) return spread_pixels<Full, FullVectors, 2>(area);

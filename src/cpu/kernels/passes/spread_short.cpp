@@ -44,8 +44,8 @@ class SpreadShort {
                             return pass.run_row<0, false>(row, edges);
                           else if (Kernel > 2 * Stride && row.count == 3)
                             return pass.run_row<Kernel / Stride / 3 * 3, false>(row, edges);
-                          else if (Kernel > Stride && row.count == 2)
-                            return pass.run_row<(Kernel > Stride ? 2 : 0), false>(row, edges);
+                          else if (holds_two_rows && row.count == 2)
+                            return pass.run_row<(holds_two_rows ? 2 : 0), false>(row, edges);
                           else
                             row.count == 1 ? pass.run_row<1, false>(row, edges)
                                            : pass.run_row<0, false>(row, edges);
@@ -57,6 +57,9 @@ class SpreadShort {
   static constexpr int64_t ahead = 2048 / sizeof(T);
   // Steps that are taken at once away from the edges, so as to share their loads.
   static constexpr int together = Stride == 1 && !IsAlongRow ? 4 : 1;
+  // Windows may overlap down the rows even if they do not along them.
+  static constexpr bool holds_two_rows = Kernel > Stride ||
+                                         (!Shares::is_maximum && isa != Isa::sse42);
   static constexpr int advance = IsAlongRow ? lanes : 1;
 
   // Along a row, windows and steps are counted in elements.
