@@ -184,7 +184,8 @@ TEST(Engine, SpreadsMeansOfOverlappingWindows) {
   Random random(first_seed());
   for (const int64_t channels : {8, 16, 32}) {
     for (const auto& [kernel, stride] : {std::pair{2, 3}, {4, 2}, {5, 2}, {6, 2}, {7, 3}}) {
-      const Axis columns = axis_of(random.between(14, 19), kernel, stride, kernel / 2);
+      const int64_t padding = channels == 16 ? kernel - 1 : kernel / 2;
+      const Axis columns = axis_of(random.between(14, 19), kernel, stride, padding);
       Problem problem = dense_problem(Reduction::mean, DataType::f32, Format::channels_last, 1,
                                       channels, {Axis{}, axis_of(4, 2, 1), columns});
       problem.direction = Direction::backward;
