@@ -86,6 +86,7 @@ inline constexpr double spread_period = 2.9;
 inline constexpr double spread_tap = 2.7;
 inline constexpr double spread_packed = 2.5;  // a factor
 inline constexpr double spread_wide = 1.6;    // a factor: beyond two vectors, sums wait in memory
+// These four are estimates from the operations, and were not fitted.
 inline constexpr double spread_carried_row = 20;
 inline constexpr double spread_carried_vector = 1.5;
 inline constexpr double spread_carried_period = 3;
