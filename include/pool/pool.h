@@ -53,7 +53,7 @@ enum {
   POOL_S16 = 6,
   POOL_S8 = 7,
   POOL_U8 = 8,
-  POOL_BOOL = 9, /* a byte that is 0 or 1; results are rounded and saturated to those */
+  POOL_BOOL = 9, /* any byte but 0 is read as 1; results are rounded and saturated to 0 or 1 */
   POOL_U16 = 10,
   POOL_U32 = 11,
   POOL_S64 = 12,
@@ -146,7 +146,7 @@ enum { POOL_ROUNDING_FLOOR = 0, POOL_ROUNDING_CEIL = 1 };
 
 /* pool_desc_t.divisor: what mean and root mean square divide by. */
 enum {
-  POOL_DIVISOR_BY_CONVENTION = 0,
+  POOL_DIVISOR_BY_CONVENTION = 0, /* PyTorch's leaves SAME padding out */
   POOL_DIVISOR_WHOLE_KERNEL = 1,
   POOL_DIVISOR_PADDED_WINDOW = 2, /* the taps on elements or on padding, but not those beyond */
   POOL_DIVISOR_REAL_ELEMENTS = 3

@@ -68,6 +68,8 @@ struct Problem {
   // Only with sum and mean, going forward. A NaN adds nothing, and is taken off any divisor but a
   // fixed one.
   bool sum_skips_nan = false;
+  // Whether a mean of floats is found even where its sum overflows. oneDNN's is not.
+  bool mends_overflow = false;
   // Max takes an element only if its stored value is strictly above this and all before it; min
   // likewise below. If none is taken, this is the result.
   double extremum_start = -std::numeric_limits<double>::infinity();

@@ -12,6 +12,7 @@ struct Tensor {
   Layout layout;
   float scale = 1;
   int32_t zero_point = 0;
+  bool is_boolean = false;  // of u8: any byte but 0 is read as 1
 };
 
 }  // namespace pool

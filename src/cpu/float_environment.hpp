@@ -4,6 +4,7 @@
 #pragma once
 
 #include <cstdint>
+#include <initializer_list>
 
 #ifdef __x86_64__
 #include <xmmintrin.h>
@@ -56,11 +57,13 @@ class DefaultFloatEnvironment {
 // The exception flags. Where there are no vectors, none is ever seen.
 inline constexpr uint32_t invalid_flag = 1;
 #ifdef __x86_64__
-inline constexpr uint32_t range_flags = 8 | 16;  // overflow and underflow
+inline constexpr uint32_t overflow_flag = 8;
+inline constexpr uint32_t underflow_flag = 16;
 inline uint32_t float_status() { return _mm_getcsr(); }
 inline void set_float_status(uint32_t status) { _mm_setcsr(status); }
 #elif defined(__aarch64__)
-inline constexpr uint32_t range_flags = 4 | 8;
+inline constexpr uint32_t overflow_flag = 4;
+inline constexpr uint32_t underflow_flag = 8;
 inline uint32_t float_status() {
   uint64_t status = 0;
   asm volatile("mrs %0, fpsr" : "=r"(status)::"memory");
@@ -70,16 +73,40 @@ inline void set_float_status(uint64_t status) {
   asm volatile("msr fpsr, %0" ::"r"(status) : "memory");
 }
 #else
-inline constexpr uint32_t range_flags = 0;
+inline constexpr uint32_t overflow_flag = 0;
+inline constexpr uint32_t underflow_flag = 0;
 inline uint32_t float_status() { return 0; }
 inline void set_float_status(uint32_t /*status*/) {}
 #endif
+
+inline constexpr uint32_t range_flags = overflow_flag | underflow_flag;
 
 // Returns those of some flags that are raised, and lowers them.
 inline uint32_t take_flags(uint32_t flags) {
   const uint32_t status = float_status();
   if ((status & flags) != 0) set_float_status(status & ~flags);
   return status & flags;
+}
+
+// Some emulators, such as valgrind, raise none.
+inline bool range_flags_work() {
+  static const bool work = [] {
+    const uint32_t status = float_status();
+    take_flags(range_flags);
+    for (const float extreme : {0x1.1p100F, 0x1.1p-100F}) {
+      volatile float value = extreme;
+      value = value * value;
+    }
+    const bool are_raised = take_flags(range_flags) == range_flags;
+    set_float_status(status);
+    return are_raised;
+  }();
+  return work;
+}
+
+// Whether any of some range flags may have been raised. Lowers them.
+inline bool may_have_raised(uint32_t flags) {
+  return take_flags(flags) != 0 || !range_flags_work();
 }
 
 inline void raise_flags(uint32_t flags) { set_float_status(float_status() | flags); }

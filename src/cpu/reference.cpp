@@ -69,11 +69,13 @@ void for_each_tap(const Problem& problem, const Buffers& buffers, const Dims& ou
       for (int64_t w = 0; w < windows[2].count; ++w) {
         input[4] = windows[2].first + w * problem.axes[2].dilation;
         const int64_t offset = source.layout.offset_of(input);
+        Value value;
         if constexpr (std::is_same_v<Value, Integer>) {
-          visit(input, load_integer(source.type, buffers.input, offset));
+          value = load_integer(source.type, buffers.input, offset);
         } else {
-          visit(input, load_element(source.type, buffers.input, offset));
+          value = load_element(source.type, buffers.input, offset);
         }
+        visit(input, source.is_boolean ? std::min<Value>(value, 1) : value);
       }
     }
   }
@@ -146,20 +148,29 @@ class CompensatedSum {
   double lost_ = 0;
 };
 
-// The result is rounded only when it is stored.
-Result float_sum(const Problem& problem, const Buffers& buffers, const Dims& output,
-                 const Windows& windows) {
+double weighted_sum(const Problem& problem, const Buffers& buffers, const Dims& output,
+                    const Windows& windows, double weight) {
   CompensatedSum sum;
   double skipped = 0;
   for_each_tap(problem, buffers, output, windows, [&](const Dims&, double value) {
     if (problem.sum_skips_nan && std::isnan(value)) {
       ++skipped;
     } else {
-      sum.add(value);
+      sum.add(value * weight);
     }
   });
   const bool counts = problem.reduction == Reduction::mean && problem.divisor != Divisor::fixed;
-  return {sum.total() / (divisor_of(problem, windows) - (counts ? skipped : 0))};
+  return sum.total() / (divisor_of(problem, windows) - (counts ? skipped : 0));
+}
+
+// The result is rounded only when it is stored.
+Result float_sum(const Problem& problem, const Buffers& buffers, const Dims& output,
+                 const Windows& windows) {
+  const double result = weighted_sum(problem, buffers, output, windows, 1);
+  if (std::isfinite(result) || !problem.mends_overflow || problem.reduction != Reduction::mean)
+    return {result};
+  // No window has so many taps that these overflow.
+  return {weighted_sum(problem, buffers, output, windows, 0x1p-64) * 0x1p64};
 }
 
 Result reduce(const Problem& problem, const Buffers& buffers, const Dims& output) {

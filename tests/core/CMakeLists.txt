@@ -4,7 +4,7 @@ target_include_directories(core_test_support PUBLIC ${PROJECT_SOURCE_DIR}/tests)
 target_link_libraries(core_test_support PUBLIC pool_cpu)
 target_compile_options(core_test_support PRIVATE -O1)
 
-pool_add_test(core_tests dispatch_test.cpp element_test.cpp engine_test.cpp geometry_test.cpp kernels_test.cpp plan_test.cpp
+pool_add_test(core_tests dispatch_test.cpp element_test.cpp engine_test.cpp gaps_test.cpp geometry_test.cpp kernels_test.cpp plan_test.cpp
               process_test.cpp reorder_test.cpp transfer_test.cpp unpool_test.cpp)
 target_link_libraries(core_tests PRIVATE core_test_support pool_core)
 

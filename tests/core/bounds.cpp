@@ -121,6 +121,11 @@ int64_t index_of(const Problem& problem, const Link& link) {
   }
 }
 
+double source_at(const Trial& trial, const Dims& position) {
+  const double stored = trial.input.at(position);
+  return trial.problem.source.is_boolean && stored != 0 ? 1 : stored;
+}
+
 struct Division {
   double divisor = 1;
   double roundings = 0;
@@ -160,7 +165,7 @@ Reduced extremum(const Trial& trial, const std::vector<Link>& links) {
   const Link* winner = nullptr;
   bool zeros_tie = false;
   for (const Link& link : links) {
-    const double value = trial.input.at(link.input);
+    const double value = source_at(trial, link.input);
     zeros_tie |= value == best && std::signbit(value) != std::signbit(best);
     if (sign * value > sign * best ||
         (std::isnan(value) && problem.nan_rule == NanRule::propagate)) {
@@ -184,7 +189,7 @@ Bounds summed(const Trial& trial, const std::vector<Link>& links) {
   Division division = division_at(problem, links[0].output);
   Sum sum;
   for (const Link& link : links) {
-    const double value = trial.input.at(link.input) - problem.source.zero_point;
+    const double value = source_at(trial, link.input) - problem.source.zero_point;
     if (!problem.sum_skips_nan || !std::isnan(value)) {
       sum.add(value);
     } else if (problem.reduction == Reduction::mean && problem.divisor != Divisor::fixed) {
@@ -203,6 +208,10 @@ Bounds summed(const Trial& trial, const std::vector<Link>& links) {
                           problem.source.scale == problem.destination.scale;
     return is_exact ? quotient : widened(quotient, (division.roundings + 1) * precision.rounding);
   }
+  if (problem.mends_overflow && problem.reduction == Reduction::mean &&
+      sum.positive - sum.negative > traits(precision.type).highest / 2) {
+    sum.positive *= 0x1p-64, sum.negative *= 0x1p-64, division.divisor *= 0x1p-64;
+  }
   const Bounds total = sum.bounds(precision, division.roundings);
   return widened(mapped(total, divide), 0, division.roundings * precision.tiniest);
 }
@@ -213,7 +222,7 @@ Bounds norm(const Trial& trial, const std::vector<Link>& links) {
   const double power = problem.reduction == Reduction::lp ? problem.power : 2;
   std::vector<long double> sizes;
   for (const Link& link : links) {
-    sizes.push_back(std::abs(trial.input.at(link.input) - problem.source.zero_point));
+    sizes.push_back(std::abs(source_at(trial, link.input) - problem.source.zero_point));
     if (std::isnan(sizes.back())) return exactly(NAN);
   }
   const long double extreme = power > 0 ? std::ranges::max(sizes) : std::ranges::min(sizes);

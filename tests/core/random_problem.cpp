@@ -273,6 +273,7 @@ Problem common_problem(Random& random, const Shape& shape) {
   for (Tensor* tensor : {&problem.source, &problem.destination, &problem.indices}) {
     if (random.one_in(8)) tensor->layout.offset = random.between(1, 100);
   }
+  problem.mends_overflow = random.one_in(2);
   return problem;
 }
 
@@ -305,6 +306,8 @@ Problem broad_problem(Random& random) {
   problem.sum_skips_nan =
       problem.is_forward() && !problem.is_extremum() && !problem.is_norm() && random.one_in(4);
   if (problem.is_forward() && random.one_in(3)) add_post_ops(random, problem, true);
+  problem.mends_overflow = random.one_in(2);
+  problem.source.is_boolean = type == DataType::u8 && !problem.is_quantized() && random.one_in(2);
   return problem;
 }
 

@@ -34,6 +34,13 @@ Trial::Trial(const Problem& problem, Random& random)
       input(problem.input().type, problem.input().layout, random),
       output(problem.output().type, problem.output().layout, random) {
   input.fill(random, random_flavour(random));
+  if (problem.input().is_boolean) {
+    const int64_t rarity = random.pick({2, 10, 200});
+    const bool is_mostly_true = random.one_in(2);
+    for_each_position(input.layout, [&](const Dims& position) {
+      input.set(position, random.one_in(rarity) == is_mostly_true ? 0 : random.between(1, 255));
+    });
+  }
   if (problem.has_indices()) {
     indices = problem.is_forward()
                   ? TensorData(problem.indices.type, problem.indices.layout, random)

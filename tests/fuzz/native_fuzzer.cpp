@@ -70,7 +70,7 @@ Buffer random_data(Random& random, DataType type, int64_t bytes, bool is_boolean
   const bool has_specials = traits(type).is_float && random.one_in(3);
   for (int64_t item = 0; item < bytes / traits(type).bytes; ++item) {
     const bool is_special = has_specials && random.one_in(6);
-    const int64_t number = is_boolean ? random.between(0, 1) : random.between(-9, 9);
+    const int64_t number = is_boolean ? random.pick({0, 0, 1, 255}) : random.between(-9, 9);
     store_element(type, data.data(), item,
                   is_special ? random.pick({NAN, INFINITY, -INFINITY}) : number);
   }

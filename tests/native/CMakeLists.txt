@@ -1,6 +1,6 @@
 # Linked to the objects, not to a library, so that the tests can choose the instruction set.
 pool_add_test(native_tests abi_lock.c accuracy_test.cpp allocation_test.cpp arguments_test.cpp armnn_test.cpp
-              cases_test.cpp layouts_test.cpp support.cpp)
+              cases_test.cpp defaults_test.cpp layouts_test.cpp support.cpp)
 target_sources(native_tests PRIVATE callers_pool_test.cpp execution_arguments_test.cpp norm_gradient_test.cpp
                norms_test.cpp parts_test.cpp skipped_nan_test.cpp tensorflow_test.cpp types_test.cpp
                workloads.cpp)

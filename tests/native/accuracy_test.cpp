@@ -182,6 +182,53 @@ void expect_no_drift(pool_desc_t desc, const Shape& shape, Isa lowest_isa = Isa:
   }
 }
 
+// A 1 among terms that are each just too small to change it. So that each axis loses all it can,
+// the terms grow smaller with the number of axes along which they lie away from the 1.
+void expect_no_drift_from_a_corner(const WindowSizes& window, int axes, int64_t channels) {
+  const int64_t side = window.kernel + window.stride;
+  Shape shape(2 + axes, side);
+  shape[0] = 1, shape[1] = channels;
+  const pool_desc_t desc = desc_of(POOL_MEAN, window);
+  const auto pixels = static_cast<int64_t>(std::pow(side, axes));
+  for (const int64_t corner : {int64_t{0}, window.kernel - 1}) {
+    for (const double shrinking : {1.0, 1.0 / static_cast<double>(window.kernel)}) {
+      Values plane(pixels);
+      double sum = 0;
+      for (int64_t pixel = 0; pixel < pixels; ++pixel) {
+        int away = 0;
+        bool is_in_first_window = true;
+        for (int64_t axis = 0, rest = pixel; axis < axes; ++axis, rest /= side) {
+          away += rest % side != corner ? 1 : 0;
+          is_in_first_window &= rest % side < window.kernel;
+        }
+        plane[pixel] = away == 0 ? 1 : static_cast<float>(5.9e-8 * std::pow(shrinking, away - 1));
+        if (is_in_first_window) sum += plane[pixel];
+      }
+      Values values;
+      for (int64_t channel = 0; channel < channels; ++channel)
+        values.insert(values.end(), plane.begin(), plane.end());
+      for (const uint32_t layout : {POOL_LAYOUT_PLAIN, POOL_LAYOUT_CHANNELS_LAST}) {
+        for_each_isa([&] {
+          if (effective_isa() == Isa::scalar) return;
+          const float mean = compute(desc, tensor_of(shape, layout), values).values[0];
+          EXPECT_NEAR(mean * std::pow(window.kernel, axes) / sum, 1, 1e-5)
+              << axes << " axes of " << window.kernel << " at stride " << window.stride
+              << " in layout " << layout;
+        });
+      }
+    }
+  }
+}
+
+TEST(Accuracy, SeveralLongAxesDoNotDrift) {
+  for (const int64_t stride : {1, 4}) {
+    expect_no_drift_from_a_corner({.kernel = 120, .stride = stride}, 2, 16);
+    expect_no_drift_from_a_corner({.kernel = 63, .stride = stride}, 3, 2);
+  }
+  expect_no_drift_from_a_corner({.kernel = 120, .stride = 60}, 2, 40);
+  expect_no_drift_from_a_corner({.kernel = 1100, .stride = 1}, 2, 1);
+}
+
 TEST(Accuracy, GlobalMeansDoNotDrift) {
   pool_desc_t desc = desc_of(POOL_MEAN, {});
   desc.window = POOL_WINDOW_GLOBAL;

@@ -78,6 +78,7 @@ void apply(const Convention& rules, Problem& problem) {
   problem.divisor = rules.divisor;
   problem.nan_rule = rules.nan_rule;
   problem.ties = rules.ties;
+  problem.mends_overflow = true;
   if (!problem.is_extremum()) return;
   const auto value_of = [&](Bound bound) {
     const double lower = lower_bound(bound, problem.destination.type);

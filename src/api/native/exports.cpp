@@ -25,8 +25,8 @@ AnyPlan make_plan(const pool_desc_t* given, const pool_tensor_t* input,
                   const pool_tensor_t* output) {
   const DefaultFloatEnvironment environment;
   const pool_desc_t desc = read_desc(given);
-  const GivenTensor from = read_tensor(input, "input");
-  const GivenTensor to = read_tensor(output, "output");
+  const Tensor from = read_tensor(input, "input");
+  const Tensor to = read_tensor(output, "output");
   const bool has_indices = desc.indices != POOL_INDICES_NONE;
   const bool is_empty = (desc.operation == POOL_FORWARD ? to : from).layout.element_count() == 0;
   if (desc.operation == POOL_UNPOOL) {

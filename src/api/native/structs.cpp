@@ -114,17 +114,17 @@ pool_execution_t read_execution(const pool_execution_t* given) {
   return execution;
 }
 
-GivenTensor read_tensor(const pool_tensor_t* given, const char* name) {
+Tensor read_tensor(const pool_tensor_t* given, const char* name) {
   const pool_tensor_t tensor = read_struct(given, name);
   POOL_REQUIRE(tensor.rank >= 3 && tensor.rank <= 5, "%s must have rank 3, 4 or 5, not %u", name,
                tensor.rank);
   const Tensor result = {data_type_of(tensor, name), layout_of(tensor, name),
-                         tensor.scale == 0 ? 1 : tensor.scale, tensor.zero_point};
+                         tensor.scale == 0 ? 1 : tensor.scale, tensor.zero_point,
+                         tensor.data_type == POOL_BOOL};
   validate(result.layout, result.type, name);
-  const bool is_boolean = tensor.data_type == POOL_BOOL;
-  POOL_REQUIRE(!is_boolean || (result.scale == 1 && result.zero_point == 0),
+  POOL_REQUIRE(!result.is_boolean || (result.scale == 1 && result.zero_point == 0),
                "%s holds booleans, so it takes no scale or zero point", name);
-  return {result, is_boolean};
+  return result;
 }
 
 void write_tensor_like(const pool_tensor_t* given, std::span<const int64_t> sizes,

@@ -105,6 +105,9 @@ IndexKind index_kind(const pool_desc_t& desc) {
 
 // The entry 0 of each table is the convention's choice.
 void override_convention(const pool_desc_t& desc, Problem& problem) {
+  // PyTorch has no SAME padding, and the libraries that have it leave it out of a mean.
+  if (desc.convention == POOL_CONVENTION_PYTORCH && desc.padding != POOL_PADDING_EXPLICIT)
+    problem.divisor = Divisor::real_elements;
   problem.divisor = std::array{problem.divisor, Divisor::whole_kernel, Divisor::padded_window,
                                Divisor::real_elements}[desc.divisor];
   problem.nan_rule =
@@ -134,10 +137,10 @@ void round_before_zero_point(Problem& problem) {
 }
 
 // Extrema and plain means of booleans are 0 or 1 already.
-void saturate_to_boolean(bool reads_booleans, Problem& problem) {
+void saturate_to_boolean(Problem& problem) {
   problem.empty_value = std::clamp(problem.empty_value, 0.0, 1.0);
   const bool is_average = problem.reduction == Reduction::mean && problem.divisor != Divisor::fixed;
-  if (reads_booleans && (problem.is_extremum() || is_average)) return;
+  if (problem.source.is_boolean && (problem.is_extremum() || is_average)) return;
   PostOp& clip = problem.post_ops.emplace_back();
   clip.operation = Operation::clip;
   clip.beta = 1;
@@ -156,7 +159,7 @@ Dims infer_output_sizes(const pool_desc_t& desc, const Layout& input) {
   return sizes;
 }
 
-Problem to_problem(const pool_desc_t& desc, const GivenTensor& input, const GivenTensor& output) {
+Problem to_problem(const pool_desc_t& desc, const Tensor& input, const Tensor& output) {
   using enum Reduction;
   require_same_rank(input, output);
   const bool is_forward = desc.operation == POOL_FORWARD;
@@ -186,11 +189,11 @@ Problem to_problem(const pool_desc_t& desc, const GivenTensor& input, const Give
   apply(convention(desc.convention), problem);
   override_convention(desc, problem);
   if (convention(desc.convention).rounds_stored_means) round_before_zero_point(problem);
-  if (is_forward && output.is_boolean) saturate_to_boolean(input.is_boolean, problem);
+  if (is_forward && output.is_boolean) saturate_to_boolean(problem);
   return problem;
 }
 
-Unpool to_unpool(const pool_desc_t& desc, const GivenTensor& input, const GivenTensor& output) {
+Unpool to_unpool(const pool_desc_t& desc, const Tensor& input, const Tensor& output) {
   require_same_rank(input, output);
   POOL_SUPPORT(input.is_boolean == output.is_boolean, "unpooling keeps the input's type");
   return {lifted(input), lifted(output), index_kind(desc)};

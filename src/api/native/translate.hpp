@@ -11,8 +11,8 @@ namespace pool::native {
 Dims infer_output_sizes(const pool_desc_t& desc, const Layout& input);
 
 // For POOL_FORWARD and POOL_BACKWARD.
-Problem to_problem(const pool_desc_t& desc, const GivenTensor& input, const GivenTensor& output);
+Problem to_problem(const pool_desc_t& desc, const Tensor& input, const Tensor& output);
 // For POOL_UNPOOL.
-Unpool to_unpool(const pool_desc_t& desc, const GivenTensor& input, const GivenTensor& output);
+Unpool to_unpool(const pool_desc_t& desc, const Tensor& input, const Tensor& output);
 
 }  // namespace pool::native

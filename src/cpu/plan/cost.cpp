@@ -156,8 +156,8 @@ class StepCost {
       const double cramped = has_room ? std::floor((vector_ - 1) / after_[lane]) : inner;
       row += cramped * pixel + (inner - cramped) * run_cycles(after_[lane], taps, true);
     }
-    const auto most_listed = static_cast<double>(
-        most_taps_to_list(task_, has(step_.axes, width) ? geometry_.most_taps(width) : 1));
+    const auto most_listed = static_cast<double>(most_taps_to_list(
+        task_, step_.axes, has(step_.axes, width) ? geometry_.most_taps(width) : 1));
     if (taps > most_listed) {  // each row of a window then has its chains merged
       const double rows = has(step_.axes, width) ? taps / taps_along(width) : 1;
       row += after_[width] * vectors(after_[lane]) * rows * price::streamed_row *

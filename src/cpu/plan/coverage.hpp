@@ -1,5 +1,4 @@
-// Which reducers get how much code in each instruction set. All of it in every set would take 12
-// MB, and a library must stay under 8.
+// Which reducers get how much code in each instruction set. Each entry costs size and build time.
 #pragma once
 
 #include "cpu/isa.hpp"
@@ -77,6 +76,7 @@ namespace pool {
 [[gnu::always_inline]] constexpr bool is_sample(Reducer reducer) {
   using enum DataType;
   if (reducer.work == f32 && backs_common(reducer, Isa::avx2)) return true;
+  if (reducer == catalogue::sum(f32, Reading::any, f32, f32)) return true;  // mends overflows
   return is_main(reducer) && reducer.element != s8 && reducer.element != s16;
 }
 

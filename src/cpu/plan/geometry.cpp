@@ -211,6 +211,21 @@ bool may_have_empty_windows(const Geometry& geometry) {
   });
 }
 
+bool windows_overlap(const Geometry& geometry) {
+  return std::ranges::any_of(geometry.axes,
+                             [](const Axis& axis) { return axis.kernel > axis.stride; });
+}
+
+// Long windows are summed in parts of 32 taps, and up to 64 parts are chained.
+bool drifts_axis_by_axis(const Geometry& geometry) {
+  int64_t additions = 0;
+  for (const int number : dimension::spatial) {
+    const int64_t taps = geometry.most_taps(number);
+    additions += std::min({taps, 36 + taps / 32, int64_t{100}});
+  }
+  return additions > most_chained_additions;
+}
+
 double highest_code(const Geometry& geometry) {
   double code = 0;
   for (const int number : dimension::spatial) {

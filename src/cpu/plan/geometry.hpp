@@ -77,6 +77,12 @@ double mirror(Geometry& geometry);
 bool is_identity(const Axis& axis);
 // May also be true where all windows happen to have a real element.
 bool may_have_empty_windows(const Geometry& geometry);
+bool windows_overlap(const Geometry& geometry);
+// Each addition in a chain may lose 2^-24 of an f32 sum, and a mean must stay within 1e-5. This
+// leaves room for the division, and for merging lanes.
+inline constexpr int64_t most_chained_additions = 136;
+// Whether sums that go one axis after another would chain more than that, however each is cut.
+bool drifts_axis_by_axis(const Geometry& geometry);
 // The largest code, which may be beyond any integer type.
 double highest_code(const Geometry& geometry);
 

@@ -60,10 +60,8 @@ void end(const Task& task, Route& route) {
 void copy_first_if_dear(const Task& task, Route& route) {
   const bool has_gaps = task.is_narrow() && task.input.is_direct &&
                         !task.input.has_dense_pixels(task.geometry.lanes());
-  const bool overlaps = std::ranges::any_of(
-      task.geometry.axes, [](const Axis& axis) { return axis.kernel > axis.stride; });
   const bool is_short = task.geometry.most_taps() <= 1024;  // so that a window fits in scratch
-  if (route.count == 0 && is_short && overlaps &&
+  if (route.count == 0 && is_short && windows_overlap(task.geometry) &&
       (has_gaps || task.reducer().reading == Reading::any)) {
     route.add({Method::windows});
   }
@@ -165,6 +163,12 @@ bool is_compiled(const Task& task, Pass pass, Role role) {
 
 bool routes_gradients(const Task& task) { return task.has_codes() && !task.geometry.is_forward; }
 
+const char* const would_drift = "a sum would drift, going axis by axis";
+bool drifts(const Task& task) {
+  return task.geometry.is_forward && sums_in_f32(task.reducer()) &&
+         drifts_axis_by_axis(task.geometry) && !windows_overlap(task.geometry);
+}
+
 // A run's codes are evenly spaced, which those of such windows are not.
 const char* const same_starts = "several adaptive windows start at one position";
 bool enlarges(const Geometry& geometry) {
@@ -184,6 +188,7 @@ const char* direct(const Task& task, Route& route) {
 // One axis after another.
 const char* separable(const Task& task, Route& route) {
   if (routes_gradients(task)) return not_separable;
+  if (drifts(task)) return would_drift;
   begin(task, route);
   copy_first_if_dear(task, route);
   add_each_axis(task, route, add_width);
@@ -199,6 +204,7 @@ const char* lines(const Task& task, Route& route) {
   const Geometry& geometry = task.geometry;
   const Axis& axis = geometry.axis(width);
   if (routes_gradients(task)) return not_separable;
+  if (drifts(task)) return would_drift;
   if (!task.is_narrow()) return "pixels are wide";
   if (axis.adaptive || !pools(geometry, width)) return "the width has no fixed window";
   if (!geometry.is_forward && axis.stride > 1) return "going backward, it needs a stride of 1";

@@ -99,6 +99,8 @@ void choose_extremum(const Problem& problem, Isa isa, Recipe& recipe) {
     if (propagates) {
       recipe.nan_reducer = number_of(flipping(wide, Reading::any, wide, Fold::winner_or_nan));
     }
+  } else if (source.is_boolean) {
+    recipe.reducer = number_of(truth_extremum(fold));
   } else if (is_half(source.type) || source.type == u16) {
     recipe.reducer = number_of(half_extremum(fold));
     choose_half_keys(problem, recipe.constants);
@@ -119,29 +121,66 @@ void choose_extremum(const Problem& problem, Isa isa, Recipe& recipe) {
   }
 }
 
-void choose_float_sum(const Problem& problem, Isa isa, Reading reading, Recipe& recipe) {
+double highest_divisor(const Geometry& geometry) {
+  double divisor = std::abs(geometry.constant_divisor);
+  if (geometry.divisor == Divisor::fixed) return divisor;
+  for (const int number : dimension::spatial) {
+    divisor *=
+        static_cast<double>(std::max(geometry.axis(number).kernel, geometry.most_taps(number)));
+  }
+  return divisor;
+}
+
+// A quotient in f32 of an exact sum rounds to the destination as the true one does, as long as f32
+// holds the divisor times any of the destination's ties.
+bool must_divide_in_f64(const Problem& problem, const Geometry& geometry) {
+  const DataType type = problem.destination.type;
+  const int fraction = visit_type(type, []<class T>(T) { return fraction_bits<T>; });
+  const int divisor_bits = type == f32 ? 24 : 22 - fraction;
+  return is_float(type) && problem.post_ops.empty() &&
+         highest_divisor(geometry) > 1 << divisor_bits;
+}
+
+// Overlapping windows must go axis by axis, so only wider sums can keep those from drifting.
+DataType precision_of_sums(const Problem& problem, const Geometry& geometry) {
+  return drifts_axis_by_axis(geometry) && windows_overlap(geometry) ? f64 : precision_of(problem);
+}
+
+int float_sum(const Problem& problem, Isa isa, Reading reading, DataType work, bool may_narrow) {
   const DataType input = problem.input().type;
-  const DataType work = precision_of(problem);
-  const bool narrows = is_half(input) && problem.output().type == input && problem.post_ops.empty();
-  recipe.reducer = number_or_general(isa, sum(input, reading, work, narrows ? input : work));
+  const bool narrows =
+      may_narrow && is_half(input) && problem.output().type == input && problem.post_ops.empty();
+  return number_or_general(isa, sum(input, reading, work, narrows ? input : work));
 }
 
 // The passes then leave the dividing to `join_sums`.
-void run_twice(Joining joining, Term first, Term second, Geometry& geometry, Recipe& recipe) {
-  recipe.constants.term = first;
+void divide_late(Joining joining, Term second, Geometry& geometry, Recipe& recipe) {
   recipe.second = {joining, recipe.constants, geometry.divisor, geometry.constant_divisor};
   recipe.second.constants.term = second;
   recipe.second.constants.zero_point = 0;
   geometry.divide_by(Divisor::fixed, 1);
 }
 
-void choose_sum_of_numbers(const Problem& problem, Geometry& geometry, Recipe& recipe) {
-  // Counts of NaN must be exact.
-  const DataType work = geometry.most_taps() < 0x1p24 ? precision_of(problem) : f64;
-  recipe.reducer = number_of(sum(work, Reading::any, work, work));
-  recipe.constants.term = Term::number;
-  if (geometry.divisor != Divisor::fixed)
-    run_twice(Joining::nan_counts, Term::number, Term::nan_count, geometry, recipe);
+void choose_float_sum(const Problem& problem, Isa isa, Geometry& geometry, Recipe& recipe) {
+  DataType work = precision_of_sums(problem, geometry);
+  const bool has_long_divisor = must_divide_in_f64(problem, geometry);
+  if (problem.sum_skips_nan) {
+    // Counts of NaN must be exact.
+    if (has_long_divisor || geometry.most_taps() >= 0x1p24) work = f64;
+    recipe.reducer = number_of(sum(work, Reading::any, work, work));
+    recipe.constants.term = Term::number;
+    if (geometry.divisor != Divisor::fixed)
+      divide_late(Joining::nan_counts, Term::nan_count, geometry, recipe);
+  } else {
+    recipe.reducer = float_sum(problem, isa, Reading::plain, work, !has_long_divisor);
+    if (has_long_divisor && work == f32)
+      divide_late(Joining::quotients, Term::whole, geometry, recipe);
+  }
+  const double bound = traits(problem.source.type).highest * geometry.most_taps();
+  if (problem.mends_overflow && problem.reduction == Reduction::mean &&
+      bound > traits(work).highest) {
+    recipe.overflow_reducer = number_of(sum(work, Reading::any, work, work));
+  }
 }
 
 // Returns whether the results are ready to be stored.
@@ -149,7 +188,8 @@ bool choose_long_sum(const Problem& problem, Geometry& geometry, bool may_store,
   recipe.reducer = number_of(sum(f64, Reading::any, f64, f64));
   recipe.constants.zero_point = problem.source.zero_point;
   recipe.finishing.rescale.factor = problem.source.scale;
-  run_twice(Joining::words, Term::low_word, Term::high_word, geometry, recipe);
+  recipe.constants.term = Term::low_word;
+  divide_late(Joining::words, Term::high_word, geometry, recipe);
   return may_store && !is_float(problem.destination.type) &&
          problem.source.scale == problem.destination.scale;
 }
@@ -180,16 +220,6 @@ void choose_norm(const Problem& problem, Isa isa, Geometry& geometry, Recipe& re
   double share = 1;
   for (const Axis& axis : geometry.axes) share /= static_cast<double>(axis.kernel);
   geometry.divide_by(Divisor::real_elements, share);
-}
-
-double highest_divisor(const Geometry& geometry) {
-  double divisor = std::abs(geometry.constant_divisor);
-  if (geometry.divisor == Divisor::fixed) return divisor;
-  for (const int number : dimension::spatial) {
-    divisor *=
-        static_cast<double>(std::max(geometry.axis(number).kernel, geometry.most_taps(number)));
-  }
-  return divisor;
 }
 
 // From one integer type to the same, in the passes themselves. `bound` is on the size of a sum.
@@ -224,7 +254,9 @@ bool choose_integer_sum(const Problem& problem, Isa isa, const Geometry& geometr
   const Tensor& destination = problem.destination;
   recipe.constants.zero_point = source.zero_point;
   const double factor = static_cast<double>(source.scale) / destination.scale;
-  if (may_store && source.type == destination.type && factor > 0x1p-60 && factor < 0x1p60) {
+  const Reading reading = source.is_boolean ? Reading::truth : Reading::shifted;
+  if (may_store && source.type == destination.type && !source.is_boolean && factor > 0x1p-60 &&
+      factor < 0x1p60) {
     recipe.reducer = storing_integer_sum(problem, isa, geometry, bound);
     const double nudge = problem.ties == Ties::away_from_zero ? 1 + 0x1p-23 : 1;
     recipe.constants.factor = static_cast<float>(factor * nudge);
@@ -234,9 +266,9 @@ bool choose_integer_sum(const Problem& problem, Isa isa, const Geometry& geometr
   recipe.finishing.rescale.factor = source.scale;
   const bool takes_f32 = std::max(bound, highest_divisor(geometry)) < 0x1p24 && source.scale == 1 &&
                          (destination.type == f32 || !problem.post_ops.empty());
-  if (takes_f32) recipe.reducer = number_in(isa, sum(source.type, Reading::shifted, s32, f32));
+  if (takes_f32) recipe.reducer = number_in(isa, sum(source.type, reading, s32, f32));
   if (recipe.reducer < 0 && bound <= INT32_MAX) {
-    recipe.reducer = number_in(isa, sum(source.type, Reading::shifted, s32, f64));
+    recipe.reducer = number_in(isa, sum(source.type, reading, s32, f64));
   }
   if (recipe.reducer < 0) recipe.reducer = number_of(sum(f64, Reading::any, f64, f64));
   return false;
@@ -323,10 +355,8 @@ const char* make_forward_recipe(const Problem& problem, Isa isa, Geometry& geome
       return "adaptive windows have no whole kernel to scale to";
     }
     choose_norm(problem, isa, geometry, recipe);
-  } else if (is_float(problem.source.type) && problem.sum_skips_nan) {
-    choose_sum_of_numbers(problem, geometry, recipe);
   } else if (is_float(problem.source.type)) {
-    choose_float_sum(problem, isa, Reading::plain, recipe);
+    choose_float_sum(problem, isa, geometry, recipe);
   } else {
     const bool is_long = is_long_integer(problem.source.type);
     const double bound =
@@ -356,7 +386,7 @@ void make_backward_recipe(const Problem& problem, Isa isa, Geometry& geometry, R
   } else if (can_mirror(geometry)) {
     // Dividing first keeps a sum of large gradients from overflowing.
     recipe.constants.weight = 1 / mirror(geometry);
-    choose_float_sum(problem, isa, Reading::weighted, recipe);
+    recipe.reducer = float_sum(problem, isa, Reading::weighted, work, true);
   } else {
     recipe.reducer = number_of(sum(work, Reading::plain, work, work));
   }
@@ -368,6 +398,7 @@ void make_backward_recipe(const Problem& problem, Isa isa, Geometry& geometry, R
 
 const char* make_recipe(const Problem& problem, Isa isa, Geometry& geometry, Recipe& recipe) {
   recipe.constants.element = problem.input().type;
+  if (problem.input().is_boolean) recipe.constants.term = Term::truth;
   if (highest_code(geometry) >= INT32_MAX) return "a window spans 2^31 indices or more";
   if (problem.is_forward()) return make_forward_recipe(problem, isa, geometry, recipe);
   make_backward_recipe(problem, isa, geometry, recipe);

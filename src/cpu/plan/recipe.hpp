@@ -35,9 +35,10 @@ struct Finishing {
   double output_factor = 1;
 };
 
-// What needs two sums of each window. The tile is run twice without dividing, and then joined.
+// Where the passes do not divide. All but the first need two sums of each window, from two runs.
 enum class Joining : uint8_t {
   none,
+  quotients,   // in f64, by a divisor so large that a quotient in f32 would be rounded wrongly
   nan_counts,  // a mean that skips NaN
   words,       // the low and high halves of 64-bit integers, whose sums are exact in f64
 };
@@ -53,6 +54,8 @@ struct Recipe {
   int reducer = -1;  // in the catalogue
   // Where NaN propagates, a tile that holds one is redone with this.
   int nan_reducer = -1;
+  // And means whose sums overflowed with this, on smaller terms.
+  int overflow_reducer = -1;
   Constants constants;
   SecondRun second;
   Finishing finishing;

@@ -15,6 +15,7 @@ enum class Reading : uint8_t {
   half_keys,  // bf16, f16 or u16, as signed integers that sort like them
   keys,       // the same for wider integers, with their bits inverted for a minimum
   shifted,    // less the zero point
+  truth,      // 1 for any byte but 0
   weighted,   // times the weight
   squared,
   any,          // of a type known at run time, with any of the above, and any power
@@ -58,6 +59,7 @@ struct Reducer {
 // What Reading::any takes of each element.
 enum class Term : uint8_t {
   whole,
+  truth,   // 1 for any byte but 0
   number,  // 0 for NaN
   nan_count,
   low_word,  // these two of an integer of 64 bits
@@ -112,6 +114,10 @@ inline constexpr int role_count = 4;
   return reducer.fold == Fold::add && !traits(reducer.work).is_float;
 }
 
+[[gnu::always_inline]] constexpr bool sums_in_f32(Reducer reducer) {
+  return reducer.fold == Fold::add && reducer.work == DataType::f32;
+}
+
 [[gnu::always_inline]] constexpr bool keeps_nan(Fold fold) {
   return fold == Fold::max_or_nan || fold == Fold::winner_or_nan;
 }
@@ -122,6 +128,9 @@ using enum DataType;
 
 constexpr Reducer extremum(DataType type, Fold fold) {
   return {type, Reading::plain, type, fold, Writing::plain, type};
+}
+constexpr Reducer truth_extremum(Fold fold) {
+  return {u8, Reading::truth, u8, fold, Writing::plain, u8};
 }
 constexpr Reducer half_extremum(Fold fold) {
   return {s16, Reading::half_keys, s16, fold, Writing::half_keys, s16};
@@ -157,6 +166,8 @@ inline constexpr Reducer reducers[] = {
     extremum(s8, Fold::min),
     extremum(u8, Fold::max),
     extremum(u8, Fold::min),
+    truth_extremum(Fold::max),
+    truth_extremum(Fold::min),
     half_extremum(Fold::max),
     half_extremum(Fold::min),
     keyed(s32, Fold::max),
@@ -202,6 +213,8 @@ inline constexpr Reducer reducers[] = {
     sum(s8, Reading::shifted, s32, f64),
     sum(u8, Reading::shifted, s32, f64),
     sum(s16, Reading::shifted, s32, f64),
+    sum(u8, Reading::truth, s32, f32),
+    sum(u8, Reading::truth, s32, f64),
     sum(s32, Reading::plain, f64, s32),
 
     sum(f32, Reading::matching_u8, f32, f32),

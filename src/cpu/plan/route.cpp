@@ -22,10 +22,14 @@ int64_t rows_doubled_at_once(const Doubling& doubling, const Sizes& padded) {
   return doubling.levels > 0 && padded[dimension::height] > 8 * rows ? rows : 0;
 }
 
-// An f32 sum of 128 terms is within 1e-5. Streaming has a cost for each row, which long ones repay.
-int64_t most_taps_to_list(const Task& task, int64_t taps_in_a_row) {
-  const bool may_drift = task.reducer().fold == Fold::add && task.reducer().work == DataType::f32;
-  return may_drift || taps_in_a_row >= 32 ? 128 : most_listed_taps;
+int64_t most_taps_to_list(const Task& task, AxisSet axes, int64_t taps_in_a_row) {
+  // Streaming has a cost for each row, which long ones repay.
+  if (!sums_in_f32(task.reducer())) return taps_in_a_row >= 32 ? 128 : most_listed_taps;
+  // A list is one chain of additions, which goes on in the steps for the other axes.
+  int64_t additions = 0;
+  for (const int number : dimension::spatial)
+    additions += std::min<int64_t>(task.geometry.most_taps(number), 128);
+  return axes == all_axes || additions <= most_chained_additions ? 128 : 32;
 }
 
 int64_t pixels_in_a_group(const Task& task) {

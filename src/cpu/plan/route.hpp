@@ -59,7 +59,7 @@ struct Route {
 // The most taps that Pass::windows and its kin get in a list, and the most that are worth it for a
 // task. Longer windows are streamed.
 inline constexpr int64_t most_listed_taps = 512;
-int64_t most_taps_to_list(const Task& task, int64_t taps_in_a_row);
+int64_t most_taps_to_list(const Task& task, AxisSet axes, int64_t taps_in_a_row);
 
 // The fewest of a task's pixels that fill whole or half vectors, if its windows' rows hold enough
 // such groups to repay merging their members. Otherwise 1.

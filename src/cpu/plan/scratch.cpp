@@ -111,7 +111,7 @@ bool stages_input(const Task& task, const Route& route) {
 }
 
 bool stages_output(const Task& task) {
-  return !task.output.is_direct || task.recipe.finishing.is_needed || task.runs_twice() ||
+  return !task.output.is_direct || task.recipe.finishing.is_needed || task.joins() ||
          (task.geometry.is_forward && task.has_codes() && !has_codes_in_place(task, task.output));
 }
 

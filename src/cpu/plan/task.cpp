@@ -10,11 +10,10 @@ Access access_to(const Geometry& geometry, const Tensor& tensor, bool is_source)
   const std::optional<Strides> strides = strides_of(geometry, tensor.layout, is_source);
   if (!strides) return {};
   const Sizes& sizes = is_source ? geometry.inputs : geometry.outputs;
-  constexpr int64_t page_bytes = 4096;
   int first = dimension::lane;
   for (int64_t extent = sizes[first]; first > 0; --first) {
     const int64_t stride = (*strides)[first - 1];
-    if (sizes[first - 1] > 1 && stride - extent >= page_bytes / traits(tensor.type).bytes) break;
+    if (sizes[first - 1] > 1 && is_long_gap(stride - extent, tensor.type)) break;
     extent += (sizes[first - 1] - 1) * stride;
   }
   return {.is_direct = true, .strides = *strides, .first_gapless = first};
@@ -47,7 +46,7 @@ void stage_short_winners(Task& task) {
   for (const int number : dimension::spatial)
     span *= static_cast<double>(task.geometry.most_read_by(number, 1));
   if (task.reducer() != flipping(f32, Reading::any, f32, Fold::winner) ||
-      traits(task.input_type).is_float || span > 8192)
+      traits(task.input_type).is_float || task.recipe.constants.term == Term::truth || span > 8192)
     return;
   const Reading reading = task.recipe.constants.flips ? Reading::flipped : Reading::plain;
   const int reducer = number_of(flipping(f32, reading, f32, Fold::winner));

@@ -39,7 +39,8 @@ struct Task {
 
   [[gnu::always_inline]] const Reducer& reducer() const { return reducers[recipe.reducer]; }
   bool has_codes() const { return index_kind != IndexKind::none; }
-  bool runs_twice() const { return recipe.second.joining != Joining::none; }
+  bool joins() const { return recipe.second.joining != Joining::none; }
+  bool runs_twice() const { return recipe.second.joining > Joining::quotients; }
   int64_t vector_lanes() const { return routines->vector_bytes / traits(reducer().work).bytes; }
   // Whether passes see no gaps between pixels, on either side.
   bool has_dense_pixels() const {

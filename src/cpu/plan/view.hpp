@@ -26,6 +26,12 @@ struct View {
 bool has_view(const Layout& layout);
 View view_of(const Layout& layout, DataType type);
 
+// Whether so many elements that are no part of a tensor may hold a page, which need not be mapped.
+inline bool is_long_gap(int64_t elements, DataType type) {
+  constexpr int64_t page_bytes = 4096;
+  return elements >= page_bytes / traits(type).bytes;
+}
+
 // The channels that lie side by side in a pixel: 1 in nchw, all in nhwc, the block if there is one.
 int64_t natural_lanes(const Layout& layout);
 

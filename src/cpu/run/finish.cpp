@@ -162,7 +162,7 @@ void run_stages(Context& context, const Box& tile, Results& results) {
   const Problem& problem = context.problem;
   const Finishing& finishing = context.task.recipe.finishing;
   const Stages& stages = context.stages;
-  const bool left_range = finishing.least_sure_root > 0 && take_flags(range_flags) != 0;
+  const bool left_range = finishing.least_sure_root > 0 && may_have_raised(range_flags);
   if (finishing.works_in_f64) {
     results.as_doubles();
   } else if (finishing.fills_empty_windows) {

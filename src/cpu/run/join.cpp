@@ -51,6 +51,19 @@ void divide_by_numbers(const Context& context, const Box& tile, void* sums, cons
   });
 }
 
+// Leaves each quotient as the f32 that rounds to the output's type as it would itself.
+void divide_in_f64(const Context& context, const Box& tile, void* sums) {
+  for_each_divisor(context, tile, [&](int64_t first, int64_t count, double divisor) {
+    std::array<double, 128> quotients;
+    for (const int64_t end = first + count; first < end; first += std::ssize(quotients)) {
+      const int64_t size = std::min<int64_t>(std::ssize(quotients), end - first);
+      for (int64_t at = 0; at < size; ++at) quotients[at] = load<float>(sums, first + at) / divisor;
+      context.stages.from_doubles(context.task.output_type, quotients.data(),
+                                  static_cast<std::byte*>(sums) + first * sizeof(float), size);
+    }
+  });
+}
+
 void join_words(const Context& context, const Box& tile, void* lows, const void* highs) {
   const Problem& problem = context.problem;
   const DataType type = context.task.recipe.finishing.type;
@@ -71,8 +84,9 @@ void join_words(const Context& context, const Box& tile, void* lows, const void*
 }  // namespace
 
 void join_sums(const Context& context, const Box& tile, void* first, const void* second) {
-  if (context.task.recipe.second.joining == Joining::words)
-    return join_words(context, tile, first, second);
+  const Joining joining = context.task.recipe.second.joining;
+  if (joining == Joining::quotients) return divide_in_f64(context, tile, first);
+  if (joining == Joining::words) return join_words(context, tile, first, second);
   const bool is_double = context.task.reducer().work == DataType::f64;
   (is_double ? divide_by_numbers<double> : divide_by_numbers<float>)(context, tile, first, second);
 }

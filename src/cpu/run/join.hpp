@@ -1,4 +1,4 @@
-// Joins the two sums of a tile that was run twice, and divides. See Joining.
+// Divides the sums of a tile whose passes did not, joining those of two runs. See Joining.
 #pragma once
 
 #include "cpu/run/context.hpp"

@@ -36,9 +36,12 @@ void transfer(const Context& context, Side from, Side to, Nest& nest) {
   }
   const TransferFunction function =
       transfer_kernels(context.task.routines->isa)->find(from.type, to.type, transposes);
+  // A long gap between rows may not be mapped, so nothing may then be read but the elements.
+  const bool has_long_gaps = rows.count > 1 && is_long_gap(rows.from - columns.count, from.type);
+  const int64_t readable = has_long_gaps ? 0 : (rows.count - 1) * rows.from + columns.count;
   nest.for_each([&](int64_t source, int64_t destination, int64_t) {
     function({.source = from.at(source),
-              .source_end = from.at(source + (rows.count - 1) * rows.from + columns.count),
+              .source_end = from.at(source + readable),
               .source_stride = rows.count == 1 ? columns.count : rows.from,
               .destination = to.at(destination),
               .destination_stride = transposes        ? columns.to

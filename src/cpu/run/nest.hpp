@@ -5,6 +5,21 @@
 
 namespace pool {
 
+// Calls visit(piece) for the boxes of at most some sizes that make up `whole`, in row-major order.
+template <class Visit>
+void for_each_piece(const Box& whole, const Sizes& most, const Visit& visit) {
+  if (volume_of(sizes_of(whole)) == 0) return;
+  Box piece = whole;
+  for (int level = 0; level >= 0;) {
+    for (int number = 0; number < dimension::count; ++number)
+      piece[number].end = std::min(piece[number].begin + most[number], whole[number].end);
+    visit(piece);
+    for (level = dimension::lane; level >= 0 && piece[level].end == whole[level].end; --level)
+      piece[level].begin = whole[level].begin;
+    if (level >= 0) piece[level].begin = piece[level].end;
+  }
+}
+
 class Nest {
  public:
   // Around those added before. It is merged with the last if it carries straight on from it.

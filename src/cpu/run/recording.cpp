@@ -3,6 +3,7 @@
 #include <memory>
 #include <utility>
 
+#include "cpu/float_environment.hpp"
 #include "cpu/run/tiles.hpp"
 
 namespace pool {
@@ -161,11 +162,15 @@ void Recording::replay_tile(const Schedule& schedule, const Buffers& buffers, in
 }
 
 template <int64_t ScratchBytes>
-void Recording::replay(const Problem& /*problem*/, const Schedule& schedule, const Buffers& buffers,
+void Recording::replay(const Problem& problem, const Schedule& schedule, const Buffers& buffers,
                        int64_t begin, int64_t end) {
   alignas(64) std::byte memory[ScratchBytes];
-  for (int64_t item = begin; item < end; ++item)
+  const bool mends = schedule.task.recipe.overflow_reducer >= 0;
+  if (mends) take_flags(overflow_flag);
+  for (int64_t item = begin; item < end; ++item) {
     schedule.recording->replay_tile(schedule, buffers, item, memory);
+    if (mends && may_have_raised(overflow_flag)) run_tile(problem, schedule, buffers, item, memory);
+  }
 }
 
 }  // namespace pool

@@ -9,6 +9,7 @@
 #include "cpu/run/join.hpp"
 #include "cpu/run/large_scratch.hpp"
 #include "cpu/run/move.hpp"
+#include "cpu/run/overflow.hpp"
 #include "cpu/run/shared_window.hpp"
 
 namespace pool {
@@ -83,11 +84,8 @@ class TileRunner {
     const Place sink = sink_for(tile);
     if (context_.schedule.tiling.has_pieces) {
       add_up_pieces(read, tile, sink);
-    } else if (task_.runs_twice()) {
-      run_twice(source_for(read), tile, sink);
     } else {
-      if (task_.recipe.finishing.least_sure_root > 0) take_flags(range_flags);
-      run_route(source_for(read), tile, sink);
+      reduce(source_for(read), tile, sink);
     }
     const bool writes_codes = geometry_.is_forward && task_.has_codes();
     if (stages_output_) {
@@ -244,33 +242,26 @@ class TileRunner {
     return true;
   }
 
-  void run_twice(const Place& source, const Box& tile, const Place& sink) {
-    const Place second = context_.dense_place({scratch_.piece_results, 0}, tile);
-    context_.constants = &task_.recipe.second.constants;
-    run_route(source, tile, second);
-    context_.constants = &task_.recipe.constants;
+  void reduce(const Place& source, const Box& tile, const Place& sink) {
+    const Recipe& recipe = task_.recipe;
+    const bool mends = recipe.overflow_reducer >= 0 && context_.recording == nullptr;
+    if (mends || recipe.finishing.least_sure_root > 0) take_flags(range_flags);
+    if (task_.runs_twice()) {
+      context_.constants = &recipe.second.constants;
+      run_route(source, tile, context_.dense_place({scratch_.piece_results, 0}, tile));
+      context_.constants = &recipe.constants;
+    }
     run_route(source, tile, sink);
-    join_sums(context_, tile, sink.values, second.values);
+    if (task_.joins()) join_sums(context_, tile, sink.values, context_.at(scratch_.piece_results));
+    if (mends && may_have_raised(overflow_flag)) mend_overflows(context_, source, tile, sink);
   }
 
   void add_up_pieces(const Box& read, const Box& tile, const Place& sink) {
-    const Sizes& most = context_.schedule.tiling.piece;
     const Place part = context_.dense_place({scratch_.piece_results, 0}, tile);
     clear_place(context_, sink, task_.reducer().work);
-    Box piece = read;
-    const auto cut = [&](int number, const auto& next) {
-      for (int64_t first = read[number].begin; first < read[number].end; first += most[number]) {
-        piece[number] = {first, std::min(first + most[number], read[number].end)};
-        next();
-      }
-    };
-    cut(depth, [&] {
-      cut(height, [&] {
-        cut(width, [&] {
-          run_route(source_for(piece), tile, part);
-          context_.stages.add(task_.reducer().work, part.values, sink.values, part.readable);
-        });
-      });
+    for_each_piece(read, context_.schedule.tiling.piece, [&](const Box& piece) {
+      run_route(source_for(piece), tile, part);
+      context_.stages.add(task_.reducer().work, part.values, sink.values, part.readable);
     });
   }
 
@@ -316,6 +307,12 @@ void record_tile(const Problem& problem, const Schedule& schedule, const Buffers
   Context context(problem, schedule, buffers, static_cast<std::byte*>(scratch));
   context.tables_start = static_cast<std::byte*>(tables);
   context.recording = &recording;
+  run_items(context, item, item + 1);
+}
+
+void run_tile(const Problem& problem, const Schedule& schedule, const Buffers& buffers,
+              int64_t item, std::byte* scratch) {
+  Context context(problem, schedule, buffers, scratch);
   run_items(context, item, item + 1);
 }
 

@@ -1,12 +1,18 @@
 // Runs a schedule's tiles: one is an item.
 #pragma once
 
+#include <cstddef>
+
 #include "cpu/kernel.hpp"
 
 namespace pool {
 
 void run_tiles(const Problem& problem, const Schedule& schedule, const Buffers& buffers,
                int64_t begin, int64_t end);
+
+// One of them, in scratch that the caller already has.
+void run_tile(const Problem& problem, const Schedule& schedule, const Buffers& buffers,
+              int64_t item, std::byte* scratch);
 
 // Gives a tile's passes to the recording. No buffer is touched but `tables`, which stands in for
 // Scratch::tables.

@@ -96,7 +96,8 @@ bool gains_by_prefetching(const Task& task) {
 // matters where each is read once.
 bool should_stream(const Job& job, const AreaMaker& maker, const Area& area) {
   constexpr int64_t most_streams = 16;
-  if (maker.tap_count() > most_taps_to_list(job.context.task, area.window[0].count)) return true;
+  if (maker.tap_count() > most_taps_to_list(job.context.task, job.step.axes, area.window[0].count))
+    return true;
   // It also has four chains for a lone result, where the list has one.
   if (maker.nest.size() <= 1 && maker.nest[0].count <= job.context.task.vector_lanes() &&
       maker.nest[0].from <= 1 && area.window[0].count >= 16)

@@ -18,8 +18,7 @@ class RunningSum {
     const int64_t length = larger(area.length, lanes);
     const int64_t vectors = (length + lanes - 1) / lanes;
     for_each_row<0>(area, [&](int64_t from, int64_t to, int64_t) POOL_INLINE_LAMBDA {
-      if (vectors == 1 || std::is_same_v<Vectors, PartialVectors>)
-        return run_strip<1>(area, from, to, 1, 0);
+      if (vectors == 1) return run_strip<1>(area, from, to, 1, 0);
       for (int64_t first = 0; first < vectors; first += strip_size) {
         run_strip<0>(area, from + first * lanes, to + first * lanes,
                      static_cast<int>(smaller(strip_size, vectors - first)),
@@ -62,7 +61,7 @@ class RunningSum {
       for_each_vector([&](auto& sum, int64_t lane) POOL_INLINE_LAMBDA {
         const auto whole = hn::Add(sum, read(reach + output, lane));
         sum = hn::Sub(whole, read(line.start + output, lane));
-        reduction.write(State{whole}, divisor, to + lane, vectors.to_write(end - to));
+        reduction.write(State{whole}, divisor, to + lane, vectors.to_write(end - to - lane));
       });
     }
   }

@@ -64,10 +64,13 @@ class Slide {
     for (int64_t part = 0; part < parts; ++part) {
       const int64_t first = part * part_size;
       const int64_t size = smaller(part_size, count - first);
-      Group suffix = part == 0 ? later_parts[0] : join(later_parts[part], earlier_prefixes);
+      const Group rest = part == 0 ? later_parts[0] : join(later_parts[part], earlier_prefixes);
+      // A sum keeps the rest out of its chain, which would otherwise be twice as long.
+      constexpr bool is_sum = Reduction::reducer.fold == Fold::add;
+      Group suffix = is_sum ? empty() : rest;
       for (int64_t number = size - 1; number >= 0; --number) {
         take<true>(suffix, from, start, start + first + number);
-        suffixes[number] = suffix;
+        suffixes[number] = is_sum ? join(suffix, rest) : suffix;
       }
       Group prefix = empty();
       for (int64_t number = 0; number < size; ++number) {

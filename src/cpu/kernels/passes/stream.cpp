@@ -72,7 +72,9 @@ class Stream {
     // Each tap of a long strip is a stream of its own. Prefetchers follow only so many, and they
     // may all fall in one set of the cache.
     const int64_t tap_bytes = taps_.from * traits(Reduction::reducer.element).bytes;
-    const int64_t longest = part_size * (is_full && size >= 2 && levels > 1 ? 2 : chains);
+    // The more vectors go together, the fewer chains each has, and none may drift.
+    const int64_t together = !is_full || levels == 1 ? 1 : has_groups ? chains : smaller(size, 2);
+    const int64_t longest = part_size * chains / together;
     const int64_t at_once =
         size <= chains ? longest
                        : clamped(16384 / larger(tap_bytes, 1), 8, longest) / chains * chains;

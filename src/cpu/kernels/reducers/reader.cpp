@@ -44,7 +44,8 @@ POOL_INLINE hn::Vec<D> read_term(D d, const Constants& constants, const void* ba
       return load_as<T>(d, base, at, amount);
     }
   });
-  if (constants.term == Term::number) return hn::IfThenZeroElse(hn::IsNaN(value), value);
+  if (constants.term == Term::truth) value = hn::Min(value, hn::Set(d, 1));
+  if (constants.term == Term::number) value = hn::IfThenZeroElse(hn::IsNaN(value), value);
   if (constants.term == Term::nan_count) return hn::IfThenElseZero(hn::IsNaN(value), hn::Set(d, 1));
   if (constants.weight != 1) return hn::Mul(value, hn::Set(d, static_cast<Work>(constants.weight)));
   if (constants.zero_point != 0) {

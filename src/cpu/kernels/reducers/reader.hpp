@@ -107,10 +107,8 @@ class Reader {
   // Bytes can be summed a full vector of them at a time, into some of the lanes.
   static constexpr bool sums_bytes = R.fold == Fold::add && sizeof(TypeOf<R.element>) == 1;
   POOL_INLINE State read_byte_sums(int64_t at) const {
-    const FullTag<uint8_t> d;
     const FullTag<uint64_t> sums;
-    constexpr int raise = R.element == DataType::s8 ? 128 : 0;
-    const auto bytes = hn::Xor(load(d, values_, at, Whole()), hn::Set(d, raise));
+    const auto bytes = read_raised_bytes(at);
     const Vector excess =
         hn::And(hn::ShiftLeft<3>(hn::Add(operand_, hn::Set(Tag(), raise))),
                 hn::BitCast(Tag(), hn::Set(sums, hwy::LimitsMax<hwy::MakeUnsigned<Work>>())));
@@ -131,17 +129,14 @@ class Reader {
 
   // Or lane by lane in 16 bits, for up to 128 taps. A full vector of bytes gives four of sums.
   POOL_INLINE void sum_bytes(int64_t at, int64_t step, int64_t count, State* sums) const {
-    const FullTag<uint8_t> bytes;
     const FullTag<uint16_t> d;
-    constexpr int raise = R.element == DataType::s8 ? 128 : 0;
     const Vector excess =
         hn::Mul(hn::Add(operand_, hn::Set(Tag(), raise)), hn::Set(Tag(), static_cast<Work>(count)));
     auto pairs = hn::Zero(d);
     auto odd = hn::Zero(d);
 #pragma GCC unroll 2
     for (; count > 0; --count, at += step) {
-      const auto next =
-          hn::BitCast(d, hn::Xor(load(bytes, values_, at, Whole()), hn::Set(bytes, raise)));
+      const auto next = hn::BitCast(d, read_raised_bytes(at));
       pairs = hn::Add(pairs, next), odd = hn::Add(odd, hn::ShiftRight<8>(next));
     }
     uint16_t in_order[vector_bytes];
@@ -153,6 +148,16 @@ class Reader {
   }
 
  private:
+  // Makes signed bytes unsigned.
+  static constexpr int raise = R.element == DataType::s8 ? 128 : 0;
+
+  POOL_INLINE hn::Vec<FullTag<uint8_t>> read_raised_bytes(int64_t at) const {
+    const FullTag<uint8_t> d;
+    const auto bytes = load(d, values_, at, Whole());
+    if constexpr (R.reading == Reading::truth) return hn::Min(bytes, hn::Set(d, 1));
+    return hn::Xor(bytes, hn::Set(d, raise));
+  }
+
   POOL_INLINE static Work operand_of(const Constants& constants) {
     if constexpr (R.reading == Reading::flipped) return constants.flips ? -0.0F : 0.0F;
     if constexpr (R.reading == Reading::half_keys) return constants.key_offset;
@@ -172,6 +177,7 @@ class Reader {
         return hn::Add(flip_negatives(value, key_mask_), operand_);
       if constexpr (R.reading == Reading::keys) return hn::Xor(value, key_mask_);
       if constexpr (R.reading == Reading::shifted) return hn::Sub(value, operand_);
+      if constexpr (R.reading == Reading::truth) return hn::Min(value, hn::Set(Tag(), 1));
       if constexpr (R.reading == Reading::weighted) return hn::Mul(value, operand_);
       if constexpr (R.reading == Reading::squared) return hn::Mul(value, value);
       return value;
