@@ -19,7 +19,8 @@ def gain(step: Callable[[], object], seconds: float) -> tuple[float, float]:
     """PyTorch's best time over libpool's, in alternating rounds, and the former."""
     best = [float("inf")] * 2
     for turn in range(12):
-        (libpool.torch.enable if turn % 2 else libpool.torch.disable)()
+        # After disable(), PyTorch would still pay for passing through our kernels.
+        (libpool.torch.enable if turn % 2 else libpool.torch._uninstall)()
         step()
         deadline = (end := perf_counter()) + seconds / 12
         while True:

@@ -1,41 +1,45 @@
 """Fast CPU pooling along one to three axes: those of (N, C, ...) arrays, or any `axes`."""
 
-from . import _native, armnn
-from ._functional import (
-    adaptive_avg_pool,
-    adaptive_avg_pool_backward,
-    adaptive_max_pool,
-    adaptive_max_pool_backward,
-    avg_pool,
-    avg_pool_backward,
-    lp_pool,
-    lp_pool_backward,
-    max_pool,
-    max_pool_backward,
-    max_unpool,
-)
-from ._general import kernel_name, pool, pool_backward, pool_with_indices
-from ._native import get_num_threads, set_num_threads
-from ._ranks import (
-    adaptive_avg_pool1d,
-    adaptive_avg_pool2d,
-    adaptive_avg_pool3d,
-    adaptive_max_pool1d,
-    adaptive_max_pool2d,
-    adaptive_max_pool3d,
-    avg_pool1d,
-    avg_pool2d,
-    avg_pool3d,
-    lp_pool1d,
-    lp_pool2d,
-    lp_pool3d,
-    max_pool1d,
-    max_pool2d,
-    max_pool3d,
-    max_unpool1d,
-    max_unpool2d,
-    max_unpool3d,
-)
+import importlib
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from . import armnn
+    from ._functional import (
+        adaptive_avg_pool,
+        adaptive_avg_pool_backward,
+        adaptive_max_pool,
+        adaptive_max_pool_backward,
+        avg_pool,
+        avg_pool_backward,
+        lp_pool,
+        lp_pool_backward,
+        max_pool,
+        max_pool_backward,
+        max_unpool,
+    )
+    from ._general import kernel_name, pool, pool_backward, pool_with_indices
+    from ._native import get_num_threads, set_num_threads
+    from ._ranks import (
+        adaptive_avg_pool1d,
+        adaptive_avg_pool2d,
+        adaptive_avg_pool3d,
+        adaptive_max_pool1d,
+        adaptive_max_pool2d,
+        adaptive_max_pool3d,
+        avg_pool1d,
+        avg_pool2d,
+        avg_pool3d,
+        lp_pool1d,
+        lp_pool2d,
+        lp_pool3d,
+        max_pool1d,
+        max_pool2d,
+        max_pool3d,
+        max_unpool1d,
+        max_unpool2d,
+        max_unpool3d,
+    )
 
 __all__ = [
     "__version__",
@@ -80,7 +84,29 @@ __all__ = [
 __version__: str
 
 
-def __getattr__(name: str) -> str:
-    if name != "__version__":
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return str(_native.library.pool_version().decode())
+def _import_names() -> None:
+    """On first use: `python -m libpool.torch` must not import NumPy before its script has set the
+    environment that NumPy's BLAS reads.
+    """
+    from . import _functional, _general, _native, _ranks
+
+    names = {
+        "armnn": importlib.import_module(".armnn", __name__),
+        "__version__": _native.library.pool_version().decode(),
+    }
+    for module in (_functional, _general, _native, _ranks):
+        names |= vars(module)
+    globals().update({name: names[name] for name in __all__})
+
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name):
+        if name not in __all__:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        _import_names()
+        return globals()[name]
+
+
+def __dir__() -> list[str]:
+    return sorted({*globals(), *__all__})

@@ -10,7 +10,7 @@ import libpool.torch
 
 
 def test_importing_libpool_leaves_pytorch_alone():
-    program = "import sys, libpool, libpool.torch; assert 'torch' not in sys.modules"
+    program = "import sys, libpool, libpool.torch; assert not {'torch', 'numpy'} & {*sys.modules}"
     subprocess.run([sys.executable, "-c", program], check=True)
 
 

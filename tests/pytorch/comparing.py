@@ -17,9 +17,15 @@ def outcome(function):
 
 def assert_invisible(function, exact=False, context=""):
     """Returns whether PyTorch took the call."""
+    libpool.torch._uninstall()
     expected = outcome(function)
     with libpool.torch.enabled():
         actual = outcome(function)
+    _assert_same(outcome(function), expected, True, f"{context} after switching off")
+    return _assert_same(actual, expected, exact, context)
+
+
+def _assert_same(actual, expected, exact, context):
     assert type(actual) is type(expected), (context, actual, expected)
     if isinstance(expected, tuple):
         assert actual == expected, context

@@ -14,7 +14,7 @@ import libpool.torch
 def one_thread_and_switched_off_afterwards():
     torch.set_num_threads(1)  # PyTorch's unpooling races on equal indices, and on bad ones
     yield
-    libpool.torch.disable()
+    libpool.torch._uninstall()
 
 
 @pytest.fixture

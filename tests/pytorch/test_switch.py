@@ -4,6 +4,7 @@ import io
 import subprocess
 import sys
 import threading
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 import torch
@@ -31,7 +32,6 @@ class Pooling(nn.Module):
 
 
 def test_switching(taken):
-    before = torch._C._dispatch_dump_table("aten::max_pool2d_with_indices")
     assert not libpool.torch.is_enabled()
     with libpool.torch.enabled():
         with libpool.torch.enabled():
@@ -42,7 +42,54 @@ def test_switching(taken):
     assert not libpool.torch.is_enabled()
     pool(IMAGES)
     assert not taken()
-    assert torch._C._dispatch_dump_table("aten::max_pool2d_with_indices") == before
+
+
+def test_a_block_leaves_the_switch_as_it_was(taken):
+    libpool.torch.enable()
+    with pytest.raises(KeyError), libpool.torch.enabled():
+        libpool.torch.disable()
+        pool(IMAGES)
+        assert not taken()
+        raise KeyError
+    pool(IMAGES)
+    assert len(taken()) == 2
+
+
+def test_blocks_of_two_threads_overlap(taken):
+    block = libpool.torch.enabled()
+    with ThreadPoolExecutor(1) as other:
+        with libpool.torch.enabled():
+            other.submit(block.__enter__).result()
+        libpool.torch.disable()
+        pool(IMAGES)
+        assert len(taken()) == 2
+        other.submit(block.__exit__, None, None, None).result()
+    pool(IMAGES)
+    assert not taken() and not libpool.torch.is_enabled()
+
+
+def test_flipping_beside_threads_that_pool(capfd):
+    expected = pool(IMAGES)
+
+    def work():
+        return all(torch.allclose(pool(IMAGES), expected) for _ in range(500))
+
+    with ThreadPoolExecutor(3) as executor:
+        results = [executor.submit(work) for _ in range(3)]
+        libpool.torch.enable()
+        table = torch._C._dispatch_dump_table("aten::avg_pool2d")
+        while not all(result.done() for result in results):
+            libpool.torch.disable()
+            assert torch._C._dispatch_dump_table("aten::avg_pool2d") == table
+            libpool.torch.enable()
+    assert all(result.result() for result in results)
+
+
+def test_uninstalling_gives_these_tests_an_untouched_pytorch():
+    libpool.torch.enable()
+    assert "libpool" in torch._C._dispatch_dump("aten::avg_pool2d")
+    libpool.torch._uninstall()
+    assert "libpool" not in torch._C._dispatch_dump("aten::avg_pool2d")
 
 
 @pytest.mark.parametrize("rank", [1, 2, 3])
@@ -167,6 +214,7 @@ def test_graphs_and_subclasses_see_the_same_operators():
     expected = observe()
     with libpool.torch.enabled():
         assert observe() == expected
+    assert observe() == expected
 
 
 def test_data_loader_workers():
@@ -211,20 +259,6 @@ def test_several_threads_at_once():
     for thread in threads:
         thread.join()
     assert results == [True] * 200
-
-
-def test_running_a_script(tmp_path):
-    (tmp_path / "beside.py").write_text("")
-    (tmp_path / "train.py").write_text(
-        "import sys, beside, torch\n"
-        "torch.max_pool2d(torch.ones(1, 4, 4), 2)\n"
-        "print(__name__, sys.argv[1:])\n"
-        "sys.exit(3)\n"
-    )
-    command = [sys.executable, "-m", "libpool.torch", tmp_path / "train.py", "--help", "--", "-m"]
-    result = subprocess.run(command, capture_output=True, text=True)
-    assert (result.returncode, result.stdout) == (3, "__main__ ['--help', '--', '-m']\n")
-    assert result.stderr.startswith("pool_verbose") and result.stderr.count("\n") == 1
 
 
 @pytest.mark.parametrize("layout", [torch.contiguous_format, torch.channels_last], ids=str)

@@ -2,6 +2,7 @@
 
 import contextlib
 import ctypes
+import threading
 import warnings
 from collections.abc import Callable, Iterator
 from pathlib import Path
@@ -52,6 +53,27 @@ def _habits(rank: int, operator: Callable[[Any, list[int]], Any]) -> tuple[int, 
     return dtypes, keeps_channels_last
 
 
+def _probe() -> list[tuple[list[str], tuple[int, bool]]]:
+    """On a thread of its own, which has none of the caller's modes, and whose OpenMP workers end
+    with it. Workers of the caller's would hang PyTorch in the child of a fork.
+    """
+    found: list[tuple[list[str], tuple[int, bool]]] = []
+    errors: list[Exception] = []
+
+    def work() -> None:
+        try:
+            found.extend((names, _habits(rank, operator)) for rank, operator, names in _families())
+        except Exception as error:
+            errors.append(error)
+
+    thread = threading.Thread(target=work)
+    thread.start()
+    thread.join()
+    if errors:
+        raise errors[0]
+    return found
+
+
 def _silence_warning_of_overrides() -> None:
     """PyTorch gives it once in a process, and straight to stderr unless Python caused it."""
     libraries = [torch.library.Library("libpool", "FRAGMENT") for _ in range(2)]
@@ -72,13 +94,17 @@ def _check(reason: bytes | None) -> None:
 
 def take_over() -> None:
     _check(_library.pool_torch_load(bytes(Path(torch.__file__).parent / "lib" / "libtorch_cpu.so")))
-    with warnings.catch_warnings(), torch.autocast("cpu", enabled=False):
+    with warnings.catch_warnings():
         warnings.simplefilter("ignore")
         _silence_warning_of_overrides()
-        families = [(names, _habits(rank, operator)) for rank, operator, names in _families()]
+        families = _probe()
     for names, habits in families:
         for name in names:
             _check(_library.pool_torch_take_over(name.encode(), *habits))
+
+
+def set_enabled(is_enabled: bool) -> None:
+    _library.pool_torch_set_enabled(is_enabled)
 
 
 def restore() -> None:

@@ -30,6 +30,8 @@ const char* pool_torch_take_over(const char* name, uint32_t types, int32_t keeps
   return attempt([&] { pool::torch::take_over(name, {types, keeps_channels_last != 0}); });
 }
 
+void pool_torch_set_enabled(int32_t enabled) { pool::torch::set_enabled(enabled != 0); }
+
 void pool_torch_restore() { pool::torch::restore(); }
 
 }  // extern "C"

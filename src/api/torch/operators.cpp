@@ -5,8 +5,8 @@
 
 #include <algorithm>
 #include <array>
+#include <atomic>
 #include <stdexcept>
-#include <tuple>
 #include <utility>
 
 #include "api/torch/compute.hpp"
@@ -41,12 +41,13 @@ const RawTensor& raw(const Tensor& tensor) { return *tensor.get(); }
 bool raw(bool flag) { return flag; }
 RawList raw(const List& list) { return {list.data(), list.size()}; }
 RawList raw(const std::optional<List>& list) { return raw(*list); }
-std::optional<int64_t> raw(const std::optional<int64_t>& number) { return number; }
+RawOptional raw(const std::optional<int64_t>& number) {
+  return {number.value_or(0), number.has_value()};
+}
 
-using RawPair = std::tuple<RawTensor, RawTensor>;
 Results adopt(const RawTensor& values) { return {Tensor::adopt(values), {}}; }
 Results adopt(const RawPair& pair) {
-  return {Tensor::adopt(std::get<0>(pair)), Tensor::adopt(std::get<1>(pair))};
+  return {Tensor::adopt(pair.first), Tensor::adopt(pair.second)};
 }
 
 // A family of operators that differ only in their rank.
@@ -152,12 +153,14 @@ bool is_watched(const Call& call) {
   return runtime.has_dispatch_mode() || !call.input.is_plain() || call.input.needs_derivatives();
 }
 
+constinit std::atomic<bool> is_enabled = false;
+
 // Exceptions of PyTorch's kernel pass through, back to its dispatcher.
 void run(const Operator& op, StackValue* stack) {
   Call call;
   op.signature.unpack(stack, call);
   std::optional<Results> results;
-  if (!op.signature.is_composite() || !is_watched(call))
+  if (is_enabled && (!op.signature.is_composite() || !is_watched(call)))
     results = compute(op.signature.kind, op.rank, op.habits, call);
   if (!results) results = op.signature.call_original(op.original, call);
   stack[0] = reinterpret_cast<StackValue>(results->values.release());
@@ -193,6 +196,8 @@ void take_over(std::string_view name, const Habits& habits) {
     throw std::runtime_error("PyTorch refused a kernel for " + std::string(name));
   }
 }
+
+void set_enabled(bool enabled) { is_enabled = enabled; }
 
 void restore() {
   for (void* const library : std::exchange(libraries, {})) {

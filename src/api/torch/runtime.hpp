@@ -24,6 +24,19 @@ struct RawList {
   size_t size;
 };
 
+// PyTorch is built with libstdc++, whichever library we are. This is its std::tuple of two tensors,
+// which holds the last first.
+struct RawPair {
+  RawTensor second;
+  RawTensor first;
+};
+
+// The layout of its std::optional<int64_t>.
+struct RawOptional {
+  int64_t value;
+  bool has_value;
+};
+
 using StackValue = uint64_t;
 using BoxedKernel = void (*)(StackValue* stack, uint64_t arguments, uint64_t results);
 
