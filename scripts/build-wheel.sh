@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # scripts/build-wheel.sh [DIRECTORY]
-# Builds a manylinux wheel, with OpenMP's runtime inside, in that directory or in dist. It asks for
-# the glibc of the machine that builds it, so build on the oldest that you serve.
+# Builds a manylinux wheel in that directory or in dist. It asks for the glibc of the machine that
+# builds it, so build on the oldest that you serve.
 set -euo pipefail
 checkout=$(dirname "$(readlink -f "$0")")/..
 work=$(mktemp -d)

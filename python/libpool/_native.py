@@ -1,12 +1,9 @@
 """pool/pool.h through ctypes, which releases the GIL during every call."""
 
 import ctypes
-import functools
-import os
 import sys
 from ctypes import POINTER, c_char_p, c_double, c_float, c_int32, c_int64, c_uint32, c_void_p
 from pathlib import Path
-from typing import Any
 
 from ._checks import integer
 
@@ -76,7 +73,6 @@ def find_library(name: str) -> str:
     return str(next((path for path in paths if path.exists()), paths[0]))
 
 
-@functools.cache
 def _load() -> ctypes.CDLL:
     loaded = ctypes.CDLL(find_library("pool_native"))
     loaded.pool_last_error.restype = c_char_p
@@ -91,22 +87,7 @@ def _load() -> ctypes.CDLL:
     return loaded
 
 
-class _Library:
-    """Loads on first use, so as to bind to the OpenMP of a PyTorch that is imported after us.
-
-    Two runtimes' idle threads would spin against each other, for milliseconds a call.
-    """
-
-    def __getattr__(self, name: str) -> Any:
-        function = getattr(_load(), name)
-        setattr(self, name, function)
-        return function
-
-
-library = _Library()
-if sys.platform != "win32":
-    # Loaded only after a fork, it would wait for OpenMP workers that the child lacks.
-    os.register_at_fork(before=_load)
+library = _load()
 
 _EXCEPTIONS = {1: ValueError, 2: ValueError, 3: MemoryError}
 
@@ -117,10 +98,10 @@ def check(status: int) -> None:
 
 
 def set_num_threads(count: int) -> None:
-    """Set how many threads a call may use, up to 1024. 0 returns to OpenMP's setting."""
+    """Set how many threads a call may use, up to 1024. 0 returns to the default."""
     check(library.pool_set_thread_count(integer("count", count, 0, 1024)))
 
 
 def get_num_threads() -> int:
-    """Return the count that was set, or else OpenMP's."""
+    """Return the count that was set, or else OMP_NUM_THREADS, or else the usable CPUs."""
     return int(library.pool_get_thread_count())
