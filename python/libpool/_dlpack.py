@@ -4,6 +4,7 @@ numpy.from_dlpack knows no bfloat16, and before NumPy 2.2 its views cannot serve
 """
 
 import ctypes
+import sys
 from ctypes import (
     POINTER,
     c_char_p,
@@ -61,6 +62,10 @@ _is_capsule = _capsule_function("PyCapsule_IsValid", ctypes.c_int)
 _open_capsule = _capsule_function("PyCapsule_GetPointer", c_void_p)
 
 
+def _is_pytorch_tensor(producer: Any) -> bool:
+    return isinstance(producer, getattr(sys.modules.get("torch"), "Tensor", ()))
+
+
 def _export(name: str, producer: Any) -> Any:
     # PyTorch exports such a tensor's memory without its sign.
     if hasattr(producer, "is_neg") and producer.is_neg():
@@ -74,12 +79,10 @@ def _export(name: str, producer: Any) -> Any:
         raise TypeError(f"{name} cannot be read through DLPack: {error}") from error
 
 
-def _open(name: str, producer: Any, capsule: Any) -> tuple[_Tensor, int]:
-    """The tensor and its flags."""
+def _open(name: str, capsule: Any) -> tuple[_Tensor, int | None]:
+    """The tensor, and its flags if the export has any."""
     if _is_capsule(capsule, b"dltensor"):
-        is_immutable = type(producer).__module__.partition(".")[0] in ("jax", "jaxlib")
-        tensor = _Tensor.from_address(_open_capsule(capsule, b"dltensor"))
-        return tensor, _READ_ONLY if is_immutable else 0
+        return _Tensor.from_address(_open_capsule(capsule, b"dltensor")), None
     if not _is_capsule(capsule, b"dltensor_versioned"):
         raise TypeError(f"the __dlpack__ of {name} did not return a DLPack capsule")
     managed = _VersionedTensor.from_address(_open_capsule(capsule, b"dltensor_versioned"))
@@ -88,11 +91,30 @@ def _open(name: str, producer: Any, capsule: Any) -> tuple[_Tensor, int]:
     return managed.tensor, managed.flags
 
 
+def _require_writable(name: str, producer: Any, flags: int | None) -> None:
+    if flags is None and not _is_pytorch_tensor(producer):
+        raise ValueError(
+            f"{name} may be read-only: the DLPack export of {type(producer).__name__} has no "
+            "version, so it cannot say; pass a NumPy array"
+        )
+    if flags is not None and flags & _COPIED:
+        raise ValueError(f"{name} exports a copy of itself, so the result would be lost")
+
+
+def _require_memory(name: str, producer: Any, tensor: _Tensor) -> None:
+    """PyTorch adds a view's offset to the address of its storage, even if that is null."""
+    offset = producer.storage_offset() * tensor.bits // 8 if _is_pytorch_tensor(producer) else 0
+    if not tensor.data or tensor.data + tensor.byte_offset == offset:
+        raise TypeError(
+            f"{name} has no memory of its own, as with a wrapper subclass; pass a plain tensor"
+        )
+
+
 def view(name: str, producer: Any, is_written: bool) -> NDArray[Any]:
     capsule = _export(name, producer)
-    tensor, flags = _open(name, producer, capsule)
-    if is_written and flags & _COPIED:
-        raise ValueError(f"{name} exports a copy of itself, so the result would be lost")
+    tensor, flags = _open(name, capsule)
+    if is_written:
+        _require_writable(name, producer, flags)
     if tensor.device_type not in _HOST_DEVICES:
         raise TypeError(f"{name} is not in the CPU's memory")
     short_float = _SHORT_FLOATS.get(tensor.type_code)
@@ -101,12 +123,14 @@ def view(name: str, producer: Any, is_written: bool) -> NDArray[Any]:
         raise TypeError(f"{name} has a dtype that cannot be pooled")
     size = tensor.bits // 8
     shape = tuple(tensor.shape[: tensor.rank])
+    if 0 not in shape:
+        _require_memory(name, producer, tensor)
     strides = (
         tuple(step * size for step in tensor.strides[: tensor.rank]) if tensor.strides else None
     )
     interface = {
         "version": 3,
-        "data": ((tensor.data or 0) + tensor.byte_offset, bool(flags & _READ_ONLY)),
+        "data": ((tensor.data or 0) + tensor.byte_offset, bool((flags or 0) & _READ_ONLY)),
         "typestr": f"={kind}{size}",
         "shape": shape,
         "strides": strides,

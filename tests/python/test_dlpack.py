@@ -40,35 +40,30 @@ class Unversioned:
         return self.array.__dlpack__()
 
 
-class LikeJax(Unversioned):
-    __module__ = "jaxlib._jax"
-
-
 X = np.arange(4, dtype=np.float32).reshape(1, 1, 4)
 
 
 def test_any_export_is_an_input():
-    for tensor in (Versioned(X), Versioned(X, READ_ONLY | COPIED), Unversioned(X), LikeJax(X)):
-        assert libpool.max_pool(tensor, 2).tolist() == [[[1, 3]]]
+    for tensor in (Versioned(X), Versioned(X, READ_ONLY | COPIED), Unversioned(X)):
+        assert libpool.max_pool1d(tensor, 2).tolist() == [[[1, 3]]]
     with pytest.raises(TypeError, match="version 2"):
-        libpool.max_pool(Versioned(X, major=2), 2)
+        libpool.max_pool1d(Versioned(X, major=2), 2)
 
 
 @pytest.mark.parametrize(
     ("wrap", "words"),
     [
         (Versioned, None),
-        (Unversioned, None),
+        (Unversioned, "may be read-only"),
         (lambda array: Versioned(array, READ_ONLY), "read-only"),
         (lambda array: Versioned(array, COPIED), "a copy"),
-        (LikeJax, "read-only"),
     ],
 )
 def test_only_writable_exports_are_outputs(wrap, words):
     out = np.zeros((1, 1, 2), np.float32)
     if words is None:
-        libpool.max_pool(X, 2, out=wrap(out))
+        libpool.max_pool1d(X, 2, out=wrap(out))
     else:
         with pytest.raises(ValueError, match=words):
-            libpool.max_pool(X, 2, out=wrap(out))
+            libpool.max_pool1d(X, 2, out=wrap(out))
     assert out.any() == (words is None)

@@ -9,6 +9,7 @@ import pytest
 import torch
 from ai_edge_litert import schema_py_generated as schema
 from ai_edge_litert.interpreter import Interpreter, OpResolverType
+from torch.testing._internal.two_tensor import TwoTensor
 
 import libpool
 
@@ -16,7 +17,7 @@ import libpool
 def test_autograd_notices_a_tensor_that_was_written():
     weights, out = torch.ones(1, 1, 2, requires_grad=True), torch.ones(1, 1, 2)
     product = (weights * out).sum()
-    libpool.max_pool(torch.arange(4.0).view(1, 1, 4), 2, out=out)
+    libpool.max_pool(torch.arange(4.0).view(1, 1, 4), [2], out=out)
     assert out.tolist() == [[[1, 3]]]
     with pytest.raises(RuntimeError, match="modified by an inplace operation"):
         product.backward()
@@ -29,6 +30,19 @@ def test_dtypes_through_dlpack(dtype):
     out = torch.zeros(2, dtype=dtype)
     libpool.max_pool(torch.tensor([0, 1, 0, 0]).to(dtype), 2, axes=0, out=out)
     assert out.float().tolist() == [1, 0]
+
+
+def test_tensors_without_memory_are_refused():
+    freed = torch.ones(9)
+    views = [TwoTensor(torch.ones(9), torch.ones(9)), torch._efficientzerotensor(9)]
+    views = [*(each[1:] for each in views), *(each[:8] for each in views), freed[1:]]
+    freed.untyped_storage().resize_(0)
+    for view in views:
+        with pytest.raises(TypeError, match=r"^input"):
+            libpool.max_pool(view, 2, axes=0)
+        with pytest.raises(TypeError, match=r"^out"):
+            libpool.max_pool(np.ones(16, "f4"), 2, axes=0, out=view)
+    assert libpool.max_pool(torch.nn.Parameter(torch.arange(3.0), False)[1:], 2, axes=0) == 2
 
 
 def test_jax_arrays_are_read_and_never_written():
