@@ -13,9 +13,7 @@ assert maxima.ravel().tolist() == [6, 8, 14, 16]
 gradient = libpool.avg_pool_backward(np.ones_like(maxima), image.shape, 2)
 assert (gradient == 0.25).all()
 
-# ONNX leaves the padding out of the divisor.
-means = libpool.pool(
-    image, "mean", kernel_size=2, padding="same_upper", stride=1, convention="onnx"
-)
+# A mean leaves "same" padding out of its divisor.
+means = libpool.avg_pool(image, 2, stride=1, padding="same")
 print(means)
 assert means[0, 0, 3, 3] == 16

@@ -1,5 +1,6 @@
 """From a public function's arguments to its results."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -8,8 +9,23 @@ from ._arrays import INDEX_DTYPE, Array, ArrayLike, as_array
 from ._axes import run_along
 from ._dlpack import note_writing
 from ._native import BACKWARD, FORWARD
-from ._plans import INPUT_NAMES
+from ._plans import INPUT_NAMES, is_supported
+from ._result_types import widened_dtype
 from ._run import Call, Probe, run_call
+
+SPATIAL_AXES = object()  # as `axes`: the function's name says that the array is (N, C, ...)
+
+
+def _require_known_rank(array: Array, options: dict[str, Any]) -> None:
+    """Three axes are a photo or a volume as often as (N, C, L). A sequence counts those pooled."""
+    sizes = options.get("kernel_size")
+    if sizes is None:
+        sizes = options.get("output_size")
+    if not isinstance(sizes, Sequence) and not getattr(sizes, "ndim", 0):
+        raise ValueError(
+            f"input of shape {array.shape} does not say which axes to pool: give axes=, as in "
+            "axes=(0, 1) for a photo, or for (N, C, L) use the 1d functions, such as avg_pool1d"
+        )
 
 
 def _as_indices(value: Any, array: Array) -> Array:
@@ -35,6 +51,10 @@ def run(
 ) -> tuple[Array, Any]:
     """Return the result and the indices, which FORWARD makes and the other operations take."""
     array = input if type(input) is np.ndarray else as_array(INPUT_NAMES[operation], input)
+    if axes is SPATIAL_AXES:
+        axes = None
+    elif axes is None and array.ndim == 3 and operation == FORWARD:
+        _require_known_rank(array, options)
     call = Call(operation, reduction, options, has_indices, result_shape, array)
     call.forward_input = forward_input
     if isinstance(out, Probe):
@@ -43,6 +63,12 @@ def run(
         call.indices = _as_indices(indices, array)
     if out is not None:
         call.out = as_array("out", out, is_written=True)
+        if (
+            options.get("dtype") is None
+            and widened_dtype(reduction, array.dtype, options) is not None
+            and is_supported(call.out.dtype)
+        ):
+            options["dtype"] = call.out.dtype
     results = run_call(call) if axes is None else run_along(call, axes)
     if out is not None and call.out is not out and call.probe is None:
         note_writing(out)

@@ -1,10 +1,13 @@
 """The pooling functions of torch.nn.functional, for any rank, and their gradients.
 
-Each pools all but the first two axes of an (N, C, ...) array, or those that `axes` names.
+Each pools all but the first two axes of an (N, C, ...) array, or those that `axes` names. An
+array of three axes needs `axes`, or sizes that are a sequence.
 """
 
 from collections.abc import Sequence
 from typing import Any, Literal, overload
+
+from numpy.typing import DTypeLike
 
 from ._arrays import Array, ArrayLike, as_array
 from ._axes import check_axes
@@ -29,10 +32,11 @@ def _window(
 
 
 def _average(
-    options: dict[str, Any], count_include_pad: bool, override: int | None
+    options: dict[str, Any], count_include_pad: bool | None, override: int | None
 ) -> dict[str, Any]:
-    counts_padding = flag("count_include_pad", count_include_pad)
-    options["divisor"] = "padded_window" if counts_padding else "real_elements"
+    if count_include_pad is not None:
+        counts_padding = flag("count_include_pad", count_include_pad)
+        options["divisor"] = "padded_window" if counts_padding else "real_elements"
     options["divisor_override"] = override
     return options
 
@@ -134,16 +138,23 @@ def avg_pool(
     stride: Sizes | None = None,
     padding: Padding = 0,
     ceil_mode: bool = False,
-    count_include_pad: bool = True,
+    count_include_pad: bool | None = None,
     divisor_override: int | None = None,
     *,
     dilation: Sizes = 1,
+    dtype: DTypeLike | None = None,
     axes: Axes = None,
     out: ArrayLike | None = None,
 ) -> Array:
-    """Average each window. Integer averages are rounded to nearest, ties to even."""
+    """Average each window.
+
+    Unless `count_include_pad` says otherwise, padding in numbers counts and "same" does not.
+    `dtype` is the input's by default, or float64 for booleans. Integer averages are rounded to
+    nearest, ties to even.
+    """
     options = _window(kernel_size, stride, padding, dilation, ceil_mode)
     options = _average(options, count_include_pad, divisor_override)
+    options["dtype"] = dtype
     return run(FORWARD, "mean", input, options, axes, out)[0]
 
 
@@ -160,7 +171,7 @@ def lp_pool(
     """Take (sum of |x|^p)^(1/p) over each window, or for an infinite p the extreme |x|.
 
     As in PyTorch, a window of floats that ceil mode cuts short is scaled up to the whole kernel.
-    `pool(input, "lp", ...)` does so only on request.
+    `pool(input, "lp", ...)` does so only on request. Integers and booleans give float64.
     """
     array = as_array("input", input)
     options = _norm(array, norm_type, kernel_size, stride, ceil_mode)
@@ -207,10 +218,17 @@ def adaptive_max_pool(
 
 
 def adaptive_avg_pool(
-    input: ArrayLike, output_size: OutputSize, *, axes: Axes = None, out: ArrayLike | None = None
+    input: ArrayLike,
+    output_size: OutputSize,
+    *,
+    dtype: DTypeLike | None = None,
+    axes: Axes = None,
+    out: ArrayLike | None = None,
 ) -> Array:
     """Average over `output_size` windows. An entry of None keeps that axis's size."""
-    return run(FORWARD, "mean", input, _adaptive(output_size), axes, out)[0]
+    options = _adaptive(output_size)
+    options["dtype"] = dtype
+    return run(FORWARD, "mean", input, options, axes, out)[0]
 
 
 def max_unpool(
@@ -258,7 +276,7 @@ def avg_pool_backward(
     stride: Sizes | None = None,
     padding: Padding = 0,
     ceil_mode: bool = False,
-    count_include_pad: bool = True,
+    count_include_pad: bool | None = None,
     divisor_override: int | None = None,
     *,
     dilation: Sizes = 1,

@@ -32,19 +32,24 @@ def pool(
     covers each plane. The other options:
 
     axes: the one to three axes to pool, whose order the options follow; by default all but two.
+        An array of three axes needs it, unless `kernel_size` or `output_size` is a sequence.
     stride, padding, dilation, ceil_mode: as in PyTorch. `padding` also takes a (before, after) pair
-        for each axis, "same_upper" or "same_lower".
+        for each axis, "valid", "same" (which is "same_upper") or "same_lower".
     convention: "pytorch" (the default), "onnx", "onednn", "armnn" or "tensorflow". It settles the
         output size, and the defaults of `divisor`, `nan`, `ties` and `index_kind`.
     divisor: "whole_kernel", "padded_window" or "real_elements"; `divisor_override` replaces it.
     norm_type: the power of "lp", which may be infinite; 2 by default.
     scale_to_whole_kernel: "lp" multiplies a window's sum by the kernel's taps over its real ones.
-    nan: "propagate" or "skip", for max, min, sum and mean.
+    nan: "propagate" or "skip", for max, min, sum and mean. With "skip", a mean divides by the
+        numbers present unless a divisor is named, and a window without a number is NaN, or sums
+        to 0. The max and min of a convention that skips by itself keep its value.
     ties: "to_even" or "away_from_zero", for integer results.
     index_kind: "plane", "tensor" or "tensor_column_major".
     quantization, output_quantization: (scale, zero point) of an integer input and result. A result
         of the input's dtype has the input's by default.
-    dtype: of the result; the input's by default.
+    dtype: of the result; the input's by default. Unless quantized, integers and booleans sum to
+        int64 or uint64 and have a float64 "lp", and booleans a float64 "mean" and "rms"; those
+        take the dtype of `out` if there is one.
     """
     return run(FORWARD, reduction, input, options, axes, out)[0]
 

@@ -16,7 +16,8 @@ from ._native import Desc
 Sizes: TypeAlias = int | Sequence[int]
 Axes: TypeAlias = int | Sequence[int] | None
 OutputSize: TypeAlias = int | Sequence[int | None]
-Padding: TypeAlias = int | Sequence[int | Sequence[int]] | Literal["same_upper", "same_lower"]
+NamedPadding: TypeAlias = Literal["valid", "same", "same_upper", "same_lower"]
+Padding: TypeAlias = int | Sequence[int | Sequence[int]] | NamedPadding
 Reduction: TypeAlias = Literal["max", "min", "sum", "mean", "rms", "lp"]
 IndexKind: TypeAlias = Literal["plane", "tensor", "tensor_column_major"]
 Quantization: TypeAlias = tuple[float, int]
@@ -46,7 +47,7 @@ class Options(TypedDict, total=False):
 
 _REDUCTIONS = {"max": 0, "min": 1, "sum": 2, "mean": 3, "rms": 4, "lp": 5}
 _CONVENTIONS = {None: 0, "pytorch": 0, "onnx": 1, "onednn": 2, "armnn": 3, "tensorflow": 4}
-_SAME_PADDINGS = {"same_upper": 1, "same_lower": 2}
+_NAMED_PADDINGS = {"valid": 0, "same": 1, "same_upper": 1, "same_lower": 2}
 _DIVISORS = {None: 0, "whole_kernel": 1, "padded_window": 2, "real_elements": 3}
 _NAN_RULES = {None: 0, "propagate": 1, "skip": 3}
 _TIES = {None: 0, "to_even": 1, "away_from_zero": 2}
@@ -98,7 +99,7 @@ def _integers(name: str, value: Any, depth: int) -> Any:
 def _each_axis(name: str, value: Any, count: int) -> tuple[Any, ...]:
     items = value if isinstance(value, tuple) else (value,)
     if len(items) not in (1, count):
-        advice = "; pairs go in a list, as in [(1, 0)]" if name == "padding" else ""
+        advice = "; pairs go in a list, as in [(1, 0)]" if name == "padding" else "; see axes="
         raise ValueError(f"{name} has {len(items)} entries, but {count} axes are pooled{advice}")
     return items * count if len(items) == 1 else items
 
@@ -109,7 +110,7 @@ def _sizes(name: str, value: Any, count: int) -> list[int]:
 
 def _set_padding(desc: Desc, padding: Any, count: int) -> None:
     if isinstance(padding, str):
-        desc.padding = choice("padding", padding, _SAME_PADDINGS)
+        desc.padding = choice("padding", padding, _NAMED_PADDINGS)
         return
     for axis, item in enumerate(_each_axis("padding", padding, count)):
         pair = item if isinstance(item, tuple) else (item, item)
@@ -161,6 +162,8 @@ def make_desc(
     options = {name: value for name, value in frozen.items() if value is not None}
     _set_window(desc, options, space)
     desc.convention = choice("convention", options.get("convention"), _CONVENTIONS)
+    if reduction == "mean" and options.get("nan") == "skip":
+        options.setdefault("divisor", "real_elements")
     desc.divisor = choice("divisor", options.get("divisor"), _DIVISORS)
     desc.nan_rule = choice("nan", options.get("nan"), _NAN_RULES)
     desc.ties = choice("ties", options.get("ties"), _TIES)

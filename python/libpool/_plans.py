@@ -7,8 +7,10 @@ from typing import Any
 
 from ._arrays import INDEX_DTYPE, Allocator, Array, DType, Layout, Shape
 from ._checks import integer, scale_and_zero_point
+from ._missing import find_placeholder
 from ._native import BACKWARD, CUSTOM, FORWARD, UNPOOL, Desc, Tensor, check, library
 from ._options import IMMUTABLE_TYPES, as_dtype, freeze, make_desc
+from ._result_types import widened_dtype
 
 _DATA_TYPES = {
     "float32": 1,
@@ -33,7 +35,10 @@ INPUT_NAMES = {FORWARD: "input", BACKWARD: "grad_output", UNPOOL: "input"}
 class Plan:
     """A pool_plan_t, and the means to allocate its results if they are dense."""
 
-    def __init__(self, desc: Desc, source: Tensor, result: Tensor, dtype: DType) -> None:
+    def __init__(
+        self, desc: Desc, source: Tensor, result: Tensor, dtype: DType, placeholder: float | None
+    ) -> None:
+        self.placeholder = placeholder
         self.handle = ctypes.c_void_p()
         check(library.pool_plan_create(desc, source, result, self.handle))
         # Not at exit, when daemon threads may still be executing it.
@@ -51,8 +56,13 @@ def _shape_of(tensor: Tensor) -> Shape:
     return tuple(tensor.shape[: tensor.rank])
 
 
+@functools.lru_cache(maxsize=64)  # a dtype takes microseconds to tell its name
+def is_supported(dtype: DType) -> bool:
+    return dtype.name in _DATA_TYPES and dtype.isnative
+
+
 def _tensor(name: str, shape: Shape, dtype: DType, layout: Layout) -> Tensor:
-    if dtype.name not in _DATA_TYPES or not dtype.isnative:
+    if not is_supported(dtype):
         raise TypeError(f"{name} must be one of {', '.join(_DATA_TYPES)}, not {dtype}")
     name_of_layout, strides = (layout, ()) if isinstance(layout, int) else (CUSTOM, layout)
     size, data_type = ctypes.sizeof(Tensor), _DATA_TYPES[dtype.name]
@@ -128,7 +138,11 @@ def _cached_plan(
         else:
             result_shape = _full_shape("output_size", result_shape, shape)
 
-    dtype = source_dtype if options.get("dtype") is None else as_dtype(options["dtype"])
+    if options.get("dtype") is None:
+        widened = widened_dtype(reduction, source_dtype, options)
+        dtype = source_dtype if widened is None else widened
+    else:
+        dtype = as_dtype(options["dtype"])
     result = _tensor("dtype", result_shape, dtype, result_layout)
     _quantize(source, source_dtype, "quantization", options.get("quantization"))
     if dtype == source_dtype:
@@ -136,7 +150,8 @@ def _cached_plan(
     _quantize(result, dtype, "output_quantization", options.get("output_quantization"))
     if operation == BACKWARD:
         _check_gradient(desc, source, result)
-    return Plan(desc, source, result, dtype)
+    placeholder = find_placeholder(desc, reduction, shape[2:], dtype, options)
+    return Plan(desc, source, result, dtype, placeholder)
 
 
 def find_plan(

@@ -7,6 +7,7 @@ from typing import Any, TypeVar, cast
 
 from . import _functional
 from ._arrays import as_array
+from ._call import SPATIAL_AXES
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -23,7 +24,7 @@ def _of_rank(general: Function, rank: int) -> Function:
             raise ValueError(
                 f"{name} takes an input of {rank + 1} or {rank + 2} axes, not shape {array.shape}"
             )
-        axes = None if array.ndim == rank + 2 else tuple(range(1, rank + 1))
+        axes = SPATIAL_AXES if array.ndim == rank + 2 else tuple(range(1, rank + 1))
         return general(array, *arguments, **keywords, axes=axes)
 
     signature = inspect.signature(general)

@@ -4,6 +4,8 @@ import ctypes
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
+
 from ._arrays import (
     INDEX_DTYPE,
     Array,
@@ -14,6 +16,7 @@ from ._arrays import (
     layout_of,
     nearest_dense_layout,
 )
+from ._missing import presence
 from ._native import FORWARD, Execution, check, library
 from ._plans import INPUT_NAMES, Plan, find_plan
 
@@ -98,6 +101,14 @@ def _try(call: Call, plan: Plan, array: Array, indices: Any, result: Array, layo
     return library.pool_plan_run(plan.handle, execution), indices
 
 
+def _mark_missing(call: Call, array: Array, result: Array, placeholder: float) -> None:
+    """Real data can pool to the placeholder too, so it only says when to look."""
+    if (result == placeholder).any():
+        mask, options = presence(array, call.options)
+        has_number = run_call(Call(FORWARD, "max", options, False, None, mask))[0]
+        np.copyto(result, np.array(np.nan, result.dtype), where=~has_number)
+
+
 def run_call(call: Call) -> tuple[Array, Any]:
     """Return the result and the indices."""
     array, indices, out = call.array, call.indices, call.out
@@ -130,6 +141,8 @@ def run_call(call: Call) -> tuple[Array, Any]:
     if out is not None and out_layout is not None:
         status, made = _try(call, plan, array, indices, out, out_layout)
         if not status:
+            if plan.placeholder is not None:
+                _mark_missing(call, array, out, plan.placeholder)
             return out, made
         # The library refuses an overlap before it writes. A view then goes by way of a copy.
         if isinstance(layout, int) and isinstance(out_layout, int):
@@ -137,6 +150,8 @@ def run_call(call: Call) -> tuple[Array, Any]:
     result = dense_plan.output.allocate()
     status, made = _try(call, dense_plan, array, indices, result, dense)
     check(status)
+    if plan.placeholder is not None:
+        _mark_missing(call, array, result, plan.placeholder)
     if out is None:
         return result, made
     out[...] = result

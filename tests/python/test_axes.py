@@ -164,7 +164,8 @@ def test_errors_come_before_copies(axes):
 @pytest.mark.parametrize("rank", [1, 2, 3])
 def test_pytorchs_names(rank):
     x = np.random.default_rng(rank).standard_normal((2, 3) + (6,) * rank)
-    maxima, indices = libpool.max_pool(x, 2, return_indices=True)
+    axes = tuple(range(2, 2 + rank))
+    maxima, indices = libpool.max_pool(x, 2, return_indices=True, axes=axes)
     calls = {
         "max_pool": ((x,), (2,)),
         "avg_pool": ((x,), (3, 2, 1)),
@@ -175,7 +176,7 @@ def test_pytorchs_names(rank):
     }
     for name, (arrays, options) in calls.items():
         function = getattr(libpool, f"{name}{rank}d")
-        expected = getattr(libpool, name)(*arrays, *options)
+        expected = getattr(libpool, name)(*arrays, *options, axes=axes)
         np.testing.assert_array_equal(function(*arrays, *options), expected)
         np.testing.assert_allclose(function(*(each[1] for each in arrays), *options), expected[1])
         assert libpool.kernel_name(function, *arrays, *options).startswith("libpool:")

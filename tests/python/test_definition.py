@@ -172,7 +172,7 @@ def test_unpooling_keeps_the_last_of_equal_indices_even_across_planes():
     ("options", "expected"),
     [
         ({}, [np.nan, np.nan, np.inf]),
-        ({"nan": "skip"}, [1, np.inf, np.inf]),
+        ({"nan": "skip"}, [1, np.nan, np.inf]),
         ({"convention": "onnx"}, [1, np.inf, np.inf]),
         ({"convention": "onednn"}, [1, 65504, 65504]),
         ({"convention": "onednn", "nan": "propagate"}, [np.nan, np.nan, 65504]),
@@ -181,4 +181,4 @@ def test_unpooling_keeps_the_last_of_equal_indices_even_across_planes():
 )
 def test_min_with_nan(options, expected):
     x = np.array([[[np.nan, 1, np.nan, np.nan, np.inf, np.inf]]], "f2")
-    assert_same(libpool.pool(x, "min", kernel_size=2, **options), np.array([[expected]], "f2"))
+    assert_same(libpool.pool(x, "min", kernel_size=[2], **options), np.array([[expected]], "f2"))

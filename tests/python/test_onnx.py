@@ -52,6 +52,8 @@ def run_libpool(node, x, indices=None, output_shape=None):
     options = {"convention": "onnx", "norm_type": attributes.get("p")}
     if not node.op_type.startswith("Global"):
         options.update(window_options(attributes), ceil_mode=attributes.get("ceil_mode", 0))
+    elif x.ndim == 3:
+        options["axes"] = 2
     if attributes.get("count_include_pad"):
         options["divisor"] = "padded_window"
     if attributes.get("storage_order"):

@@ -18,6 +18,10 @@ from problems import (
 )
 
 
+def ours(name, x):
+    return getattr(libpool, f"{name}{x.ndim - 2}d")
+
+
 def theirs(name, x):
     return getattr(torch.nn.functional, f"{name}{x.ndim - 2}d")
 
@@ -98,7 +102,7 @@ def test_lp_pool_is_pytorchs_of_the_absolute_value():
             pick(rng, False, True),
         )
         expected = theirs("lp_pool", x)(tensor(np.abs(x)), *window).detach()
-        assert_close(libpool.lp_pool(x, *window), expected, window)
+        assert_close(ours("lp_pool", x)(x, *window), expected, window)
 
 
 def test_adaptive_pools_and_their_gradients():
@@ -109,16 +113,16 @@ def test_adaptive_pools_and_their_gradients():
 
         source = tensor(x)
         expected, expected_indices = theirs("adaptive_max_pool", x)(source, size, True)
-        y, indices = libpool.adaptive_max_pool(x, size, True)
+        y, indices = ours("adaptive_max_pool", x)(x, size, True)
         assert_same(y, expected.detach(), size)
-        assert_same(libpool.adaptive_max_pool(x, size), y, size)
+        assert_same(ours("adaptive_max_pool", x)(x, size), y, size)
         assert_same(indices, expected_indices, size)
         gradient, expected_back = backward(rng, source, expected)
         assert_close(libpool.adaptive_max_pool_backward(gradient, indices, x.shape), expected_back)
 
         source = tensor(x)
         expected = theirs("adaptive_avg_pool", x)(source, size)
-        assert_close(libpool.adaptive_avg_pool(x, size), expected.detach(), size)
+        assert_close(ours("adaptive_avg_pool", x)(x, size), expected.detach(), size)
         gradient, expected_back = backward(rng, source, expected)
         assert_close(libpool.adaptive_avg_pool_backward(gradient, x.shape), expected_back, size)
 
@@ -193,5 +197,5 @@ def test_a_lazily_negated_tensor_is_refused():
     ones = torch.ones(1, 1, 4)
     negated = torch.complex(ones, ones).conj().imag
     with pytest.raises(TypeError, match=r"input .*resolve_neg"):
-        libpool.max_pool(negated, 4)
-    assert libpool.max_pool(negated.resolve_neg(), 4).item() == -1
+        libpool.max_pool1d(negated, 4)
+    assert libpool.max_pool1d(negated.resolve_neg(), 4).item() == -1

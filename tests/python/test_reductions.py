@@ -50,15 +50,13 @@ def test_skipping_nan(kernel, stride, axes, dtype):
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")  # of windows that hold only NaN
         expected = np.nanmean(windows, (3, 4)).astype(dtype)
-    np.testing.assert_array_equal(
-        libpool.pool(x, "mean", divisor="real_elements", **options), expected
-    )
+    np.testing.assert_array_equal(libpool.pool(x, "mean", **options), expected)
 
 
 def test_counted_padding_is_a_number():
     x = np.array([np.nan, 6.0])
     options = {"kernel_size": 3, "stride": 1, "padding": 1, "axes": 0, "nan": "skip"}
-    assert libpool.pool(x, "mean", **options).tolist() == [3, 3]
+    assert libpool.pool(x, "mean", divisor="padded_window", **options).tolist() == [3, 3]
     assert libpool.pool(x, "mean", divisor_override=4, **options).tolist() == [1.5, 1.5]
     with pytest.raises(ValueError, match="has no gradient"):
         libpool.pool_backward(x, x.shape, "mean", **options)

@@ -11,7 +11,7 @@ import libpool
 
 INTEGERS = [np.uint16, np.uint32, np.int64, np.uint64]
 F8 = [ml_dtypes.float8_e5m2, ml_dtypes.float8_e4m3fn]
-HAS_VECTORS = "scalar" not in libpool.kernel_name(np.ones((1, 1, 9), np.float32), "max")
+HAS_VECTORS = "scalar" not in libpool.kernel_name(np.ones(9, np.float32), "max", axes=0)
 
 
 def near_the_limits(dtype, shape):
@@ -38,7 +38,7 @@ def test_integers_are_exact(dtype, axes, kernel, stride):
     }
     options = {"kernel_size": kernel, "stride": stride, "axes": axes}
     for reduction, values in expected.items():
-        result = libpool.pool(x, reduction, **options)
+        result = libpool.pool(x, reduction, dtype=dtype, **options)
         assert result.dtype == dtype and result.tolist() == values.tolist(), reduction
         assert ("scalar" not in libpool.kernel_name(x, reduction, **options)) == HAS_VECTORS
     for reduction, taps in (("max", windows.argmax(-1)), ("min", windows.argmin(-1))):
