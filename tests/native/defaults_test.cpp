@@ -1,4 +1,5 @@
 // Calls with default settings whose results a newcomer would take on trust.
+#include <algorithm>
 #include <cmath>
 
 #include "common/element.hpp"
