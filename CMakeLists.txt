@@ -3,7 +3,7 @@ project(libpool VERSION 0.2.0 LANGUAGES C CXX)
 include(cmake/system.cmake)
 
 set(POOL_ISAS "all" CACHE STRING "Instruction sets to compile: all, none, or a list of sse42, avx2, avx512, neon")
-option(POOL_OPENMP "Thread with OpenMP" ${pool_has_openmp})
+option(POOL_OPENMP "Run the oneDNN interfaces on OpenMP's threads" ${pool_has_openmp})
 option(POOL_BUILD_TOOLS "Build benchdnn-lite and the examples" ${PROJECT_IS_TOP_LEVEL})
 option(POOL_INSTALL "Generate the rules for cmake --install" ${PROJECT_IS_TOP_LEVEL})
 option(POOL_FUZZ "Instrument everything for the libFuzzer targets; needs Clang" OFF)

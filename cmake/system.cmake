@@ -3,9 +3,30 @@
 #   pool_has_openmp       whether the system's usual compiler brings OpenMP
 #   pool_has_plug_ins     whether to build the preload and libpool_torch
 #   pool_link_options     how the three linkable libraries are linked
+#   pool_stay_loaded_flag what keeps dlclose from unloading the code that idle threads wait in. Windows
+#                         pins it at run time, and macOS unloads nothing that has thread-local storage
 #   pool_arm_crypto_flag  what turns Arm's cryptographic extension on
+#   pool_architecture     x86_64, aarch64 or other: what the compiler makes code for
+if(MSVC)
+  message(FATAL_ERROR "Microsoft's compiler and clang-cl cannot build libpool. Build it with MinGW-w64, "
+                      "as docs/building.md shows, and link your program to the DLL.")
+endif()
+
+# CMAKE_SYSTEM_PROCESSOR has many spellings, and ignores CMAKE_OSX_ARCHITECTURES.
+include(CheckCXXSymbolExists)
+set(pool_architecture other)
+foreach(architecture x86_64 aarch64)
+  unset(POOL_IS_${architecture} CACHE)
+  check_cxx_symbol_exists(__${architecture}__ "" POOL_IS_${architecture})
+  if(POOL_IS_${architecture})
+    set(pool_architecture ${architecture})
+    break()
+  endif()
+endforeach()
+
 set(pool_has_openmp ON)
 set(pool_has_plug_ins OFF)
+set(pool_stay_loaded_flag "")
 set(pool_arm_crypto_flag -march=armv8-a+crypto)
 set(pool_exports_option LINKER:--version-script=${PROJECT_SOURCE_DIR}/src/api/exports.map)
 
@@ -25,8 +46,7 @@ else()
   set(pool_has_plug_ins ON)
   # -Bsymbolic keeps a real oneDNN in the same process from capturing our own calls.
   set(pool_link_options LINKER:-Bsymbolic ${pool_exports_option})
-  # OpenMP's threads outlive a call, so dlclose must not unload the code that they wait in.
-  list(APPEND pool_link_options LINKER:-z,nodelete)
+  set(pool_stay_loaded_flag -Wl,-z,nodelete)
   # A large frame touches each page in turn, so that it cannot jump a stack's guard page.
   # Windows always does so, and MinGW's GCC crashes on this flag.
   add_compile_options(-fstack-clash-protection)

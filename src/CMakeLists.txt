@@ -1,4 +1,4 @@
-# A library must stay under 8 MB. So outside the kernels only loops are aligned, and -O3 is kept for
+# A library must stay under 12 MB. So outside the kernels only loops are aligned, and -O3 is kept for
 # what it makes faster.
 if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
   set(unpadded $<$<CONFIG:Release>:-falign-functions=1> $<$<CONFIG:Release>:-falign-jumps=1>)

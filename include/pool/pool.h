@@ -11,7 +11,7 @@
  * Errors    A call that fails returns a status other than POOL_SUCCESS and has written nothing.
  *           pool_last_error says why.
  * Threads   Every function may be called from any number of threads at once.
- * Stack     A call needs up to 160 KB of stack on each thread that works on it. With less, it
+ * Stack     A call needs up to 112 KB of stack on each thread that works on it. With less, it
  *           succeeds or faults at the stack's guard page.
  */
 #ifndef POOL_POOL_H
@@ -223,11 +223,13 @@ pool_status_t pool_compute(const pool_desc_t* desc, const pool_tensor_t* input,
 /* An operation on given shapes, checked and bound to a kernel. It never changes. */
 typedef struct pool_plan pool_plan_t;
 
-/* Stores a new plan in `*plan`. Its size does not grow with the tensors. */
+/* Stores a new plan in `*plan`. Its size does not grow with the tensors. The first plan of the
+ * process that needs large scratch, here or in pool_compute, reserves 2 MB for each CPU. */
 pool_status_t pool_plan_create(const pool_desc_t* desc, const pool_tensor_t* input,
                                const pool_tensor_t* output, pool_plan_t** plan);
 
-/* Computes as pool_compute does, without allocating. Threads may share a plan. */
+/* Computes as pool_compute does, and allocates nothing but the threads that it is the first to
+ * need. Threads may share a plan. */
 pool_status_t pool_plan_execute(const pool_plan_t* plan, const void* input_data, void* output_data,
                                 int64_t* indices);
 
@@ -247,7 +249,7 @@ typedef struct pool_execution {
    * the layout of `output`. Other operations ignore it. */
   const void* forward_input_data;
 
-  /* Your thread pool, or NULL for OpenMP's threads, which are otherwise never started. It should
+  /* Your thread pool, or NULL for libpool's threads, which are otherwise never started. It should
    * call task(task_context, n) for each n from 0 to count - 1, on any threads and in any order. It
    * must not return while a call is running or still to come. Tasks that it leaves out, as a
    * cancelled pool does, then run on the calling thread. Tasks never wait for one another.
@@ -279,10 +281,11 @@ void pool_plan_destroy(pool_plan_t* plan);
 /* ---- The library ---- */
 
 /* Sets how many threads, from 1 to 1024, a pool_* call in this process may use. 0 returns to
- * OpenMP's setting (OMP_NUM_THREADS). Results have the same bits for any count. */
+ * the default: OMP_NUM_THREADS, or else the CPUs that the process may use. Results have the same
+ * bits for any count. */
 pool_status_t pool_set_thread_count(int32_t count);
 
-/* The count that was set, or else OpenMP's. */
+/* The count that was set, or else the default. */
 int32_t pool_get_thread_count(void);
 
 /* The release, as "major.minor.patch". */

@@ -2,6 +2,10 @@
 // do there. It is all inline, so it adds nothing to the library's ABI.
 #pragma once
 
+#if __cplusplus <= 201703L && !(defined(_MSVC_LANG) && _MSVC_LANG > 201703L)
+#error "pool.hpp needs C++20: compile with -std=c++20, or include <pool/pool.h> instead"
+#else
+
 #include <algorithm>
 #include <array>
 #include <cstddef>
@@ -278,12 +282,13 @@ class Span {
 
   template <std::ranges::contiguous_range Range>
   requires std::ranges::borrowed_range<Range> && std::ranges::sized_range<Range> &&
-      std::is_trivially_copyable_v<std::ranges::range_value_t<Range>>
+      std::is_trivially_copyable_v<std::ranges::range_value_t<Range> >
       Span(Range&& range)  // NOLINT(bugprone-forwarding-reference-overload): a Span is not a range
       : data_(std::ranges::data(range)),
         bytes_(std::ranges::size(range) * sizeof(std::ranges::range_value_t<Range>)),
-        holds_(detail::holds<std::ranges::range_value_t<Range>>),
-        is_writable_(!std::is_const_v<std::remove_pointer_t<decltype(std::ranges::data(range))>>) {}
+        holds_(detail::holds<std::ranges::range_value_t<Range> >),
+        is_writable_(!std::is_const_v<std::remove_pointer_t<decltype(std::ranges::data(range))> >) {
+  }
 
  private:
   friend class Plan;
@@ -326,7 +331,7 @@ class Plan {
     }
   }
 
-  // On OpenMP's threads. A `thread_count` of 0 keeps the plan's or the process's.
+  // On libpool's threads. A `thread_count` of 0 keeps the plan's or the process's.
   void run(const Buffers& buffers, int32_t thread_count = 0) const {
     const pool_execution_t execution = execution_of(buffers, thread_count);
     detail::check(pool_plan_run(get(), &execution));
@@ -420,3 +425,5 @@ inline int32_t get_thread_count() noexcept { return pool_get_thread_count(); }
 inline std::string_view version() noexcept { return pool_version(); }
 
 }  // namespace libpool
+
+#endif

@@ -39,15 +39,15 @@ pub use parts::Part;
 pub use plan::Plan;
 pub use tensor::{Block, Layout, Tensor};
 
-/// Sets how many threads, from 1 to 1024, a call in this process may use. 0 returns to OpenMP's
-/// setting.
+/// Sets how many threads, from 1 to 1024, a call in this process may use. 0 returns to the
+/// default: `OMP_NUM_THREADS`, or else the CPUs that the process may use.
 pub fn set_thread_count(count: usize) -> Result<()> {
     let count = error::narrow(count, "the thread count")?;
     // SAFETY: it takes no pointer.
     error::check(unsafe { ffi::pool_set_thread_count(count) })
 }
 
-/// The count that was set, or else OpenMP's.
+/// The count that was set, or else the default.
 pub fn thread_count() -> usize {
     // SAFETY: it takes no pointer.
     unsafe { ffi::pool_get_thread_count() as usize }

@@ -1,4 +1,4 @@
-//! Plans, and running them on OpenMP's threads.
+//! Plans, and running them on libpool's threads.
 use std::marker::PhantomData;
 use std::ptr::{null, null_mut};
 
@@ -57,7 +57,7 @@ impl<Input: Element, Output: Element> Plan<Input, Output> {
         Ok(plan)
     }
 
-    /// Computes on OpenMP's threads, without allocating.
+    /// Computes on libpool's threads, without allocating.
     pub fn run(&self, buffers: Buffers<'_, Input, Output>) -> Result<()> {
         let execution = buffers.into_execution(&self.needs)?;
         // SAFETY: the slices are long enough, and are borrowed until this returns.

@@ -4,7 +4,7 @@ use std::thread;
 
 use libpool::*;
 
-/// A plan of several parts, an input, and what OpenMP's threads make of it.
+/// A plan of several parts, an input, and what libpool's threads make of it.
 fn workload() -> Result<(Plan<f32>, Vec<f32>, Vec<f32>)> {
     let desc = Desc {
         reduction: Reduction::Mean,

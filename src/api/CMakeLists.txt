@@ -8,6 +8,7 @@ function(pool_add_library name)
     set_target_properties(${name} PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
   endif()
   target_link_options(${name} PRIVATE ${pool_link_options})
+  target_link_libraries(${name} PRIVATE ${pool_stay_loaded_flag}) # an archive passes it on
 endfunction()
 
 pool_add_library(pool)

@@ -1,9 +1,17 @@
 #include "common/system.hpp"
 
+#include <pthread.h>
+
+#include <algorithm>
+#include <bit>
+#include <csignal>
+#include <thread>
+
 #ifdef _WIN32
 #include <windows.h>
 #else
-#include <pthread.h>
+#include <sched.h>
+#include <unistd.h>
 #endif
 
 namespace pool {
@@ -16,13 +24,26 @@ bool has_forked = false;
 }
 
 #ifdef _WIN32
-// OpenMP's threads outlive a call, so FreeLibrary must not unload the code that they wait in.
+// Threads outlive a call, so FreeLibrary must not unload the code that they wait in.
 [[gnu::constructor]] void stay_loaded() {
   HMODULE module = nullptr;
   GetModuleHandleExA(GET_MODULE_HANDLE_EX_FLAG_FROM_ADDRESS | GET_MODULE_HANDLE_EX_FLAG_PIN,
                      reinterpret_cast<const char*>(&has_forked), &module);
 }
 #endif
+
+bool start_with_these_signals(void* (*body)(void*), void* argument) {
+  // musl's default is 128 KB, and glibc takes the program's thread-local storage out of it.
+  constexpr size_t stack_bytes = 1 << 20;
+  pthread_attr_t attributes;
+  pthread_attr_init(&attributes);
+  pthread_attr_setstacksize(&attributes, stack_bytes);
+  pthread_attr_setdetachstate(&attributes, PTHREAD_CREATE_DETACHED);
+  pthread_t thread = {};
+  const int error = pthread_create(&thread, &attributes, body, argument);
+  pthread_attr_destroy(&attributes);
+  return error == 0;
+}
 
 }  // namespace
 
@@ -33,6 +54,42 @@ void on_fork_in_child([[maybe_unused]] void (*handler)()) {
 }
 
 bool is_fork_child() { return has_forked; }
+
+int usable_cpu_count() {
+#ifdef __linux__
+  cpu_set_t cpus;
+  if (sched_getaffinity(getpid(), sizeof cpus, &cpus) == 0) return CPU_COUNT(&cpus);
+#elif defined(_WIN32)
+  DWORD_PTR cpus = 0, of_system = 0;
+  if (GetProcessAffinityMask(GetCurrentProcess(), &cpus, &of_system) && cpus != 0)
+    return std::popcount(cpus);
+#endif
+  return std::max(1U, std::thread::hardware_concurrency());
+}
+
+void use_cpus_of_process() {
+#ifdef __linux__
+  cpu_set_t cpus;
+  if (sched_getaffinity(getpid(), sizeof cpus, &cpus) == 0)
+    sched_setaffinity(0, sizeof cpus, &cpus);
+#endif
+}
+
+bool start_thread(void* (*body)(void*), void* argument) {
+#ifdef _WIN32
+  return start_with_these_signals(body, argument);
+#else
+  sigset_t blocked, usual;
+  sigfillset(&blocked);
+  // Blocked, the thread's own faults would end the process without calling the program's handler.
+  for (const int fault : {SIGBUS, SIGFPE, SIGILL, SIGSEGV, SIGSYS, SIGTRAP})
+    sigdelset(&blocked, fault);
+  pthread_sigmask(SIG_BLOCK, &blocked, &usual);
+  const bool has_started = start_with_these_signals(body, argument);
+  pthread_sigmask(SIG_SETMASK, &usual, nullptr);
+  return has_started;
+#endif
+}
 
 #ifdef _WIN32
 void lock_file(std::FILE* file) { _lock_file(file); }

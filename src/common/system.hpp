@@ -11,6 +11,16 @@ bool is_fork_child();
 // Has `handler` called in the child of every later fork, where the system has forks.
 void on_fork_in_child(void (*handler)());
 
+// How many CPUs the process may run on: 1 or more.
+int usable_cpu_count();
+
+// Lets this thread run on all of those, even if the one that started it was pinned.
+void use_cpus_of_process();
+
+// Starts a thread that nobody joins, that has stack enough for any call, and that takes none of the
+// process's signals. False if the system refuses.
+bool start_thread(void* (*body)(void*), void* argument);
+
 // Keeps other threads from writing to a file in between.
 void lock_file(std::FILE* file);
 void unlock_file(std::FILE* file);

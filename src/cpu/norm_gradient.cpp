@@ -246,6 +246,7 @@ void schedule_norm_gradient(const Problem& problem, Schedule& schedule) {
   POOL_SUPPORT(has_view(problem.source.layout) && has_view(problem.destination.layout),
                "the gradient of a norm takes no blocks but one on the channels");
   const Layout& layout = problem.source.layout;
+  LargeScratch::reserve();
   schedule.run = run;
   schedule.items = layout.sizes[0] * divide_up(layout.padded_sizes[1], lanes_of(problem));
   schedule.cost = saturating_multiply(layout.element_count(), cost_per_element);

@@ -8,9 +8,9 @@ namespace pool {
 
 // A child inherits libgomp's record of its parent's workers but not the workers, and would wait
 // for them forever.
-int OpenMp::thread_count(int wanted) const {
+int OpenMp::thread_count(int /*wanted*/) const {
   if (is_fork_child() || calls_.in_parallel() != 0) return 1;
-  return wanted > 0 ? wanted : calls_.get_max_threads();
+  return std::min({calls_.get_max_threads(), calls_.get_thread_limit(), max_threads});
 }
 
 void OpenMp::run(int64_t count, TaskFunction task, void* context) const {
@@ -22,9 +22,8 @@ void OpenMp::run(int64_t count, TaskFunction task, void* context) const {
   };
   // libgomp ends the threads that a smaller team leaves out, and the next large job would have to
   // start them again. So the team keeps its usual size, and the members not needed do nothing.
-  const int64_t team = std::max<int64_t>(count, std::min(calls_.get_max_threads(), max_threads));
   calls_.parallel([](void* body) { (*static_cast<decltype(run_member)*>(body))(); }, &run_member,
-                  static_cast<unsigned>(team), 0);
+                  static_cast<unsigned>(thread_count(0)), 0);
 }
 
 }  // namespace pool

@@ -9,12 +9,14 @@ namespace pool {
 struct OpenMpCalls {
   void (*parallel)(void (*body)(void*), void* context, unsigned threads, unsigned flags);
   int (*get_max_threads)();
+  int (*get_thread_limit)();
   int (*in_parallel)();
   int (*get_num_threads)();
   int (*get_thread_num)();
 };
 
-// Inside a parallel region, and in the child of a fork, it has one thread.
+// It has as many threads as the host's settings allow, and one inside a parallel region or in the
+// child of a fork.
 class OpenMp final : public Executor {
  public:
   constexpr explicit OpenMp(const OpenMpCalls& calls) : calls_(calls) {}
@@ -25,5 +27,8 @@ class OpenMp final : public Executor {
  private:
   OpenMpCalls calls_;
 };
+
+// The OpenMP that is linked in, or null. Each library with a oneDNN interface defines it once.
+const Executor* linked_open_mp();
 
 }  // namespace pool

@@ -9,6 +9,7 @@
 #include "cpu/float_environment.hpp"
 #include "cpu/norm_gradient.hpp"
 #include "cpu/plan/choose.hpp"
+#include "cpu/run/large_scratch.hpp"
 #include "cpu/run/shared_window.hpp"
 #include "cpu/run/tiles.hpp"
 #include "cpu/threading.hpp"
@@ -111,6 +112,7 @@ bool Plan::choose(std::span<const Kernel> candidates, bool explains) {
   kernel_ =
       choose_kernel(problem_, *routines_of(candidates[0].isa), candidates, explains, schedule_);
   if (kernel_ == nullptr) return false;
+  if (schedule_.tiling.scratch.bytes > scratch_bytes) LargeScratch::reserve();
   schedule_.run = run_tiles;
   schedule_.shares_window = should_share_window(schedule_);
   return true;

@@ -12,7 +12,7 @@ inline constexpr int64_t cost_per_thread = int64_t{96} << 10;
 
 using TaskFunction = void (*)(void* context, int64_t number);
 
-// Some threads: OpenMP's, or a caller's pool.
+// Some threads: our own, OpenMP's, or a caller's pool.
 class Executor {
  public:
   // How many of them a job from this thread may use, if it is asked to use `wanted`; 0 leaves that
@@ -25,7 +25,7 @@ class Executor {
   ~Executor() = default;
 };
 
-// The OpenMP that is linked in, or null. Each library defines it once.
+// The library's own threads, which start on first need. A caller that finds them busy works alone.
 const Executor* own_executor();
 
 // Where one call runs.

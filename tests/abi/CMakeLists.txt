@@ -9,7 +9,7 @@ endfunction()
 
 pool_add_abi_test(mkldnn1 1)
 pool_add_abi_test(dnnl2 2)
-pool_add_abi_test(dnnl3 3 dnnl3_test.cpp thread_pool_test.cpp)
+pool_add_abi_test(dnnl3 3 dnnl3_test.cpp old_thread_pool_test.cpp thread_pool_test.cpp)
 
 pool_add_test(abi_allocation_tests allocation_test.cpp)
 target_link_libraries(abi_allocation_tests PRIVATE pool::dnnl3)

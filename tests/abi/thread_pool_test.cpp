@@ -9,7 +9,7 @@ class AsynchronousPool : public Client {
  protected:
   void SetUp() override { stream = make(dnnl_threadpool_interop_stream_create, engine, &threads); }
 
-  DeferringPool threads;
+  OrderedPool threads;
 };
 
 TEST_F(AsynchronousPool, BadBuffersAreRefusedAtOnce) {
@@ -22,38 +22,25 @@ TEST_F(AsynchronousPool, BadBuffersAreRefusedAtOnce) {
   EXPECT_EQ(threads.jobs, 0);
 }
 
-TEST_F(AsynchronousPool, JobOutlivesThePrimitiveAndItsMemoryObjects) {
+TEST_F(AsynchronousPool, RunsAfterTheProgramsJobsAndBeforeExecuteReturns) {
   std::array<float, 32> input{};
-  std::array<float, 8> output{};
-  input.fill(4);
-  Memory* between = nullptr;
-  EXPECT_OK(dnnl_memory_create(&between, source, engine, DNNL_MEMORY_ALLOCATE));
-  EXPECT_OK(execute(reorder(source, source),
-                    {{DNNL_ARG_FROM, memory(source, input.data())}, {DNNL_ARG_TO, between}}));
-  Primitive* pooling = nullptr;
-  EXPECT_OK(dnnl_pooling_forward_primitive_desc_create(&created, engine, dnnl_forward_inference,
-                                                       dnnl_pooling_max, source, destination, twos,
-                                                       twos, zeros, zeros, zeros, nullptr));
-  EXPECT_OK(dnnl_primitive_create(&pooling, created));
-  const dnnl_exec_arg_t arguments[] = {{DNNL_ARG_SRC, between},
-                                       {DNNL_ARG_DST, memory(destination, output.data())}};
-  EXPECT_OK(dnnl_primitive_execute(pooling, stream, 2, arguments));
-  destroy(pooling);
-  destroy(created);
-  destroy(between);
-  EXPECT_EQ(output[7], 0);
+  std::array<float, 32> output{};
+  threads.parallel_for(1, [&](int, int) {
+    std::this_thread::sleep_for(std::chrono::milliseconds(20));  // lets a wrong order show
+    input.fill(4);
+  });
+  EXPECT_OK(execute(reorder(source, source), {{DNNL_ARG_FROM, memory(source, input.data())},
+                                              {DNNL_ARG_TO, memory(source, output.data())}}));
+  EXPECT_EQ(output[31], 4);
   EXPECT_OK(dnnl_stream_wait(stream));
-  EXPECT_EQ(output[7], 4);
+  EXPECT_EQ(threads.waits, 0);
 }
 
-TEST_F(AsynchronousPool, VerboseLineComesWhenTheWorkIsDone) {
+TEST_F(AsynchronousPool, PrintsTheVerboseLine) {
   EXPECT_OK(dnnl_set_verbose(1));
   testing::internal::CaptureStdout();
   EXPECT_OK(execute(reorder(source, source),
                     {{DNNL_ARG_FROM, memory(source)}, {DNNL_ARG_TO, memory(source)}}));
-  EXPECT_EQ(testing::internal::GetCapturedStdout(), "");
-  testing::internal::CaptureStdout();
-  EXPECT_OK(dnnl_stream_wait(stream));
   EXPECT_OK(dnnl_set_verbose(0));
   EXPECT_PRED_FORMAT2(testing::IsSubstring, ",exec,cpu,reorder,",
                       testing::internal::GetCapturedStdout());

@@ -1,6 +1,5 @@
 // Living inside someone else's process: threads, fork and the floating-point environment.
 #include <gtest/gtest.h>
-#include <sys/wait.h>
 
 #include <atomic>
 #include <cfenv>
@@ -12,8 +11,9 @@
 #include "core/random_problem.hpp"
 #include "core/rounds.hpp"
 #include "core/trial.hpp"
+#include "cpu/open_mp.hpp"
 #include "cpu/reorder/reorder.hpp"
-#include "cpu/threading.hpp"
+#include "support/process.hpp"
 
 #ifdef _OPENMP
 #include <omp.h>
@@ -24,12 +24,6 @@
 
 namespace pool::test {
 namespace {
-
-#ifdef _OPENMP
-constexpr bool has_threads = true;
-#else
-constexpr bool has_threads = false;
-#endif
 
 // Large enough that seven threads get a share.
 std::vector<Trial> large_trials() {
@@ -53,11 +47,11 @@ Trial small_trial(uint64_t seed) {
 }
 
 // The kernel's identifiers of the threads that did some of a job.
-std::set<pid_t> workers_of(int64_t items, int64_t cost, int thread_limit) {
+std::set<pid_t> workers_of(int64_t items, int64_t cost, const Threads& threads) {
   std::mutex mutex;
   std::set<pid_t> workers;
   std::vector<int> visits(items);
-  parallel_for(items, cost, thread_limit, [&](int64_t begin, int64_t end) {
+  parallel_for(items, cost, threads, [&](int64_t begin, int64_t end) {
     for (int64_t item = begin; item < end; ++item) ++visits[item];
     const std::lock_guard lock(mutex);
     workers.insert(gettid());
@@ -67,19 +61,67 @@ std::set<pid_t> workers_of(int64_t items, int64_t cost, int thread_limit) {
 }
 
 TEST(Threads, ShareLargeJobsOnly) {
-  EXPECT_EQ(workers_of(100, INT64_MAX, 7).size(), has_threads ? 7 : 1);
-  EXPECT_EQ(workers_of(2, INT64_MAX, 7).size(), has_threads ? 2 : 1);
+  const auto parts_of = [](int64_t items, int64_t cost) {
+    std::atomic<int> parts = 0;
+    parallel_for(items, cost, 7, [&](int64_t, int64_t) { ++parts; });
+    return parts.load();
+  };
+  EXPECT_EQ(parts_of(100, INT64_MAX), 7);
+  EXPECT_EQ(parts_of(2, INT64_MAX), 2);
   EXPECT_EQ(workers_of(100, 1000, 7), std::set{gettid()});
-  EXPECT_EQ(workers_of(0, INT64_MAX, 7).size(), 0);
+  EXPECT_EQ(parts_of(0, INT64_MAX), 0);
 }
 
 #ifdef _OPENMP
-TEST(Threads, OutliveASmallerJob) {
-  const int usual = omp_get_max_threads();
+class OpenMpThreads : public testing::Test {
+ protected:
+  void TearDown() override { omp_set_num_threads(usual_); }
+
+  const Threads threads = {0, linked_open_mp()};
+
+ private:
+  const int usual_ = omp_get_max_threads();
+};
+
+TEST_F(OpenMpThreads, OutliveASmallerJob) {
   omp_set_num_threads(7);
-  const std::set<pid_t> before = workers_of(100, INT64_MAX, 0);
-  EXPECT_EQ(workers_of(2, INT64_MAX, 0).size(), 2);
-  EXPECT_EQ(workers_of(100, INT64_MAX, 0), before);
+  const std::set<pid_t> before = workers_of(100, INT64_MAX, threads);
+  EXPECT_EQ(before.size(), 7);
+  EXPECT_EQ(workers_of(2, INT64_MAX, threads).size(), 2);
+  EXPECT_EQ(workers_of(100, INT64_MAX, threads), before);
+}
+
+TEST_F(OpenMpThreads, KeepToTheHostsCount) {
+  omp_set_num_threads(2);
+  std::atomic<int> parts = 0;
+  parallel_for(100, INT64_MAX, {7, linked_open_mp()}, [&](int64_t, int64_t) {
+    ++parts;
+    EXPECT_EQ(omp_get_num_threads(), 2);
+  });
+  EXPECT_EQ(parts, 2);
+#pragma omp parallel
+  EXPECT_EQ(threads.count(), 1);
+}
+
+TEST_F(OpenMpThreads, KeepToTheHostsThreadLimit) {
+  const OpenMp limited({.parallel = nullptr,
+                        .get_max_threads = [] { return 32; },
+                        .get_thread_limit = [] { return 3; },
+                        .in_parallel = [] { return 0; },
+                        .get_num_threads = nullptr,
+                        .get_thread_num = nullptr});
+  EXPECT_EQ(Threads(0, &limited).count(), 3);
+}
+
+TEST(Fork, LeavesOpenMpOneThreadInTheChild) {
+  const int usual = omp_get_max_threads();
+  omp_set_num_threads(3);
+  const auto count_workers = [] {
+    return workers_of(100, INT64_MAX, {0, linked_open_mp()}).size();
+  };
+  EXPECT_EQ(count_workers(), 3);
+  EXPECT_TRUE(holds_in_child([&] { return count_workers() == 1; }));
+  EXPECT_EQ(count_workers(), 3);
   omp_set_num_threads(usual);
 }
 #endif
@@ -119,29 +161,6 @@ TEST(Threads, MayCreateAndExecuteAtOnce) {
   std::vector<std::thread> threads(8);
   for (std::thread& thread : threads) thread = std::thread(work);
   for (std::thread& thread : threads) thread.join();
-}
-
-TEST(Fork, ChildWorksOnOneThreadAndParentKeepsItsOwn) {
-  Random random(first_seed());
-  const Axis axis = axis_of(56, 2, 2);
-  const Trial trial(
-      dense_problem(Reduction::mean, DataType::f32, Format::plain, 1, 64, {Axis{}, axis, axis}),
-      random);
-  const Plan plan(trial.problem);
-  const Outcome expected = trial.run(plan, Placement::at_end, 3);
-  const pid_t child = fork();
-  ASSERT_GE(child, 0);
-  if (child == 0) {
-    alarm(30);
-    const bool agrees =
-        trial.run(plan, Placement::at_end, 3).has_same_bits(expected) &&
-        trial.run(Plan(trial.problem), Placement::at_end, 0).has_same_bits(expected);
-    _exit(agrees && Threads().count() == 1 ? 0 : 1);
-  }
-  int status = -1;
-  ASSERT_EQ(waitpid(child, &status, 0), child);
-  EXPECT_EQ(status, 0);
-  EXPECT_EQ(workers_of(100, INT64_MAX, 3).size(), has_threads ? 3 : 1);
 }
 
 // The whole of the vector unit's control and status.
@@ -210,7 +229,8 @@ TEST(FloatEnvironment, NeitherChangesReordersNorIsChanged) {
 }
 
 #ifdef _OPENMP
-TEST(FloatEnvironment, OfTheCallersWorkersIsSetAsideAndPutBack) {
+TEST_F(OpenMpThreads, HaveTheirFloatEnvironmentSetAsideAndPutBack) {
+  omp_set_num_threads(3);
   std::atomic<int> nearest = 0;
   std::atomic<int> restored = 0;
   const auto rounds_up = [] {
@@ -221,7 +241,7 @@ TEST(FloatEnvironment, OfTheCallersWorkersIsSetAsideAndPutBack) {
   std::fesetround(FE_UPWARD);
 #pragma omp parallel num_threads(3)
   std::fesetround(FE_UPWARD);
-  parallel_for(3, INT64_MAX, 3, [&](int64_t, int64_t) { nearest += rounds_up() ? 0 : 1; });
+  parallel_for(3, INT64_MAX, threads, [&](int64_t, int64_t) { nearest += rounds_up() ? 0 : 1; });
 #pragma omp parallel num_threads(3)
   {
     restored += rounds_up() ? 1 : 0;

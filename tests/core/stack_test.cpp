@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <map>
+#include <memory>
 
 #include "core/edge_shape.hpp"
 #include "core/random_problem.hpp"
@@ -13,7 +14,7 @@
 namespace pool::test {
 namespace {
 
-constexpr int64_t stated_bytes = 160 << 10;
+constexpr int64_t stated_bytes = 112 << 10;
 // A front end's frames hold a problem and a plan.
 constexpr int64_t front_end_bytes = 8 << 10;
 
@@ -46,14 +47,17 @@ TEST(Stack, StaysWithinTheStatedFigure) {
     Random random(first_seed() + round);
     const Trial trial(problem_for(round, random), random);
     const auto measure = [&](const Plan& plan, const Buffers& buffers) {
-      const int64_t taken = stack_taken_by([&] {
-        Plan made = Plan(trial.problem).with_kernel(plan.kernel()).value();
-        made.execute(buffers, 1);
-        Recording recording;
-        made.record(recording);
-        made.execute(buffers, 1);
+      // Front ends keep a recording on the heap, and their plan is counted above.
+      const auto made = std::make_unique<Plan>(plan);
+      const auto recording = std::make_unique<Recording>();
+      const int64_t to_plan =
+          stack_taken_by([&] { *made = Plan(trial.problem).with_kernel(plan.kernel()).value(); });
+      const int64_t to_run = stack_taken_by([&] {
+        made->execute(buffers, 1);
+        made->record(*recording);
+        made->execute(buffers, 1);
       });
-      deepest[&plan.kernel()] = std::max(deepest[&plan.kernel()], taken);
+      deepest[&plan.kernel()] = std::max({deepest[&plan.kernel()], to_plan, to_run});
     };
     const Plan reference = reference_plan(trial.problem);
     trial.run(Placement::at_end, [&](const Buffers& buffers) {

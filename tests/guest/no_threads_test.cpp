@@ -1,33 +1,51 @@
 // A process that cannot start threads, as at a container's limit.
+#include <dlfcn.h>
 #include <gtest/gtest.h>
 #include <pthread.h>
 
 #include <cerrno>
 
 #include "guest/job.hpp"
+#include "support/process.hpp"
 
-// Takes the place of the C library's, for OpenMP too.
-[[gnu::visibility("default")]] int pthread_create(pthread_t* /*thread*/,
-                                                  const pthread_attr_t* /*attributes*/,
-                                                  void* (* /*body*/)(void*),
-                                                  void* /*argument*/) noexcept {
-  return EAGAIN;
+namespace {
+int startable_threads = 0;
+bool threads_ever_begin = true;
+}  // namespace
+
+// Takes the place of the C library's.
+[[gnu::visibility("default")]] int pthread_create(pthread_t* thread,
+                                                  const pthread_attr_t* attributes,
+                                                  void* (*body)(void*), void* argument) noexcept {
+  if (startable_threads == 0) return EAGAIN;
+  --startable_threads;
+  const auto real = reinterpret_cast<decltype(pthread_create)*>(dlsym(RTLD_NEXT, "pthread_create"));
+  return threads_ever_begin ? real(thread, attributes, body, argument) : 0;
 }
 
 namespace pool::test {
 namespace {
 
-TEST(WithoutThreads, OpenMpEndsTheProcess) {
-  GTEST_FLAG_SET(death_test_style, "threadsafe");  // the child of a plain fork keeps to one thread
-  Job job;
-  job.desc.thread_count = 4;
-  EXPECT_DEATH(job.succeeds_with(pool_compute), "Resource temporarily unavailable");
+TEST(WithoutThreads, ACallCarriesOnWithThoseThatStart) {
+  EXPECT_TRUE(holds_in_child([] {
+    Job job;
+    job.desc.thread_count = 4;
+    const auto leaves = [&](int startable, size_t workers) {
+      startable_threads = startable;
+      return job.succeeds_with(pool_compute) && other_threads().size() == workers;
+    };
+    return leaves(0, 0) && leaves(1, 1) && leaves(100, 3);
+  }));
 }
 
-TEST(WithoutThreads, ACountOfOneWorks) {
-  Job job;
-  job.desc.thread_count = 1;
-  EXPECT_TRUE(job.succeeds_with(pool_compute));
+TEST(WithoutThreads, ACallDoesNotWaitForOnesThatNeverBegin) {
+  EXPECT_TRUE(holds_in_child([] {
+    startable_threads = 3;
+    threads_ever_begin = false;
+    Job job;
+    job.desc.thread_count = 4;
+    return job.succeeds_with(pool_compute) && startable_threads == 0;
+  }));
 }
 
 TEST(WithoutThreads, TheCallersPoolWorks) {

@@ -1,5 +1,7 @@
-// A call on too small a stack must fault at the guard page, and never write beyond it.
+// A call must work on musl's stacks. On too small a stack it must fault at the guard page, and
+// never write beyond it.
 #include <gtest/gtest.h>
+#include <pthread.h>
 #include <sys/mman.h>
 #include <sys/wait.h>
 #include <ucontext.h>
@@ -16,7 +18,7 @@ namespace {
 // The exit status of a child.
 enum Ending { succeeded, failed, faulted_at_guard, jumped_guard, faulted_elsewhere };
 
-constexpr size_t largest_stack = 192 << 10;
+constexpr size_t largest_stack = 112 << 10;
 constexpr size_t neighbour_bytes = 256 << 10;
 const size_t page_bytes = sysconf(_SC_PAGESIZE);
 
@@ -88,6 +90,29 @@ TEST(SmallStack, SufficesOrFaultsAtItsGuardPage) {
       expect_success_or_guard(Job(20, kernel, layout), kernel == 3 ? POOL_MAX : POOL_MEAN);
     }
   }
+}
+
+TEST(SmallStack, OfMuslSuffices) {
+  const auto body = [](void* /*argument*/) -> void* {
+    for (const uint32_t layout : {POOL_LAYOUT_PLAIN, POOL_LAYOUT_CHANNELS_LAST}) {
+      for (const int64_t kernel : {2, 3, 16, 61, 128}) {
+        for (const uint32_t reduction : {POOL_MAX, POOL_MEAN, POOL_ROOT_MEAN_SQUARE}) {
+          Job job(128, kernel, layout);
+          job.desc.reduction = reduction;
+          job.desc.thread_count = 2;
+          EXPECT_TRUE(job.succeeds_with(pool_compute)) << kernel << ", " << reduction;
+        }
+      }
+    }
+    return nullptr;
+  };
+  pthread_attr_t attributes;
+  pthread_attr_init(&attributes);
+  ASSERT_EQ(pthread_attr_setstacksize(&attributes, 128 << 10), 0);
+  pthread_t thread = {};
+  ASSERT_EQ(pthread_create(&thread, &attributes, body, nullptr), 0);
+  pthread_join(thread, nullptr);
+  pthread_attr_destroy(&attributes);
 }
 
 }  // namespace

@@ -1,13 +1,13 @@
-// Plans on oneTBB's and Eigen's thread pools. Linux only, since it counts the process's threads.
+// Plans on oneTBB's, Eigen's and OpenMP's threads. Linux only, since it counts the process's.
 #include <tbb/global_control.h>
 #include <tbb/parallel_for.h>
 #include <tbb/task_arena.h>
 #include <tbb/task_group.h>
 
-#include <filesystem>
 #include <unsupported/Eigen/CXX11/ThreadPool>
 
 #include "native/workloads.hpp"
+#include "support/process.hpp"
 
 namespace pool::test {
 namespace {
@@ -29,11 +29,18 @@ void run_on_eigen(void* pool, int64_t count, pool_task_t task, void* context) {
   barrier.Wait();
 }
 
+#ifdef _OPENMP
+void run_on_open_mp(void* /*pool*/, int64_t count, pool_task_t task, void* context) {
+#pragma omp parallel for
+  for (int64_t number = 0; number < count; ++number) task(context, number);
+}
+#endif
+
 void run_part(Workload& workload, const pool_execution_t& execution, int64_t part) {
   EXPECT_EQ(pool_plan_run_part(workload.plan(), &execution, part), POOL_SUCCESS);
 }
 
-// Calls `check` with each workload and the bits that OpenMP's threads give.
+// Calls `check` with each workload and the bits that the library's own threads give.
 void for_each_workload(const std::function<void(Workload&, const std::string&)>& check) {
   // Otherwise oneTBB has no more threads than the machine has cores.
   const tbb::global_control limit(tbb::global_control::max_allowed_parallelism, 3);
@@ -45,7 +52,7 @@ void for_each_workload(const std::function<void(Workload&, const std::string&)>&
   });
 }
 
-TEST(OneTbb, GivesTheBitsOfOpenMp) {
+TEST(OneTbb, GivesTheBitsOfOurThreads) {
   for_each_workload([](Workload& workload, const std::string& expected) {
     tbb::task_arena arena(3);
     EXPECT_TRUE(workload.run(3, run_on_tbb, &arena) == expected);
@@ -76,7 +83,7 @@ TEST(OneTbb, FinishesAPlanInsideACancelledTask) {
   });
 }
 
-TEST(EigenPool, GivesTheBitsOfOpenMp) {
+TEST(EigenPool, GivesTheBitsOfOurThreads) {
   Eigen::ThreadPool pool(3, false);
   for_each_workload([&](Workload& workload, const std::string& expected) {
     EXPECT_TRUE(workload.run(3, run_on_eigen, &pool) == expected);
@@ -95,14 +102,18 @@ TEST(EigenPool, GivesTheBitsOfOpenMp) {
   });
 }
 
-int64_t threads_in_process() {
-  return std::distance(std::filesystem::directory_iterator("/proc/self/task"), {});
+#ifdef _OPENMP
+TEST(LentOpenMp, GivesTheBitsOfOurThreads) {
+  for_each_workload([](Workload& workload, const std::string& expected) {
+    EXPECT_TRUE(workload.run(3, run_on_open_mp) == expected);
+  });
 }
+#endif
 
-// OpenMP keeps its workers, so any that it has started can be counted afterwards.
+// The library keeps its workers, so any that it has started can be counted afterwards.
 [[noreturn]] void report_new_threads() {
   Eigen::ThreadPool pool(2, false);
-  const int64_t before = threads_in_process();
+  const int64_t before = std::ssize(other_threads());
   for_each_isa([&] {
     for (Workload& workload : workloads()) {
       workload.run(4, run_on_eigen, &pool);
@@ -111,17 +122,15 @@ int64_t threads_in_process() {
         run_part(workload, execution, part);
     }
   });
-  std::cerr << threads_in_process() - before << " new with a pool, ";
+  std::cerr << std::ssize(other_threads()) - before << " new with a pool, ";
   divisible_workload().run(4);
-  std::cerr << (threads_in_process() > before ? "some" : "none") << " without";
+  std::cerr << (std::ssize(other_threads()) > before ? "some" : "none") << " without";
   std::_Exit(testing::Test::HasFailure() ? 1 : 0);
 }
 
-TEST(OpenMp, StartsNoThreadForAPoolOrForParts) {
-  GTEST_FLAG_SET(death_test_style, "threadsafe");  // a new process, where OpenMP has not run
-  EXPECT_EXIT(
-      report_new_threads(), testing::ExitedWithCode(0),
-      POOL_HAS_OPENMP ? "^0 new with a pool, some without" : "^0 new with a pool, none without");
+TEST(OurThreads, AreNotStartedForAPoolOrForParts) {
+  GTEST_FLAG_SET(death_test_style, "threadsafe");  // a new process, which has no workers yet
+  EXPECT_EXIT(report_new_threads(), testing::ExitedWithCode(0), "^0 new with a pool, some without");
 }
 
 }  // namespace

@@ -7,7 +7,7 @@ include(oracles.cmake)
 add_subdirectory(clients)
 
 pool_add_test(onednn_pattern_tests pattern_test.cpp)
-target_link_libraries(onednn_pattern_tests PRIVATE pool_onednn_translation pool_core)
+target_link_libraries(onednn_pattern_tests PRIVATE pool_onednn_translation pool_core pool_linked_open_mp)
 target_compile_options(onednn_pattern_tests PRIVATE -O0)
 
 # The driver loads libraries by path.

@@ -23,7 +23,7 @@ if(TARGET real_onednn3)
 endif()
 
 if(TARGET client_real_thread_pool)
-  pool_add_preload_test(preload_thread_pool COMMAND client_real_thread_pool libpool
+  pool_add_preload_test(preload_thread_pool COMMAND client_real_thread_pool preload
                         ENVIRONMENT LD_PRELOAD=${preload} OMP_NUM_THREADS=3)
   set_tests_properties(preload_thread_pool PROPERTIES TIMEOUT 300)
 endif()

@@ -43,6 +43,26 @@ class BlockingPool : public dnnl::threadpool_interop::threadpool_iface {
   }
 };
 
+// Asynchronous as oneDNN 3.11 has it: a job starts by itself, when the one before has ended.
+class OrderedPool : public BlockingPool {
+ public:
+  uint64_t get_flags() const override { return ASYNCHRONOUS; }
+  void parallel_for(int count, const Task& task) override {
+    ++jobs;
+    latest_ = std::jthread([this, count, task, earlier = std::move(latest_)]() mutable {
+      if (earlier.joinable()) earlier.join();
+      run(count, task);
+    });
+  }
+  void wait() override {
+    ++waits;
+    latest_ = {};
+  }
+
+ private:
+  std::jthread latest_;
+};
+
 // Starts nothing before wait(), so a library that blocks hangs, and one that skips the queue reads
 // what earlier jobs have yet to write.
 class DeferringPool : public BlockingPool {

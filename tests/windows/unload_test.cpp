@@ -18,7 +18,7 @@ void use_and_unload(const char* name) {
   EXPECT_EQ(GetModuleHandleA(name), library) << name << " is gone, but its threads are not";
 }
 
-TEST(Unloading, LeavesOpenMpsThreadsTheirCode) {
+TEST(Unloading, LeavesTheThreadsTheirCode) {
   for (const char* name : {"libpool.dll", "libpool3.dll", "libpool_native.dll"}) {
     use_and_unload(name);
   }

@@ -17,12 +17,12 @@ struct threadpool_iface {
   virtual void parallel_for(int count, const std::function<void(int, int)>& task) = 0;
   // 0 or ASYNCHRONOUS.
   virtual uint64_t get_flags() const = 0;
-  // Returns when no job is left. Only an asynchronous pool is asked to.
+  // Returns when no job is left. libpool never calls it: an execution waits for its own job.
   virtual void wait() = 0;
   virtual ~threadpool_iface() = default;
 
-  // parallel_for may return before its job ends. It then copies `task`, and starts no job before
-  // the previous one has ended.
+  // parallel_for may return before its job ends. It then copies `task`, and runs the job without
+  // being asked to wait.
   static constexpr uint64_t ASYNCHRONOUS = 1;
 };
 

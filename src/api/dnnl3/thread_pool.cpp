@@ -16,7 +16,8 @@ c::Status dnnl_threadpool_interop_stream_create(c::Stream** stream, c::Engine* e
                                                 void* threadpool) {
   return call([&] {
     NEED(engine);
-    create(NEED(stream), static_cast<ThreadPool*>(threadpool), /*keeps_order=*/true);
+    // Nothing tells which header the pool was written for.
+    create(NEED(stream), static_cast<ThreadPool*>(threadpool), /*may_defer=*/false);
   });
 }
 

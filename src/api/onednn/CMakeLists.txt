@@ -33,4 +33,5 @@ pool_add_generation(dnnl3 pool3 exports/since2.cpp
 foreach(library pool pool3)
   target_sources(${library} PRIVATE $<TARGET_OBJECTS:pool_onednn_translation>
                                     $<TARGET_OBJECTS:pool_onednn_objects>)
+  target_link_libraries(${library} PRIVATE pool_linked_open_mp)
 endforeach()

@@ -1,7 +1,6 @@
 // Running a plan on a stream, now or later, and printing its verbose line.
 #pragma once
 
-#include <memory>
 #include <string>
 #include <type_traits>
 #include <vector>
@@ -16,15 +15,13 @@ struct Execution {
   // `AnyPlan` is a Plan or a ReorderPlan. Whatever it refuses is refused before this returns.
   template <class AnyPlan, class AnyBuffers>
   void run(const AnyPlan& plan, const AnyBuffers& buffers) const {
-    if (stream.defers()) return run_later(plan, buffers);
+    if (stream.must_submit()) return run_later(plan, buffers);
     run_now(plan, buffers, Threads(0, &stream));
   }
 
   const Generation& generation;
   Stream stream;
   std::string fields;  // of the verbose line; empty for none
-  // If the stream defers, the owners of what the plan and the buffers point into.
-  std::vector<std::shared_ptr<const void>> owners{};
 
  private:
   template <class AnyPlan, class AnyBuffers>

@@ -7,6 +7,10 @@
 
 namespace pool::onednn {
 
+constexpr std::align_val_t alignment{64};
+
+void Memory::Free::operator()(void* block) const { ::operator delete(block, alignment); }
+
 Memory::Memory(const Generation& generation, const MemoryDesc& desc, void* handle)
     : desc_(desc), data_(handle) {
   validate(generation, desc, "memory_desc");
@@ -19,11 +23,10 @@ Memory::Memory(const Generation& generation, const MemoryDesc& desc, void* handl
   if (handle != allocate_handle) return;
   allocated_bytes_ = std::max(reported_bytes(generation, desc), reached_bytes(generation, desc));
   if (allocated_bytes_ != 0) {
-    static constexpr std::align_val_t alignment{64};
     void* const block = ::operator new(allocated_bytes_, alignment, std::nothrow);
     if (block == nullptr)
       fail(Status::out_of_memory, "cannot allocate %zu bytes", allocated_bytes_);
-    allocation_.reset(block, [](void* owned) { ::operator delete(owned, alignment); });
+    allocation_.reset(block);
   }
   data_ = allocation_.get();
 }

@@ -24,13 +24,16 @@ class Memory {
   bool is_host_scalar() const { return desc_.format == format_kind::host_scalar; }
   // Whether the buffer is our own, so that its size is known.
   bool is_allocated() const { return data_ != nullptr && data_ == allocation_.get(); }
-  const std::shared_ptr<void>& allocation() const { return allocation_; }
   size_t allocated_bytes() const { return allocated_bytes_; }
 
  private:
+  struct Free {
+    void operator()(void* block) const;
+  };
+
   MemoryDesc desc_;
   void* data_;
-  std::shared_ptr<void> allocation_;
+  std::unique_ptr<void, Free> allocation_;
   size_t allocated_bytes_ = 0;
 };
 

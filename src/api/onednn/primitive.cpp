@@ -233,13 +233,6 @@ Primitive::Primitive(const PrimitiveDesc& original) : desc(original) {
 void Primitive::execute(const Stream& stream, std::span<const Argument> arguments) const {
   const Task& task = *desc.task;
   Execution execution{task.generation, stream, {}};
-  if (stream.defers()) {
-    // The caller may destroy its objects while the job is pending.
-    execution.owners.push_back(desc.task);
-    for (const Argument& argument : arguments) {
-      if (argument.memory != nullptr) execution.owners.push_back(argument.memory->allocation());
-    }
-  }
   if (is_logged(task.generation, Event::execution, task.subject()))
     execution.fields = task.verbose_fields(arguments);
   task.execute(execution, arguments);

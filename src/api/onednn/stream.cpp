@@ -19,21 +19,16 @@ void Stream::run(int64_t count, TaskFunction task, void* context) const {
                       [task, context](int number, int /*count*/) { task(context, number); });
 }
 
-bool Stream::is_asynchronous() const {
-  return pool_ != nullptr && (pool_->get_flags() & ThreadPool::ASYNCHRONOUS) != 0;
+bool Stream::must_submit() const {
+  return pool_ != nullptr && (pool_->get_flags() & ThreadPool::ASYNCHRONOUS) != 0 &&
+         !pool_->get_in_parallel();
 }
-
-bool Stream::defers() const { return is_asynchronous() && !pool_->get_in_parallel(); }
 
 void Stream::submit(std::function<void(const Threads&)> work) const {
   const int members = size();
   const auto team = std::make_shared<Team>(members, std::move(work));
   pool_->parallel_for(members, [team](int /*number*/, int /*count*/) { team->join(); });
-  if (!keeps_order_) team->wait();
-}
-
-void Stream::wait() const {
-  if (is_asynchronous()) pool_->wait();
+  if (!may_defer_) team->wait();
 }
 
 const char* Stream::runtime_name() const {

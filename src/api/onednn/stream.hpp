@@ -3,7 +3,7 @@
 
 #include <functional>
 
-#include "cpu/threading.hpp"
+#include "cpu/open_mp.hpp"
 
 namespace dnnl::threadpool_interop {
 struct threadpool_iface;
@@ -13,23 +13,22 @@ namespace pool::onednn {
 
 using ThreadPool = dnnl::threadpool_interop::threadpool_iface;
 
-// As an executor it serves only while it does not defer.
+// As an executor it serves only where it need not submit.
 class Stream final : public Executor {
  public:
   // Null keeps to the calling thread.
-  explicit Stream(const Executor* executor = own_executor()) : executor_(executor) {}
-  // Before oneDNN 3.11, an asynchronous pool did not keep its jobs in order and had no wait().
-  Stream(ThreadPool* pool, bool keeps_order) : pool_(pool), keeps_order_(keeps_order) {}
+  explicit Stream(const Executor* executor = linked_open_mp()) : executor_(executor) {}
+  // Work may outlast its call only on a pool that is known to be for oneDNN 3.11 or later. Earlier
+  // asynchronous ones keep no order, and have their destructor in the place of wait().
+  Stream(ThreadPool* pool, bool may_defer) : pool_(pool), may_defer_(may_defer) {}
 
   int thread_count(int wanted) const override;
   void run(int64_t count, TaskFunction task, void* context) const override;
 
   // Whether work has to go through submit(), because the pool is asynchronous.
-  bool defers() const;
-  // Makes `work`, which must not throw, one job of the pool. Waits only if the pool keeps no order.
+  bool must_submit() const;
+  // Makes `work`, which must not throw, one job of the pool. Waits for it, unless it may defer.
   void submit(std::function<void(const Threads&)> work) const;
-  // For a pool that keeps order.
-  void wait() const;
 
   ThreadPool* pool() const { return pool_; }
   // For the verbose header.
@@ -37,11 +36,9 @@ class Stream final : public Executor {
   int size() const;
 
  private:
-  bool is_asynchronous() const;
-
   const Executor* executor_ = nullptr;
   ThreadPool* pool_ = nullptr;
-  bool keeps_order_ = true;
+  bool may_defer_ = false;
 };
 
 }  // namespace pool::onednn

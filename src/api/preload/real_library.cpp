@@ -51,6 +51,7 @@ bool bind_open_mp(RealLibrary& library, void* handle) {
   OpenMpCalls calls = {};
   if (bind(calls.parallel, handle, "GOMP_parallel") &&
       bind(calls.get_max_threads, handle, "omp_get_max_threads") &&
+      bind(calls.get_thread_limit, handle, "omp_get_thread_limit") &&
       bind(calls.in_parallel, handle, "omp_in_parallel") &&
       bind(calls.get_num_threads, handle, "omp_get_num_threads") &&
       bind(calls.get_thread_num, handle, "omp_get_thread_num")) {

@@ -5,9 +5,10 @@ set(pool_flags_avx512 ${pool_flags_avx2} -mavx512f -mavx512bw -mavx512dq -mavx51
 # instruction is used.
 set(pool_flags_neon ${pool_arm_crypto_flag})
 
-if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64)$")
+set(available "")
+if(pool_architecture STREQUAL "x86_64")
   set(available avx2 avx512 sse42)
-elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "^(aarch64|arm64)$")
+elseif(pool_architecture STREQUAL "aarch64")
   set(available neon)
 endif()
 string(REPLACE "," ";" isas "${POOL_ISAS}")
@@ -15,11 +16,20 @@ if(isas STREQUAL "all")
   set(isas ${available})
 endif()
 list(REMOVE_ITEM isas none)
+if(NOT available AND POOL_ISAS STREQUAL "all")
+  message(WARNING "libpool has no vector kernels for this target, and will be slow. They need x86-64 or "
+                  "AArch64, one at a time: for a universal binary, build each and join them with lipo.")
+elseif(NOT isas)
+  message(STATUS "libpool has no vector kernels, as POOL_ISAS asks, and will be slow")
+endif()
 # Optimised in every build type: otherwise shared inline functions are emitted with a set's flags,
 # and the linker may keep that copy for CPUs that cannot run it.
 set(optimisation -O2)
 if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
   list(APPEND optimisation -falign-jumps=1) # 2% of the size; loops are still aligned
+else()
+  # Clang 22 turns a recursive maximum of integer vectors into a loop whose start is malformed.
+  list(APPEND optimisation -fno-optimize-sibling-calls)
 endif()
 if(POOL_INSTRUMENTED STREQUAL "SAMPLE")
   list(APPEND optimisation -DPOOL_SAMPLES_REDUCERS -fno-profile-arcs -fno-test-coverage)
@@ -39,7 +49,7 @@ endif()
 
 foreach(isa IN LISTS isas)
   if(NOT isa IN_LIST available)
-    message(FATAL_ERROR "POOL_ISAS names ${isa}; ${CMAKE_SYSTEM_PROCESSOR} has: ${available}")
+    message(FATAL_ERROR "POOL_ISAS names ${isa}; this target (${pool_architecture}) has: ${available}")
   endif()
   string(TOUPPER ${isa} upper)
   add_library(pool_kernels_${isa} OBJECT table.cpp)
@@ -53,7 +63,7 @@ foreach(isa IN LISTS isas)
     target_compile_definitions(pool_kernels_${isa} PRIVATE POOL_LEAVES_RARE_TO_AVX2)
   endif()
   target_compile_definitions(pool_cpu PUBLIC POOL_HAS_${upper})
-  target_sources(pool_engine INTERFACE $<TARGET_OBJECTS:pool_kernels_${isa}>)
+  target_sources(pool_core INTERFACE $<TARGET_OBJECTS:pool_kernels_${isa}>)
 endforeach()
 
 # Compiles the given sources once for each instruction set.

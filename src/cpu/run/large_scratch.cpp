@@ -1,7 +1,8 @@
 #include "cpu/run/large_scratch.hpp"
 
 #include <atomic>
-#include <thread>
+#include <memory>
+#include <vector>
 
 #include "common/system.hpp"
 #include "cpu/plan/scratch.hpp"
@@ -9,29 +10,56 @@
 namespace pool {
 namespace {
 
-constexpr int block_count = 32;
+struct alignas(64) Block {
+  std::byte bytes[large_scratch_bytes];
+};
 
-alignas(64) std::byte blocks[block_count][large_scratch_bytes];
-std::atomic<bool> is_taken[block_count];
+struct Store {
+  explicit Store(size_t count) : blocks(new Block[count]), is_taken(count) {}
+
+  std::unique_ptr<Block[]> blocks;
+  std::vector<std::atomic<bool>> is_taken;
+  std::atomic<unsigned> returns = 0;  // what a thread without a block sleeps on
+};
+
+// Set without a lock, which a fork could leave held.
+constinit std::atomic<Store*> reserved = nullptr;
 
 // The threads that held blocks do not exist in a child.
 [[gnu::constructor]] void free_blocks_after_fork() {
   on_fork_in_child([] {
-    for (std::atomic<bool>& flag : is_taken) flag = false;
+    if (reserved == nullptr) return;
+    for (std::atomic<bool>& flag : reserved.load()->is_taken) flag = false;
   });
 }
 
 }  // namespace
 
+void LargeScratch::reserve() {
+  if (reserved != nullptr) return;
+  auto* const store = new Store(usable_cpu_count());
+  Store* none = nullptr;
+  if (!reserved.compare_exchange_strong(none, store)) delete store;
+}
+
 LargeScratch::LargeScratch() {
-  while (is_taken[number_].exchange(true, std::memory_order_acquire)) {
-    number_ = (number_ + 1) % block_count;
-    if (number_ == 0) std::this_thread::yield();
+  Store& store = *reserved;
+  while (true) {
+    const unsigned returns = store.returns;
+    for (number_ = 0; number_ < store.is_taken.size(); ++number_) {
+      if (!store.is_taken[number_].exchange(true)) return;
+    }
+    store.returns.wait(returns);
   }
 }
 
-LargeScratch::~LargeScratch() { is_taken[number_].store(false, std::memory_order_release); }
+LargeScratch::~LargeScratch() {
+  Store& store = *reserved;
+  store.is_taken[number_] = false;
+  ++store.returns;
+  store.returns.notify_one();
+}
 
-std::byte* LargeScratch::data() const { return blocks[number_]; }
+std::byte* LargeScratch::data() const { return reserved.load()->blocks[number_].bytes; }
 
 }  // namespace pool

@@ -1,5 +1,5 @@
-// A program for a threadpool build of oneDNN 3, which makes the same demands of the real library,
-// of libpool and of the preload. Its argument says who must run the pooling: onednn or libpool.
+// A program for a threadpool build of oneDNN 3, which runs on the real library, on libpool and with
+// the preload. Its argument says who must run the pooling: onednn, libpool or preload.
 #include <oneapi/dnnl/dnnl.h>
 #include <oneapi/dnnl/dnnl_threadpool.h>
 
@@ -16,6 +16,7 @@ namespace {
 
 using pool::test::BlockingPool;
 using pool::test::DeferringPool;
+using pool::test::OrderedPool;
 using Arguments = std::vector<dnnl_exec_arg_t>;
 
 void require(bool condition, const char* what) {
@@ -46,7 +47,7 @@ class Client {
   }
 
   // Reorders in, pools with a post-op, goes backward and reorders out, with no wait in between.
-  void train() {
+  void train(bool is_relinked) {
     std::vector<float> input(channels * width);
     for (int index = 0; index < channels * width; ++index) input[index] = index * 7 % 31;
     std::vector<float> gradient(input.size(), -1);
@@ -78,14 +79,15 @@ class Client {
         {{DNNL_ARG_DIFF_DST, narrow}, {DNNL_ARG_DIFF_SRC, wide}, {DNNL_ARG_WORKSPACE, workspace}});
     execute(reorder(source, plain),
             {{DNNL_ARG_FROM, wide}, {DNNL_ARG_TO, memory(plain, gradient.data())}});
-    require((gradient[0] == -1) == defers(), "the work ran too early, or too late");
+    const bool is_asynchronous = pool_ != nullptr && pool_->get_flags() != 0;
+    const bool must_wait = is_asynchronous && !is_relinked;
+    require((gradient[0] == -1) == (must_wait && uses_pool()), "the work ran too early or late");
     TRY(dnnl_stream_wait(stream_));
     for (size_t index = 0; index < input.size(); ++index) {
       require(gradient[index] == (input[index] > input[index ^ 1] ? input[index] + 100 : 0),
               "wrong values");
     }
-    if (pool_ != nullptr)
-      require(pool_->waits == (pool_->get_flags() != 0 ? 1 : 0), "wrong number of waits");
+    if (pool_ != nullptr) require(pool_->waits == (must_wait ? 1 : 0), "wrong number of waits");
   }
 
   // Only libpool gets this mean right.
@@ -103,7 +105,6 @@ class Client {
 
  private:
   bool uses_pool() const { return pool_ != nullptr && !BlockingPool::is_member; }
-  bool defers() const { return uses_pool() && pool_->get_flags() != 0; }
 
   template <class Object>
   Object* keep(Object* object, dnnl_status_t (*destroy)(Object*)) {
@@ -168,8 +169,8 @@ class Client {
 
 void run_on(BlockingPool* pool, const std::string& runner) {
   Client client(pool);
-  client.train();
-  require(client.is_run_by_libpool() == (runner == "libpool"), "the other library ran it");
+  client.train(runner == "libpool");
+  require(client.is_run_by_libpool() == (runner != "onednn"), "the other library ran it");
 }
 
 template <class Pool>
@@ -213,9 +214,13 @@ bool is_only_thread() {
 }  // namespace
 
 int main(int count, char** arguments) try {
-  require(count == 2, "usage: thread_pool_client onednn|libpool");
+  require(count == 2, "usage: thread_pool_client onednn|libpool|preload");
   run_in_every_way<BlockingPool>(arguments[1]);
-  run_in_every_way<DeferringPool>(arguments[1]);
+  if (arguments[1] == std::string("libpool")) {
+    run_in_every_way<OrderedPool>(arguments[1]);
+  } else {
+    run_in_every_way<DeferringPool>(arguments[1]);
+  }
   run_on(nullptr, arguments[1]);
   check_max_concurrency();
   require(is_only_thread(), "the library started threads of its own");

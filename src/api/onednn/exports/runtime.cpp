@@ -33,7 +33,7 @@ c::Status API(stream_create)(c::Stream** stream, c::Engine* engine, unsigned fla
 }
 
 c::Status API(stream_wait)(c::Stream* stream) {
-  return call([&] { NEED(stream).wait(); });
+  return call([&] { NEED(stream); });  // each execution has finished before it returned
 }
 
 c::Status API(stream_destroy)(c::Stream* stream) { return destroy(stream); }

@@ -41,7 +41,7 @@ const dnnl_version_t* dnnl_version() {
       DNNL_VERSION_MINOR,
       DNNL_VERSION_PATCH,
       "libpool",
-      pool::own_executor() != nullptr ? DNNL_RUNTIME_OMP : DNNL_RUNTIME_SEQ,
+      pool::linked_open_mp() != nullptr ? DNNL_RUNTIME_OMP : DNNL_RUNTIME_SEQ,
       DNNL_RUNTIME_NONE};
   return &version;
 }
