@@ -23,6 +23,8 @@ void run_tasks(int count, const Task& task) {
 
 // No task ends before all have begun, so each needs a thread.
 std::vector<pid_t> threads_of_a_meeting(int count) {
+  // A worker that is still leaving the last job may take another's task.
+  for (const pid_t thread : other_threads()) wait_until_asleep(thread);
   std::vector<pid_t> threads(count);
   std::latch all_have_begun(count);
   run_tasks(count, [&](int64_t number) {
@@ -50,7 +52,6 @@ TEST(Workers, RunEachTaskOnceForManyCallers) {
 TEST(Workers, SleepWhenIdleAndWakeForTheSameTask) {
   const std::vector<pid_t> threads = threads_of_a_meeting(4);
   EXPECT_EQ(threads[0], gettid());
-  for (int number = 1; number < 4; ++number) wait_until_asleep(threads[number]);
   EXPECT_EQ(threads_of_a_meeting(4), threads);
 }
 

@@ -15,8 +15,8 @@ namespace pool::test {
 namespace {
 
 constexpr int64_t stated_bytes = 112 << 10;
-// A front end's frames hold a problem and a plan.
-constexpr int64_t front_end_bytes = 8 << 10;
+// A front end's frames hold a problem and a plan, and the preload's a request too.
+constexpr int64_t front_end_bytes = 14 << 10;
 
 // Includes what the C library keeps at the top of a thread's stack.
 int64_t stack_taken_by(std::function<void()> action) {

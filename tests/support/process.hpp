@@ -25,14 +25,15 @@ inline std::string status_of(pid_t thread, const std::string& field) {
   for (std::string line; std::getline(status, line);) {
     if (line.starts_with(field + ":\t")) return line.substr(field.size() + 2);
   }
-  std::abort();
+  return "";  // it has ended
 }
 
 // Ends the process if the thread spins for good.
 inline void wait_until_asleep(pid_t thread) {
-  alarm(120);
-  while (!status_of(thread, "State").starts_with('S')) std::this_thread::yield();
-  alarm(0);
+  const unsigned earlier = alarm(120);
+  const auto is_awake = [](const std::string& state) { return !state.empty() && state[0] != 'S'; };
+  while (is_awake(status_of(thread, "State"))) std::this_thread::yield();
+  alarm(earlier);
 }
 
 // A child that hangs fails.

@@ -92,6 +92,14 @@ bool gains_by_prefetching(const Task& task) {
   });
 }
 
+// Out of line, so that the list is not on the stack beneath a stream's states.
+[[gnu::noinline]] void list_and_run(const Job& job, AreaMaker& maker, Area& area) {
+  Tap taps[most_listed_taps];
+  maker.list_taps(taps);
+  run_listed_windows(job.context, job.role, maker.nest, area);
+  area.taps = nullptr;
+}
+
 // Taps that lie far apart are streams of their own, and prefetchers follow only so many. That
 // matters where each is read once.
 bool should_stream(const Job& job, const AreaMaker& maker, const Area& area) {
@@ -180,7 +188,6 @@ void run_windows(const Job& job) {
   Area area = job.blank_area();
   if (!gains_by_prefetching(context.task)) area.ahead = 0;
   const double divisor = job.divisor_without(context.geometry.is_forward ? job.step.axes : 0);
-  Tap taps[most_listed_taps];
   const auto run_area = [&](const DividedRun& z, const DividedRun& y, const DividedRun& x) {
     AreaMaker maker(job, area);
     const bool fills = can_fill(job, z, y, x);
@@ -208,8 +215,7 @@ void run_windows(const Job& job) {
       if (!stream_in_groups(job, area, nest))
         context.run(context.find(Pass::stream, job.role), area, nest);
     } else {
-      maker.list_taps(taps);
-      run_listed_windows(context, job.role, nest, area);
+      list_and_run(job, maker, area);
     }
   };
   context.for_each_window(job.step.axes, context.geometry.is_forward, job.tile, job.from.box,
