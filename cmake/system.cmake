@@ -51,3 +51,10 @@ else()
   # Windows always does so, and MinGW's GCC crashes on this flag.
   add_compile_options(-fstack-clash-protection)
 endif()
+
+# A parent's fast math would break the rules for NaN. On the linker's command line it adds start-up
+# code that makes the whole process flush subnormals; there, only a later -O cancels -Ofast.
+add_compile_options(-fno-fast-math)
+if(NOT APPLE)
+  add_link_options(-fno-fast-math -fno-unsafe-math-optimizations -O3)
+endif()
