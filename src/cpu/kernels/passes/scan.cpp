@@ -140,10 +140,18 @@ class Scan {
   const int64_t readable_;
 };
 
-template <Reducer R, Role>
+// A loop scans only for reducers that are common as a whole.
+constexpr bool is_scanned(Reducer reducer, Role role) {
+  for (const Reducer& whole : reducers) {
+    if (in_role(whole, role) == reducer && is_compiled(whole) && is_common(whole, isa)) return true;
+  }
+  return false;
+}
+
+template <Reducer R, Role Which>
 struct Entry {
   static constexpr AreaFunction function() {
-    if constexpr (matches_codes(R.reading) || !is_common(R, isa))
+    if constexpr (matches_codes(R.reading) || !is_common(R, isa) || !is_scanned(R, Which))
       return nullptr;
     else
       return Scan<Reduction<R>>::run;
