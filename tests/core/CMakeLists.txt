@@ -1,5 +1,5 @@
-add_library(core_test_support STATIC bounds.cpp describe.cpp edge_shape.cpp random_layout.cpp
-            random_problem.cpp rounds.cpp taps.cpp tensor_data.cpp trial.cpp)
+add_library(core_test_support STATIC bounds.cpp comparison.cpp describe.cpp edge_shape.cpp
+            random_layout.cpp random_problem.cpp rounds.cpp taps.cpp tensor_data.cpp trial.cpp)
 target_include_directories(core_test_support PUBLIC ${PROJECT_SOURCE_DIR}/tests)
 target_link_libraries(core_test_support PUBLIC pool_cpu)
 target_compile_options(core_test_support PRIVATE -O1)
@@ -8,6 +8,10 @@ pool_add_test(core_tests dispatch_test.cpp element_test.cpp engine_test.cpp gaps
               process_test.cpp reorder_test.cpp transfer_test.cpp unpool_test.cpp)
 target_sources(core_tests PRIVATE executor_test.cpp)
 target_link_libraries(core_tests PRIVATE core_test_support pool_core pool_linked_open_mp)
+
+pool_add_test(every_kernel_tests every_kernel/aimed_problem.cpp every_kernel/cells.cpp
+              every_kernel/every_kernel_test.cpp every_kernel/spies.cpp)
+target_link_libraries(every_kernel_tests PRIVATE core_test_support pool_core)
 
 pool_add_test(verbose_tests verbose_test.cpp)
 target_link_libraries(verbose_tests PRIVATE core_test_support pool_core)

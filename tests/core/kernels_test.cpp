@@ -4,6 +4,7 @@
 #include <cstdlib>
 
 #include "core/bounds.hpp"
+#include "core/comparison.hpp"
 #include "core/describe.hpp"
 #include "core/edge_shape.hpp"
 #include "core/random_problem.hpp"
@@ -14,27 +15,6 @@ namespace pool::test {
 namespace {
 
 // The functions below return what is wrong, or nothing.
-
-std::string check_value(const Bounds& bounds, const TensorData& actual, const Dims& position) {
-  const double value = actual.at(position);
-  if (bounds.contains(value)) return "";
-  return "at " + describe(position, 5) + " the result is " + describe(value) + ", outside [" +
-         describe(bounds.low) + ", " + describe(bounds.high) + "]" +
-         (bounds.allows_nan ? " or NaN" : "");
-}
-
-std::string compare(const Trial& trial, const Outcome& actual, const Outcome& expected) {
-  const std::string error = compare(actual.output, expected.output, [&](const Dims& position) {
-    return check_value(expectation_at(trial, position).value, actual.output, position);
-  });
-  if (!error.empty()) return "output: " + error;
-  const std::string index_error =
-      compare(actual.indices, expected.indices, [&](const Dims& position) {
-        return "at " + describe(position, 5) + " the index is " +
-               describe(actual.indices.at(position));
-      });
-  return index_error.empty() ? "" : "indices: " + index_error;
-}
 
 void run_in_pieces(const Plan& plan, const Buffers& buffers, Random& random) {
   const Schedule& schedule = plan.schedule();

@@ -1,0 +1,34 @@
+// Draws small problems that are likely to reach one slot of the tables at one length.
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "core/every_kernel/cells.hpp"
+#include "cpu/kernel.hpp"
+#include "support/random.hpp"
+
+namespace pool::test {
+
+struct AimedProblem {
+  Problem problem;
+  Schedule schedule;
+};
+
+// The reducer whose results are kept, if the input holds a NaN.
+int final_reducer(const Recipe& recipe);
+
+class Aimer {
+ public:
+  Aimer(const Routines& routines, Random& random);
+
+  // Nothing if the draw is refused, or takes another reducer.
+  std::optional<AimedProblem> draw(const Slot& slot, Length length, Random& random) const;
+
+ private:
+  const Routines& routines_;
+  // For each reducer, problems that take it. Their shapes are to be replaced.
+  std::vector<Problem> examples_[reducer_count];
+};
+
+}  // namespace pool::test
