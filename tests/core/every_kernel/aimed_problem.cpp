@@ -272,14 +272,13 @@ int final_reducer(const Recipe& recipe) {
 
 Aimer::Aimer(const Routines& routines, Random& random) : routines_(routines) {
   constexpr int draws = 6000;
-  constexpr size_t most_examples = 24;
+
   for (int draw = 0; draw < draws; ++draw) {
     // The stride decides whether a gradient is a forward sum.
     const Axis width = axis_of(4, 2, random.between(1, 2));
     const Problem problem = shaped(random_arithmetic(random), {.height = {}, .width = width});
     const int reducer = unstaged_reducer(problem, routines.isa);
-    if (reducer >= 0 && examples_[reducer].size() < most_examples)
-      examples_[reducer].push_back(problem);
+    if (reducer >= 0) examples_[reducer].push_back(problem);
   }
 }
 
