@@ -1,2 +1,0 @@
-/* The longer path by which programs include this header. */
-#include "../../dnnl.h"
