@@ -16,9 +16,9 @@ import cv2
 import scipy
 import torch
 
+from benchmark_parts.calls import Library
 from benchmark_parts.image_rows import image_rows
 from benchmark_parts.model import Table
-from benchmark_parts.native import Library
 from benchmark_parts.own_rows import baseline_rows, variant_rows
 from benchmark_parts.pytorch_rows import pytorch_rows
 from benchmark_parts.report import run_table
@@ -52,8 +52,8 @@ def selected(table: Table, pattern: re.Pattern[str], most: int | None) -> Table:
 def make_parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(description=__doc__)
     add = parser.add_argument
-    add("--library", type=Path, default=DEFAULT_LIBRARY, help="the build to time")
-    add("--baseline", type=Path, help="another build, to compare max, mean, Lp and RMS with")
+    add("--library", type=Path, default=DEFAULT_LIBRARY, help="the libpool_native.so to time")
+    add("--baseline", type=Path, help="that of another build, to compare max, mean, Lp and RMS")
     add("--match", default="", metavar="REGEX", help="searched in table/call/rival/layout/problem")
     add("--verbose", action="store_true", help="print each problem's times and kernels")
     add("--seconds", type=float, default=0.015, help="to time each side of each problem")
@@ -74,7 +74,7 @@ def main() -> int:
     except re.error as error:
         parser.error(f"--match: {error}")
     except (OSError, AttributeError) as error:
-        parser.error(f"not a build of libpool: {error}")
+        parser.error(f"not a build of libpool 0.2.0 or later: {error}")
     tables = [
         selected(table, pattern, 1 if arguments.quick else None)
         for table in all_tables(library, baseline, arguments.batch)

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from .native import Call, Spec
+from .calls import Call, Spec
 from .shapes import Array, Layer
 
 _SAMPLES = 24

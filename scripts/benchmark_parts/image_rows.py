@@ -7,9 +7,9 @@ from functools import partial
 import cv2
 import numpy as np
 
+from .calls import Library, Spec
 from .checks import require_close
 from .model import Contest, Problem, Row
-from .native import Library, Spec
 from .shapes import Sizes, filled, filtering, tiling
 
 _CHANNELS = {"gray": 1, "RGB": 3, "RGBA": 4}

@@ -5,9 +5,9 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 
+from .calls import BACKWARD, Call, Library, Spec
 from .checks import require_close, require_defined
 from .model import Contest, Problem, Row
-from .native import BACKWARD, Call, Library, Spec
 from .shapes import LAYOUTS, Array, Layer, Sizes, filled
 
 Prepare = Callable[[Layer, str], Contest]

@@ -6,9 +6,9 @@ from typing import Any
 
 import torch
 
+from .calls import UNPOOL, Call, Library, Spec, allocating
 from .checks import require_close
 from .model import Contest, Row
-from .native import UNPOOL, Call, Library, Spec, allocating
 from .own_rows import gradient, rows
 from .shapes import Array, Layer, filled
 

@@ -5,9 +5,9 @@ import statistics
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from .calls import Call, TooSlow
 from .checks import Disagreement
 from .model import Problem, Row, Table
-from .native import Call, TooSlow
 from .timing import best_times
 
 

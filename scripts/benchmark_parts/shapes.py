@@ -16,7 +16,7 @@ Array: TypeAlias = NDArray[Any]
 Sizes: TypeAlias = tuple[int, ...]
 
 LAYOUTS = ("nchw", "nhwc")
-DTYPES: dict[str, np.dtype[Any]] = {  # in the order of pool_tensor_t.data_type
+DTYPES: dict[str, np.dtype[Any]] = {
     "f32": np.dtype(np.float32),
     "f64": np.dtype(np.float64),
     "f16": np.dtype(np.float16),

@@ -9,9 +9,9 @@ import bottleneck
 import numpy as np
 from scipy import ndimage
 
+from .calls import Library, Spec, allocating
 from .checks import require_close
 from .model import Contest, Problem, Row
-from .native import Library, Spec, allocating
 from .own_rows import Prepare, checked, gradient, rows
 from .shapes import Layer, Sizes, filled, filtering
 
