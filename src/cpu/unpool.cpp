@@ -61,7 +61,7 @@ void UnpoolPlan::execute(const Buffers& buffers, const Threads& threads) const {
             "has unusual blocks or padding");
       }
     }
-    unpool_by_definition(unpool_, buffers, threads);
+    unpool_by_definition(unpool_, buffers);
   });
 }
 

@@ -7,6 +7,6 @@ namespace pool {
 
 // For a valid unpooling and buffers that are apart. Refuses an index outside the output before
 // anything is written.
-void unpool_by_definition(const Unpool& unpool, const Buffers& buffers, const Threads& threads);
+void unpool_by_definition(const Unpool& unpool, const Buffers& buffers);
 
 }  // namespace pool

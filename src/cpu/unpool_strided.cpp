@@ -7,6 +7,7 @@
 #include <cstring>
 
 #include "common/arithmetic.hpp"
+#include "cpu/plan/view.hpp"
 #include "cpu/threading.hpp"
 #include "cpu/unpool_loops.hpp"
 
@@ -37,52 +38,42 @@ Spans spans_of(const Layout& layout, bool is_column_major) {
   return spans;
 }
 
-// Whether nothing but the channels is blocked or padded, and those only to whole blocks.
-bool is_strided(const Layout& layout) {
-  if (layout.block_count > 1 || (layout.block_count == 1 && layout.block_axes[0] != 1))
-    return false;
-  Dims padded_sizes = layout.sizes;
-  padded_sizes[1] = round_up(layout.sizes[1], layout.block_size(1));
-  return layout.padded_sizes == padded_sizes && layout.padded_offsets == Dims{};
-}
-
-// How a strided tensor is addressed, in elements.
-struct Side {
-  explicit Side(const Layout& layout)
-      : layout(layout),
-        rows(spans_of(layout, false)),
-        pixels(rows[0].size * rows[1].size * rows[2].size),
-        block(layout.block_size(1)),
-        channel_stride(block > 1 ? 1 : layout.strides[1]),
-        is_interleaved(layout.padded_sizes[1] > 1 &&
-                       (pixels == 1 || channel_stride < rows[0].stride)) {}
-
-  int64_t offset_of(int64_t batch, int64_t channel) const {
-    const int64_t entry = layout.offset + batch * layout.strides[0];
-    if (block == 1) return entry + channel * channel_stride;
-    return entry + channel / block * layout.strides[1] + channel % block;
+// A view whose pixels are gathered in rows that are as long as they can be.
+struct Side : View {
+  explicit Side(const Tensor& tensor)
+      : View(view_of(tensor.layout, tensor.type)),
+        rows(spans_of(tensor.layout, false)),
+        pixels(rows[0].size * rows[1].size * rows[2].size) {
+    // A lone channel has no stride, but the padding of its block follows it.
+    if (padded_channels > channels) channel_stride = 1;
   }
 
+  bool is_interleaved() const {
+    return padded_channels > 1 && (pixels == 1 || channel_stride < rows[0].stride);
+  }
+
+  // Neither divides in the first block, which is the only one of most tensors.
   int64_t block_end(int64_t channel) const {
-    return block == 1 ? layout.sizes[1] : round_up(channel + 1, block);
+    return channel < block ? block : round_up(channel + 1, block);
+  }
+  int64_t offset_of(int64_t batch, int64_t channel) const {
+    const int64_t entry = offset + batch * batch_stride;
+    if (channel < block) return entry + channel * channel_stride;
+    return entry + channel / block * block_stride + channel % block;
   }
 
   // Calls visit(offset) for the first pixel of each row.
   template <class Visit>
-  void for_each_row(int64_t offset, const Visit& visit) const {
+  void for_each_row(int64_t start, const Visit& visit) const {
     for (int64_t slice = 0; slice < rows[2].size; ++slice) {
       for (int64_t row = 0; row < rows[1].size; ++row) {
-        visit(offset + slice * rows[2].stride + row * rows[1].stride);
+        visit(start + slice * rows[2].stride + row * rows[1].stride);
       }
     }
   }
 
-  const Layout& layout;
   Spans rows;
   int64_t pixels;
-  int64_t block;
-  int64_t channel_stride;  // within a block
-  bool is_interleaved;
 };
 
 // Neighbouring channels of one batch entry, within one block of each side.
@@ -97,11 +88,12 @@ struct Group {
 class Execution {
  public:
   Execution(const Unpool& unpool, const Buffers& buffers)
-      : buffers_(buffers),
-        input_(unpool.input.layout),
-        output_(unpool.output.layout),
+      : unpool_(unpool),
+        buffers_(buffers),
+        input_(unpool.input),
+        output_(unpool.output),
         is_column_major_(unpool.index_kind == IndexKind::tensor_column_major),
-        numbering_(spans_of(output_.layout, is_column_major_)),
+        numbering_(spans_of(unpool.output.layout, is_column_major_)),
         index_step_(unpool.index_kind == IndexKind::plane ? 0 : output_.pixels),
         bytes_(traits(unpool.output.type).bytes),
         filler_(unpool.output.zero_point, traits(unpool.output.type).bytes) {}
@@ -112,7 +104,7 @@ class Execution {
 
   bool indices_stay_in_their_planes(const Threads& threads) const {
     std::atomic<bool> all_stay = true;
-    const int64_t cost = input_.layout.element_count() * int64_t{sizeof(int64_t)};
+    const int64_t cost = unpool_.input.layout.element_count() * int64_t{sizeof(int64_t)};
     for_each_group(cost, threads, [&](const Group& group) {
       if (misses_in(group) >> 63 != 0) all_stay.store(false, std::memory_order_relaxed);
     });
@@ -130,8 +122,8 @@ class Execution {
   // Threads share interleaved channels in whole cache lines, and each joins its items again.
   template <class Visit>
   void for_each_group(int64_t cost, const Threads& threads, const Visit& visit) const {
-    const int64_t channels = input_.layout.sizes[1];
-    const int interleaved_sides = int{input_.is_interleaved} + int{output_.is_interleaved};
+    const int64_t channels = input_.channels;
+    const int interleaved_sides = int{input_.is_interleaved()} + int{output_.is_interleaved()};
     const int64_t max_lanes = std::array{int64_t{1}, max_streams, channels}[interleaved_sides];
     const int64_t item_channels = interleaved_sides == 0 ? 1 : cache_line_bytes / bytes_;
     const int64_t entry_items = divide_up(channels, item_channels);
@@ -142,7 +134,7 @@ class Execution {
         while (channel < last) {
           const int64_t next = std::min(
               {last, channel + max_lanes, input_.block_end(channel), output_.block_end(channel)});
-          const int64_t padded_next = next == channels ? output_.layout.padded_sizes[1] : next;
+          const int64_t padded_next = next == channels ? output_.padded_channels : next;
           visit(Group{next - channel, padded_next - channel, input_.offset_of(batch, channel),
                       output_.offset_of(batch, channel),
                       (batch * channels + channel) * index_step_});
@@ -150,7 +142,7 @@ class Execution {
         }
       }
     };
-    parallel_for(input_.layout.sizes[0] * entry_items, cost, threads, run);
+    parallel_for(unpool_.input.layout.sizes[0] * entry_items, cost, threads, run);
   }
 
   uint64_t misses_in(const Group& group) const {
@@ -218,10 +210,20 @@ class Execution {
       }
       clear_box(group.to + row / rows.size * slices.stride + row % rows.size * rows.stride +
                     column * columns.stride,
-                output_.is_interleaved ? Spans{lanes, across, down} : Spans{across, down, lanes});
+                output_.is_interleaved() ? Spans{lanes, across, down} : Spans{across, down, lanes});
       begin += across.size * down.size;
     }
     return end;
+  }
+
+  // Clearing gives whole blocks the zero point, but their padding must be 0.
+  void zero_padding(const Group& group) const {
+    const Filler zeros(0, 1);
+    const Span pixels{output_.rows[0].size, output_.rows[0].stride * bytes_};
+    output_.for_each_row(group.to + group.lanes, [&](int64_t start) {
+      zeros.fill(static_cast<char*>(buffers_.output) + start * bytes_,
+                 (group.padded_lanes - group.lanes) * bytes_, pixels);
+    });
   }
 
   template <class Element, int SpanCount>
@@ -246,17 +248,19 @@ class Execution {
       }
     });
     if (cleared < output_.pixels) clear(group, cleared, output_.pixels);
+    if (group.padded_lanes > group.lanes && unpool_.output.zero_point != 0) zero_padding(group);
   }
 
   template <class Element, int SpanCount>
   void place(const Threads& threads) const {
     const PixelOffsets<SpanCount> offsets(numbering_);
-    const int64_t cost = output_.layout.padded_element_count() * bytes_ +
-                         input_.layout.element_count() * int64_t{sizeof(int64_t)};
+    const int64_t cost = unpool_.output.layout.padded_element_count() * bytes_ +
+                         unpool_.input.layout.element_count() * int64_t{sizeof(int64_t)};
     for_each_group(cost, threads,
                    [&](const Group& group) { place_group<Element>(group, offsets); });
   }
 
+  const Unpool& unpool_;
   const Buffers& buffers_;
   Side input_;
   Side output_;
@@ -270,9 +274,7 @@ class Execution {
 }  // namespace
 
 bool try_strided_unpool(const Unpool& unpool, const Buffers& buffers, const Threads& threads) {
-  const Layout& output = unpool.output.layout;
-  const bool clears_alike = unpool.output.zero_point == 0 || output.padded_sizes == output.sizes;
-  if (!is_strided(unpool.input.layout) || !is_strided(output) || !clears_alike) return false;
+  if (!has_view(unpool.input.layout) || !has_view(unpool.output.layout)) return false;
   const Execution execution(unpool, buffers);
   if (!execution.can_number_pixels() || !execution.indices_stay_in_their_planes(threads)) {
     return false;

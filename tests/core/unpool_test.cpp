@@ -10,6 +10,7 @@
 #include "core/refusal.hpp"
 #include "core/rounds.hpp"
 #include "core/tensor_data.hpp"
+#include "cpu/unpool_reference.hpp"
 #include "cpu/unpool_strided.hpp"
 
 namespace pool::test {
@@ -43,8 +44,7 @@ Unpool random_unpool(Random& random, int64_t elements, bool allows_any_layout) {
   Unpool unpool{{random_type(random), layout(small)}, {}};
   unpool.output = {unpool.input.type, layout(large)};
   unpool.output.layout.padded_offsets = {};
-  if (!traits(unpool.input.type).is_float &&
-      (allows_any_layout || unpool.output.layout.block_count == 0)) {
+  if (!traits(unpool.input.type).is_float) {
     unpool.input.zero_point = unpool.output.zero_point = random.pick({0, 5});
   }
   unpool.index_kind = random.pick(
@@ -135,7 +135,12 @@ TEST(Unpool, PlacesEachElementAndTheLastOfEqualIndices) {
       trial.indices.set(trial.random_position(random), random.between(0, trial.index_limit() - 1));
     }
     const auto execute = [&](const Buffers& buffers) { UnpoolPlan(trial.unpool).execute(buffers); };
-    ASSERT_EQ(trial.check(placements[seed % 3], trial.expected(), execute), "") << note.text();
+    const auto define = [&](const Buffers& buffers) {
+      unpool_by_definition(trial.unpool, buffers);
+    };
+    const TensorData expected = trial.expected();
+    ASSERT_EQ(trial.check(placements[seed % 3], expected, execute), "") << note.text();
+    ASSERT_EQ(trial.check(placements[seed % 3], expected, define), "") << note.text();
   }
 }
 
