@@ -10,7 +10,7 @@
 namespace bench {
 namespace {
 
-using LogFields = std::span<const std::string_view>;
+using LogFields = std::span<const std::string>;
 
 // Where the first of oneDNN's prefixes ends. A launcher may have put its own before it.
 size_t find_prefix(std::string_view line) {
@@ -78,17 +78,37 @@ enum LogField {
   time_field
 };
 
+// Only the time, two fields after the algorithm, starts with a digit. Any other piece that does
+// follows a decimal comma, which oneDNN prints if its program has such a locale.
+std::vector<std::string> fields_of(std::string_view text) {
+  std::vector<std::string> fields;
+  for (const std::string_view piece : split(text, ',')) {
+    // A version, a timestamp and a component may come first.
+    if (fields.empty() && piece != "exec") continue;
+    const bool is_time = fields.size() >= 2 && fields[fields.size() - 2].starts_with("alg:");
+    if (piece.find_first_of(digits) == 0 && !is_time) {
+      fields.back().append(".").append(piece);
+    } else {
+      fields.emplace_back(piece);
+    }
+  }
+  // MKL-DNN 1.0 has no field for attributes.
+  if (fields.size() > attributes_field && fields[attributes_field].starts_with("alg:")) {
+    fields.emplace(fields.begin() + attributes_field);
+  }
+  return fields;
+}
+
 Words words_of(LogFields fields) {
   // Without its time, the descriptor may be cut short and still look whole.
   if (fields.size() <= time_field || !fields[algorithm_field].starts_with("alg:")) return {};
   const auto source = find_tensor(fields[tensors_field], "src");
   const auto destination = find_tensor(fields[tensors_field], "dst");
   if (!source || !destination) return {};
-  Words words = {"--engine=" + std::string(fields[engine_field]),
-                 "--dir=" + std::string(fields[direction_field]),
+  Words words = {"--engine=" + fields[engine_field], "--dir=" + fields[direction_field],
                  "--dt=" + source->type + ":" + destination->type,
                  "--tag=" + source->tag + ":" + destination->tag,
-                 "--alg=" + std::string(fields[algorithm_field].substr(4))};
+                 "--alg=" + fields[algorithm_field].substr(4)};
   add_attributes(fields[attributes_field], words);
   words.emplace_back(fields[descriptor_field]);
   return words;
@@ -101,17 +121,16 @@ bool is_verbose_line(std::string_view line) {
   return start != line.npos && line.find_first_of("#\"") >= start;
 }
 
+bool is_verbose_line_in_json(std::string_view line) {
+  const size_t start = find_prefix(line);
+  const size_t value = std::min(line.find(R"(":")"), line.find(R"(": ")"));
+  return start != line.npos && value < std::min(start, line.find('#'));
+}
+
 void VerboseLog::add(std::string_view line, int64_t number) {
   const size_t start = find_prefix(line);
   if (start == line.npos || line.starts_with('#') || line.find(",pooling") == line.npos) return;
-  std::vector<std::string_view> all = split(line.substr(start), ',');
-  // A version, a timestamp and a component may come first.
-  all.erase(all.begin(), std::ranges::find(all, "exec"));
-  // MKL-DNN 1.0 has no field for attributes.
-  if (all.size() > attributes_field && all[attributes_field].starts_with("alg:")) {
-    all.emplace(all.begin() + attributes_field);
-  }
-  const LogFields fields = all;
+  const std::vector<std::string> fields = fields_of(line.substr(start));
   if (fields.size() <= primitive_field || !fields[primitive_field].starts_with("pooling")) return;
   const Words words = words_of(fields);
   const auto [entry, is_new] = positions_.try_emplace(words, poolings_.size());

@@ -59,6 +59,25 @@ TEST(VerboseLog, CountsExecutionsAmongOtherOutput) {
   EXPECT_DOUBLE_EQ(problems[0].usage.seconds, 0.0005);
 }
 
+TEST(VerboseLog, MayHaveDecimalCommas) {
+  const std::string text = logged("onednn_verbose,v1,1700000000000,25,primitive,exec,cpu,pooling",
+                                  tensors3, "attr-post-ops:eltwise_linear:0,5:-1,5", ",1,25") +
+                           logged(start3, tensors3, "attr-post-ops:eltwise_linear:0.5:-1.5", ",2");
+  const std::vector<Problem> problems = problems_of({"--batch=log"}, {{"log", text}});
+  ASSERT_EQ(problems.size(), 1U);
+  EXPECT_EQ(to_string(problems[0]), layer("--attr-post-ops=linear:0.5:-1.5")[0]);
+  EXPECT_DOUBLE_EQ(problems[0].usage.seconds, 0.00325);
+}
+
+TEST(VerboseLog, IsRefusedInJsonWithTheCause) {
+  for (const std::string key : {R"({"log":")", R"({"stream": "stdout", "log": "[rank 0] )"}) {
+    const std::string line = key + logged(start3, tensors3, "", R"(,0.25\n"})");
+    EXPECT_EQ(error_of({{"list", "{\"log\":\"Loading\"}\n" + line}}),
+              "list:2: the log is wrapped in JSON; unwrap it first, as with 'jq -r .log'");
+    EXPECT_EQ(parse_text("ic1iw4kw2 # " + line), parse_text("ic1iw4kw2"));
+  }
+}
+
 TEST(VerboseLog, SkipsADamagedLine) {
   const std::string text = logged(start3, tensors3) + logged(start3, tensors3, "", "");
   const std::vector<Problem> problems = problems_of({"--batch=log"}, {{"log", text}});
