@@ -83,9 +83,8 @@ class Run {
       contestants.push_back(enter_rival(libraries[index], result_.rivals[index - 1]));
     }
     contestants.push_back(limit(false));
-    std::vector<double> times =
-        race(contestants, options_.budget_seconds * (1 - non_temporal_share));
-    confirm_losses(std::move(contestants), options_.budget_seconds, times);
+    const std::vector<double> times = race_until_steady(
+        std::move(contestants), options_.budget_seconds * (1 - non_temporal_share));
     // Last and alone: after non-temporal stores, several calls pass before caches are warm again.
     const double non_temporal =
         race({limit(true)}, options_.budget_seconds * non_temporal_share)[0];

@@ -4,12 +4,13 @@
 
 #include <map>
 
-#include "timing.hpp"
-
 namespace bench {
 namespace {
 
 constexpr size_t slowest_shown = 10;
+// Of a rival's time to the library's. Below one it may have lost; below the other it clearly has.
+constexpr double suspect_ratio = 0.95;
+constexpr double losing_ratio = 0.85;
 
 class GeometricMean {
  public:

@@ -13,8 +13,13 @@ constexpr int planned_rounds = 12;
 constexpr std::array<double, min_rounds> hopeless = {2, 1.4, 1.2};
 // Shorter calls are repeated whatever the budget: one interruption would spoil a single timing.
 constexpr double min_single_call_seconds = 0.02;
-// A rival that takes this many times as long is not worth a second race.
-constexpr double far_behind = 4;
+
+// A race is repeated, for `budgets` times as long, if a contestant's spread is above `spread`.
+struct Repeat {
+  double spread;
+  double budgets;
+};
+constexpr std::array<Repeat, 2> repeats = {{{1.05, 2}, {1.15, 8}}};
 
 class Runner {
  public:
@@ -26,16 +31,24 @@ class Runner {
 
   // Returns false once its time is spent. A call that takes too long is not repeated.
   bool run_round(int round) {
-    if (trials_.empty() || (round > 0 && best() >= too_long_)) return false;
+    if (trials_.empty() || (round > 0 && is_too_long())) return false;
     if (round >= min_rounds && spent_ >= share_) return false;
+    double fastest = INFINITY;
     for (size_t index = 0; index < trials_.size(); ++index) {
       if (round > 0 && best_[index] > hopeless[std::min(round, min_rounds) - 1] * best()) continue;
-      spent_ += seconds_for([&] { best_[index] = std::min(best_[index], sample(trials_[index])); });
+      double time = 0;
+      spent_ += seconds_for([&] { time = sample(trials_[index]); });
+      best_[index] = std::min(best_[index], time);
+      fastest = std::min(fastest, time);
     }
+    rounds_.insert(std::ranges::upper_bound(rounds_, fastest), fastest);
     return true;
   }
 
   double best() const { return best_.empty() ? NAN : std::ranges::min(best_); }
+  bool is_too_long() const { return best() >= too_long_; }
+  // The second best round over the best. An undisturbed time comes up more than once.
+  double spread() const { return rounds_.size() < 2 ? 1 : rounds_[1] / rounds_[0]; }
 
  private:
   // The first call brings the caches back from the state that the others left them in.
@@ -52,20 +65,11 @@ class Runner {
   double share_;
   double too_long_;
   double spent_ = 0;
-  std::vector<double> best_;
+  std::vector<double> best_;    // of each alternative
+  std::vector<double> rounds_;  // the fastest first
 };
 
-}  // namespace
-
-Trial repeat(std::function<void()> action) {
-  return [action = std::move(action)](int64_t calls) {
-    return seconds_for([&] {
-      for (int64_t call = 0; call < calls; ++call) action();
-    });
-  };
-}
-
-std::vector<double> race(const std::vector<Contestant>& contestants, double budget) {
+std::vector<Runner> run_race(const std::vector<Contestant>& contestants, double budget) {
   std::vector<Runner> runners;
   runners.reserve(contestants.size());
   for (const Contestant& contestant : contestants) {
@@ -79,25 +83,45 @@ std::vector<double> race(const std::vector<Contestant>& contestants, double budg
       running |= runners[round % 2 == 0 ? turn : runners.size() - 1 - turn].run_round(round);
     }
   }
+  return runners;
+}
+
+std::vector<double> times_of(const std::vector<Runner>& runners) {
   std::vector<double> times(runners.size());
   std::ranges::transform(runners, times.begin(), &Runner::best);
   return times;
 }
 
-void confirm_losses(std::vector<Contestant> contestants, double budget,
-                    std::vector<double>& times) {
-  for (const double ratio : {suspect_ratio, losing_ratio}) {
-    const auto wins = [&](double time) { return time < ratio * times[0]; };
-    if (std::none_of(times.begin(), times.end() - 1, wins)) return;
+}  // namespace
+
+Trial repeat(std::function<void()> action) {
+  return [action = std::move(action)](int64_t calls) {
+    return seconds_for([&] {
+      for (int64_t call = 0; call < calls; ++call) action();
+    });
+  };
+}
+
+std::vector<double> race(const std::vector<Contestant>& contestants, double budget) {
+  return times_of(run_race(contestants, budget));
+}
+
+std::vector<double> race_until_steady(std::vector<Contestant> contestants, double budget) {
+  std::vector<Runner> runners = run_race(contestants, budget);
+  std::vector<double> times = times_of(runners);
+  for (const Repeat& next : repeats) {
+    const auto is_steady = [&](const Runner& runner) { return runner.spread() <= next.spread; };
+    if (std::all_of(runners.begin(), runners.end() - 1, is_steady)) break;
     for (size_t place = 0; place < times.size(); ++place) {
-      if (times[place] > far_behind * times[0]) contestants[place].clear();
+      if (runners[place].is_too_long()) contestants[place].clear();
     }
+    runners = run_race(contestants, budget * next.budgets);
     // Not the best of both races: only times from the same moments compare fairly.
-    const std::vector<double> again = race(contestants, budget * (ratio == suspect_ratio ? 2 : 8));
     for (size_t place = 0; place < times.size(); ++place) {
-      if (!contestants[place].empty()) times[place] = again[place];
+      if (!contestants[place].empty()) times[place] = runners[place].best();
     }
   }
+  return times;
 }
 
 }  // namespace bench

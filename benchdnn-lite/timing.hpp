@@ -26,13 +26,8 @@ Trial repeat(std::function<void()> action);
 // enough. Returns each one's seconds per call in its best round; NaN for an empty contestant.
 std::vector<double> race(const std::vector<Contestant>& contestants, double budget);
 
-// Ratios of a rival's time to the first contestant's. Below one it may have lost; below the other
-// it clearly has.
-inline constexpr double suspect_ratio = 0.95;
-inline constexpr double losing_ratio = 0.85;
-
-// Once for each of those ratios that the first contestant falls below, races again for longer and
-// replaces `times`. The last contestant is a yardstick, not a rival. Those far behind sit out.
-void confirm_losses(std::vector<Contestant> contestants, double budget, std::vector<double>& times);
+// Races again, for longer, while some contestant's best round stands alone: who wins plays no part.
+// The last contestant is a yardstick, whose rounds are not judged.
+std::vector<double> race_until_steady(std::vector<Contestant> contestants, double budget);
 
 }  // namespace bench

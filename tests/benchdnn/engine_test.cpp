@@ -153,16 +153,43 @@ Trial taking(double seconds) {
   return [=](int64_t calls) { return seconds * static_cast<double>(calls); };
 }
 
-TEST(Race, IsRepeatedAfterALossWithoutThoseFarBehind) {
-  const Trial not_again = [](int64_t) {
-    ADD_FAILURE() << "timed again";
-    return 1.0;
-  };
-  std::vector<double> times = {4, 90, 3.7, 1};
-  confirm_losses({{taking(2)}, {not_again}, {taking(5)}, {taking(1.5)}}, 0.001, times);
-  EXPECT_EQ(times, (std::vector<double>{2, 90, 5, 1.5}));
-  times = {4, 3.9, NAN, 1};
-  confirm_losses({{not_again}, {not_again}, {}, {not_again}}, 0.001, times);
+// With no budget, a race has three rounds of two calls. Each number is one round's, in `unit`s.
+Contestant rounds_of(std::vector<double> rounds, double unit = 0x1p-20) {
+  return {[rounds = std::move(rounds), unit, call = size_t{0}](int64_t) mutable {
+    return rounds.at(call++ / 2) * unit;
+  }};
+}
+
+std::vector<double> steady_times(std::vector<Contestant> contestants) {
+  std::vector<double> times = race_until_steady(std::move(contestants), 0);
+  for (double& time : times) time *= 0x1p20;
+  return times;
+}
+
+TEST(Race, IsNotRepeatedAfterASteadyWinOrLoss) {
+  for (const double rival : {2, 99, 5000}) {
+    EXPECT_EQ(steady_times({rounds_of({300, 100, 102}), rounds_of({rival, rival, rival}),
+                            rounds_of({3, 2, 1})}),
+              (std::vector<double>{100, rival, 1}));
+  }
+}
+
+TEST(Race, IsRepeatedAfterUnsteadyRoundsWhoeverHadThemAndWhoeverWins) {
+  for (const double other : {2, 5000}) {
+    const Contestant unsteady = rounds_of({110, 100, 120, 130, 140, 150});
+    const Contestant steady = rounds_of({1, 1, 1, 2, 2, 2}, other * 0x1p-21);
+    const Contestant yardstick = rounds_of({1, 1, 1, 3, 3, 3});
+    EXPECT_EQ(steady_times({unsteady, steady, yardstick}), (std::vector<double>{130, other, 3}));
+    EXPECT_EQ(steady_times({steady, unsteady, yardstick}), (std::vector<double>{other, 130, 3}));
+  }
+}
+
+TEST(Race, IsRepeatedAtMostTwiceAndWithoutThoseTimedOnce) {
+  int slow_calls = 0;
+  const Trial slow = [&](int64_t) { return ++slow_calls; };
+  EXPECT_EQ(steady_times({rounds_of({1, 2, 3, 4, 5, 6, 7, 14, 21}), {slow}, {taking(0x1p-20)}}),
+            (std::vector<double>{7, 0x1p20, 1}));
+  EXPECT_EQ(slow_calls, 1);
 }
 
 TEST(Race, ReportsTheFastestAlternativeAndCallsASlowOneOnce) {
