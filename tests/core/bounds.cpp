@@ -145,7 +145,8 @@ Division division_at(const Problem& problem, const Dims& output) {
       count = std::max(count, padded_tap_count(axis, output[2 + number]));
     }
     division.divisor *= static_cast<double>(count);
-    if (count > 1) division.roundings += 2;
+    // A gradient is weighed as a whole window's is, and then made up for.
+    if (count > 1 || (!problem.is_forward() && axis.kernel > 1)) division.roundings += 2;
   }
   if (division.divisor > 0x1p24) ++division.roundings;
   return division;

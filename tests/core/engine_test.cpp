@@ -69,6 +69,7 @@ bool suits_the_engine(const Problem& problem) {
       is_wide(problem.source.type) && !traits(problem.source.type).is_float;
   if (is_wide_integer && problem.is_extremum() && std::isfinite(problem.extremum_start))
     return false;
+  if (is_long_integer(problem.source.type) && problem.index_kind == IndexKind::tap) return false;
   const bool has_f64 = is_wide(problem.source.type) || problem.destination.type == DataType::f64;
   const auto suits = [](const Operand& operand) {
     return !is_wide(operand.type) && has_view(operand.layout);

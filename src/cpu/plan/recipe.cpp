@@ -348,6 +348,9 @@ const char* make_forward_recipe(const Problem& problem, Isa isa, Geometry& geome
     if (std::isnan(problem.extremum_start)) return "the extremum starts from NaN";
     if (is_wide(problem.source.type) && problem.source.type != f64 && !is_always_beaten(problem))
       return "an extremum of wide integers starts from a number";
+    if (problem.index_kind == IndexKind::tap && is_long_integer(problem.source.type) &&
+        std::ranges::any_of(problem.axes, [](const Axis& axis) { return axis.pad_before > 0; }))
+      return "the lowest integer of 64 bits would name a tap in the padding";
     choose_extremum(problem, isa, recipe);
   } else if (problem.is_norm()) {
     if (std::abs(int64_t{problem.source.zero_point}) >= 1 << 23) return "the zero point is huge";

@@ -67,6 +67,7 @@ Problem random_arithmetic(Random& random) {
     problem.source.zero_point = problem.destination.zero_point =
         random.pick({0, 0, 3, 128, 33'000});
   }
+  problem.source.is_boolean = type == u8 && !problem.is_quantized() && random.one_in(2);
   return problem;
 }
 
@@ -207,9 +208,7 @@ Aim random_aim(Pass pass, bool is_forward, int64_t length, int64_t lanes, Random
 bool can_number_taps(const Problem& problem) {
   if (problem.index_kind != IndexKind::tap) return true;
   const auto& [depth, height, width] = problem.axes;
-  // The lowest long integer ties with the start, and so names tap 0 even if that is padding.
-  if (is_long_integer(problem.source.type) && height.pad_before + width.pad_before > 0)
-    return false;
+
   return problem.indices.type != DataType::u8 || height.kernel * width.kernel <= 256;
 }
 

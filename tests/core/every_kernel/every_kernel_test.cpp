@@ -123,7 +123,7 @@ class Survey {
                          std::to_string(first_seed()) + "\n" + describe(problem));
     Trial trial(problem, random_);
     // Other data may make all results alike, or have them worked out again without the pass.
-    if (round_ == 0) trial.input.fill(random_, Flavour::ordinary);
+    if (round_ == 0 && !problem.source.is_boolean) trial.input.fill(random_, Flavour::ordinary);
     if (aimed.schedule.task.recipe.nan_reducer >= 0) plant_nan(trial.input, random_);
     const Outcome expected = trial.run(reference_plan(problem));
     poison(trial.output, expected.output);
