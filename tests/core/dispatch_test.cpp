@@ -7,7 +7,7 @@
 #include <sstream>
 
 #include "core/random_problem.hpp"
-#include "cpu/plan/choose.hpp"
+#include "cpu/plan/select.hpp"
 
 namespace pool::test {
 namespace {
@@ -60,8 +60,8 @@ std::string loops_for(const Problem& problem) {
     Routines routines = *routines_of(complete_isa());
     routines.vector_bytes = vector_bytes;
     Schedule schedule;
-    const Kernel* kernel =
-        choose_kernel(problem, routines, vector_kernels(complete_isa()), false, schedule);
+    const Implementation* kernel =
+        select_implementation(problem, routines, vector_implementations(complete_isa()), false, schedule);
     names += std::string(" ") + (kernel == nullptr ? "none" : kernel->loop->name);
   }
   return names;

@@ -8,7 +8,7 @@
 #include "core/random_layout.hpp"
 #include "core/random_problem.hpp"
 #include "core/rounds.hpp"
-#include "cpu/plan/view.hpp"
+#include "cpu/base/tensor_view.hpp"
 
 namespace pool::test {
 namespace {
@@ -20,8 +20,8 @@ std::vector<Plan> vector_plans(const Problem& problem) {
   std::vector<Plan> plans;
   for (const Isa isa : available_isas()) {
     const size_t before = plans.size();
-    for (const Kernel& kernel : vector_kernels(isa)) {
-      if (std::optional<Plan> plan = any_plan.with_kernel(kernel)) plans.push_back(*plan);
+    for (const Implementation& kernel : vector_implementations(isa)) {
+      if (std::optional<Plan> plan = any_plan.with_implementation(kernel)) plans.push_back(*plan);
     }
     const bool may_leave_it = isa == Isa::avx512 && is_available(Isa::avx2);
     EXPECT_TRUE(isa == Isa::scalar || may_leave_it || plans.size() > before)
@@ -40,7 +40,7 @@ void expect_within_bounds(const Trial& trial) {
       const bool has_index = !trial.problem.has_indices() || !trial.problem.is_forward() ||
                              outcome.indices.at(position) == static_cast<double>(expected.index);
       EXPECT_TRUE(has_index && expected.value.contains(outcome.output.at(position)))
-          << plan.kernel().name << " at " << describe(position, 5) << " gives "
+          << plan.implementation().name << " at " << describe(position, 5) << " gives "
           << outcome.output.at(position) << " for " << expected.value.low << "\n"
           << describe(trial.problem);
     });
@@ -119,7 +119,7 @@ TEST(Engine, RoundsIntegersToShortFloatsOnce) {
     Trial trial(problem, random);
     trial.input.set({}, 0x1p30 + 0x1p22 + 1);
     for (const Plan& plan : vector_plans(problem)) {
-      EXPECT_EQ(trial.run(plan).output.at({}), 0x1p30 + 0x1p23) << plan.kernel().name;
+      EXPECT_EQ(trial.run(plan).output.at({}), 0x1p30 + 0x1p23) << plan.implementation().name;
     }
   }
 }
@@ -278,7 +278,7 @@ void expect_some_within_bounds(const Trial& trial, const Plan& plan, Random& ran
     const bool has_index = !trial.problem.has_indices() || !trial.problem.is_forward() ||
                            outcome.indices.at(position) == static_cast<double>(expected.index);
     ASSERT_TRUE(has_index && expected.value.contains(outcome.output.at(position)))
-        << plan.kernel().name << " at " << describe(position, 5) << "\n"
+        << plan.implementation().name << " at " << describe(position, 5) << "\n"
         << describe(trial.problem);
   }
 }
@@ -299,8 +299,8 @@ TEST(Engine, SharesOneLargeWindowAmongThreads) {
     Trial trial(problem, random);
     if (round % 4 == 0) trial.input.set({0, 0, 0, 1, columns.input / 2}, NAN);
     const Plan any_plan(problem);
-    const Plan plan = any_plan.with_kernel(vector_kernels(any_plan.kernel().isa)[0]).value();
-    ASSERT_TRUE(plan.schedule().shares_window) << describe(problem);
+    const Plan plan = any_plan.with_implementation(vector_implementations(any_plan.implementation().isa)[0]).value();
+    ASSERT_TRUE(plan.schedule().splits_window) << describe(problem);
     expect_some_within_bounds(trial, plan, random);
   }
 }

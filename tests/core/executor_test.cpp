@@ -9,8 +9,8 @@
 #include <vector>
 
 #include "common/system.hpp"
-#include "cpu/run/large_scratch.hpp"
-#include "cpu/threading.hpp"
+#include "cpu/base/large_scratch.hpp"
+#include "cpu/base/threading.hpp"
 #include "support/process.hpp"
 
 namespace pool::test {

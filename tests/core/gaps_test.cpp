@@ -85,8 +85,8 @@ TEST(LongGaps, AreNeverTouched) {
     const Trial trial(problem_with_long_gaps(random), random);
     const Plan any_plan(trial.problem);
     for (const Isa isa : available_isas()) {
-      for (const Kernel& kernel : vector_kernels(isa)) {
-        const std::optional<Plan> plan = any_plan.with_kernel(kernel);
+      for (const Implementation& kernel : vector_implementations(isa)) {
+        const std::optional<Plan> plan = any_plan.with_implementation(kernel);
         if (!plan) continue;
         const CrashNote note(kernel.name + (", POOL_TEST_SEED=" + std::to_string(seed)) + "\n" +
                              describe(trial.problem));

@@ -34,7 +34,7 @@ std::string check_kernel(const Plan& plan, const Trial& trial, const Outcome& ex
   const Outcome whole = trial.run(plan, Placement::at_end);
   if (!whole.surroundings_are_intact) return "bytes before a tensor were written";
   if (std::string error = compare(trial, whole, expected); !error.empty()) return error;
-  Recording recording;
+  Replay recording;
   Plan recorded = plan;
   recorded.record(recording);
   for (const Placement placement : {Placement::at_start, Placement::at_end}) {
@@ -67,12 +67,12 @@ Problem edge_problem_for(uint64_t /*seed*/, Random& random) {
 }
 
 std::string heading(uint64_t seed, const Plan& plan) {
-  return std::string(plan.kernel().name) + ", POOL_TEST_SEED=" + std::to_string(seed) + "\n" +
+  return std::string(plan.implementation().name) + ", POOL_TEST_SEED=" + std::to_string(seed) + "\n" +
          describe(plan.problem());
 }
 
 struct Tally {
-  const Kernel* kernel;
+  const Implementation* kernel;
   int64_t problems = 0;
   int64_t failures = 0;
 };
@@ -80,7 +80,7 @@ struct Tally {
 std::vector<Tally> selected_kernels() {
   std::vector<Tally> tallies;
   for (const Isa isa : available_isas()) {
-    for (const Kernel& kernel : vector_kernels(isa)) {
+    for (const Implementation& kernel : vector_implementations(isa)) {
       if (is_selected(kernel.name)) tallies.push_back({&kernel});
     }
   }
@@ -97,7 +97,7 @@ void run_round(uint64_t seed, std::vector<Tally>& tallies, int64_t quota,
   Outcome expected;
   for (Tally& tally : tallies) {
     if (tally.problems >= quota || tally.failures >= failures_shown) continue;
-    const std::optional<Plan> plan = any_plan.with_kernel(*tally.kernel);
+    const std::optional<Plan> plan = any_plan.with_implementation(*tally.kernel);
     if (!plan) continue;
     const CrashNote note(heading(seed, *plan));
     if (!trial)
@@ -204,8 +204,8 @@ TEST(Kernels, ComeFromTheExpectedInstructionSet) {
   const Axis axis = axis_of(32, 3, 2, 1);
   const Plan plan(dense_problem(Reduction::max, DataType::f32, Format::channels_last, 1, 32,
                                 {Axis{}, axis, axis}));
-  EXPECT_TRUE(std::string(plan.kernel().name).starts_with("libpool:" + effective + ":"))
-      << plan.kernel().name;
+  EXPECT_TRUE(std::string(plan.implementation().name).starts_with("libpool:" + effective + ":"))
+      << plan.implementation().name;
 }
 
 }  // namespace

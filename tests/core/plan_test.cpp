@@ -114,7 +114,7 @@ void expect_row(
           dense_problem(reduction, type, Format(format), 1, channels, {Axis{}, Axis{}, axis});
       adjust(problem);
       const Plan plan(problem);
-      const CrashNote note(plan.kernel().name + (" " + describe(problem)));
+      const CrashNote note(plan.implementation().name + (" " + describe(problem)));
       Random random(1);
       Trial trial(problem, random);
       for_each_position(trial.input.layout,

@@ -11,8 +11,8 @@
 #include "core/random_problem.hpp"
 #include "core/rounds.hpp"
 #include "core/trial.hpp"
-#include "cpu/open_mp.hpp"
-#include "cpu/reorder/reorder.hpp"
+#include "cpu/base/open_mp.hpp"
+#include "cpu/ops/reorder/reorder.hpp"
 #include "support/process.hpp"
 
 #ifdef _OPENMP
@@ -129,7 +129,7 @@ TEST(Fork, LeavesOpenMpOneThreadInTheChild) {
 TEST(Threads, DoNotChangeTheBits) {
   for (const Trial& trial : large_trials()) {
     const Plan plan(trial.problem);
-    SCOPED_TRACE(plan.kernel().name + (" " + describe(trial.problem)));
+    SCOPED_TRACE(plan.implementation().name + (" " + describe(trial.problem)));
     const Outcome alone = trial.run(plan);
     for (const int threads : {2, 3, 7}) {
       EXPECT_TRUE(trial.run(plan, Placement::at_end, threads).has_same_bits(alone)) << threads;

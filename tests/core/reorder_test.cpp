@@ -1,5 +1,5 @@
 // Reorders on every instruction set against their formula.
-#include "cpu/reorder/reorder.hpp"
+#include "cpu/ops/reorder/reorder.hpp"
 
 #include <gtest/gtest.h>
 

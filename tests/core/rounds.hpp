@@ -8,7 +8,7 @@
 #include <string>
 #include <vector>
 
-#include "cpu/isa.hpp"
+#include "cpu/base/isa.hpp"
 
 namespace pool::test {
 

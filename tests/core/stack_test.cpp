@@ -42,35 +42,35 @@ Problem problem_for(int64_t round, Random& random) {
 }
 
 TEST(Stack, StaysWithinTheStatedFigure) {
-  std::map<const Kernel*, int64_t> deepest;
+  std::map<const Implementation*, int64_t> deepest;
   for (int64_t round = 0; round < 1200; ++round) {
     Random random(first_seed() + round);
     const Trial trial(problem_for(round, random), random);
     const auto measure = [&](const Plan& plan, const Buffers& buffers) {
       // Front ends keep a recording on the heap, and their plan is counted above.
       const auto made = std::make_unique<Plan>(plan);
-      const auto recording = std::make_unique<Recording>();
+      const auto recording = std::make_unique<Replay>();
       const int64_t to_plan =
-          stack_taken_by([&] { *made = Plan(trial.problem).with_kernel(plan.kernel()).value(); });
+          stack_taken_by([&] { *made = Plan(trial.problem).with_implementation(plan.implementation()).value(); });
       const int64_t to_run = stack_taken_by([&] {
         made->execute(buffers, 1);
         made->record(*recording);
         made->execute(buffers, 1);
       });
-      deepest[&plan.kernel()] = std::max({deepest[&plan.kernel()], to_plan, to_run});
+      deepest[&plan.implementation()] = std::max({deepest[&plan.implementation()], to_plan, to_run});
     };
     const Plan reference = reference_plan(trial.problem);
     trial.run(Placement::at_end, [&](const Buffers& buffers) {
       if (round % 16 == 1) measure(reference, buffers);
       for (const Isa isa : available_isas()) {
-        for (const Kernel& kernel : vector_kernels(isa)) {
-          if (const auto plan = reference.with_kernel(kernel)) measure(*plan, buffers);
+        for (const Implementation& kernel : vector_implementations(isa)) {
+          if (const auto plan = reference.with_implementation(kernel)) measure(*plan, buffers);
         }
       }
     });
   }
   for (const Isa isa : available_isas()) {
-    for (const Kernel& kernel : vector_kernels(isa)) {
+    for (const Implementation& kernel : vector_implementations(isa)) {
       EXPECT_TRUE(deepest.contains(&kernel)) << kernel.name << " never ran";
     }
   }

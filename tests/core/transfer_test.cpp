@@ -1,5 +1,5 @@
 // Transfers on matrices with any strides, which reorders alone do not reach.
-#include "cpu/kernels/transfer.hpp"
+#include "cpu/kernels/interface/transfer.hpp"
 
 #include <gtest/gtest.h>
 

@@ -84,7 +84,7 @@ Outcome Trial::run(const Plan& plan, Placement placement, int threads) const {
 }
 
 Plan reference_plan(const Problem& problem) {
-  return Plan(problem).with_kernel(reference_kernel).value();
+  return Plan(problem).with_implementation(reference_implementation).value();
 }
 
 }  // namespace pool::test

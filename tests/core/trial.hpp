@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "core/tensor_data.hpp"
-#include "cpu/plan.hpp"
+#include "cpu/ops/pooling.hpp"
 
 namespace pool::test {
 

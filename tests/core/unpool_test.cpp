@@ -1,5 +1,5 @@
 // Unpooling in any layouts, types and numbering against a plain loop.
-#include "cpu/unpool.hpp"
+#include "cpu/ops/unpool/unpool.hpp"
 
 #include <gtest/gtest.h>
 
@@ -10,8 +10,8 @@
 #include "core/refusal.hpp"
 #include "core/rounds.hpp"
 #include "core/tensor_data.hpp"
-#include "cpu/unpool_reference.hpp"
-#include "cpu/unpool_strided.hpp"
+#include "cpu/ops/unpool/reference.hpp"
+#include "cpu/ops/unpool/strided.hpp"
 
 namespace pool::test {
 namespace {

@@ -1,15 +1,15 @@
 // POOL_VERBOSE is read once, so each test that depends on it runs in a child. This is a program of
 // its own so that no other test has read it by then.
-#include "cpu/verbose.hpp"
+#include "cpu/ops/verbose.hpp"
 
 #include <gtest/gtest.h>
 
 #include <cstdlib>
 
 #include "core/random_problem.hpp"
-#include "cpu/plan.hpp"
-#include "cpu/reorder/reorder.hpp"
-#include "cpu/unpool.hpp"
+#include "cpu/ops/pooling.hpp"
+#include "cpu/ops/reorder/reorder.hpp"
+#include "cpu/ops/unpool/unpool.hpp"
 
 namespace pool::test {
 namespace {

@@ -12,7 +12,7 @@
 #include <vector>
 
 #include "common/element.hpp"
-#include "cpu/isa.hpp"
+#include "cpu/base/isa.hpp"
 #include "pool/armnn.h"
 #include "pool/pool.h"
 #include "support/random.hpp"

@@ -3,7 +3,7 @@
 #include <cstring>
 
 #include "common/element.hpp"
-#include "cpu/isa.hpp"
+#include "cpu/base/isa.hpp"
 #include "native/support.hpp"
 #include "support/random.hpp"
 

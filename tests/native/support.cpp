@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cstring>
 
-#include "cpu/isa.hpp"
+#include "cpu/base/isa.hpp"
 #include "support/guarded_buffer.hpp"
 
 namespace pool::test {

@@ -4,8 +4,8 @@
 
 #include "api/native/call.hpp"
 #include "api/native/conventions.hpp"
-#include "cpu/float_environment.hpp"
-#include "cpu/plan.hpp"
+#include "cpu/base/float_environment.hpp"
+#include "cpu/ops/pooling.hpp"
 #include "pool/armnn.h"
 
 namespace pool::armnn {

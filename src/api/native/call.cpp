@@ -2,7 +2,7 @@
 
 #include <atomic>
 
-#include "cpu/threading.hpp"
+#include "cpu/base/threading.hpp"
 
 namespace pool::native {
 namespace {

@@ -3,7 +3,7 @@
 #include <array>
 #include <atomic>
 
-#include "cpu/float_environment.hpp"
+#include "cpu/base/float_environment.hpp"
 
 namespace pool::native {
 namespace {

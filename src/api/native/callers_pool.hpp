@@ -1,7 +1,7 @@
 // The thread pool that a pool_execution_t names.
 #pragma once
 
-#include "cpu/threading.hpp"
+#include "cpu/base/threading.hpp"
 #include "pool/pool.h"
 
 namespace pool::native {

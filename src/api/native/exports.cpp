@@ -6,8 +6,8 @@
 #include "api/native/callers_pool.hpp"
 #include "api/native/structs.hpp"
 #include "api/native/translate.hpp"
-#include "cpu/float_environment.hpp"
-#include "cpu/plan.hpp"
+#include "cpu/base/float_environment.hpp"
+#include "cpu/ops/pooling.hpp"
 
 using namespace pool;
 using namespace pool::native;
@@ -76,7 +76,7 @@ struct pool_plan : AnyPlan {
     if (Plan* pooling = std::get_if<Plan>(&core)) pooling->record(recording);
   }
 
-  Recording recording;
+  Replay recording;
 };
 
 pool_status_t pool_tensor_bytes(const pool_tensor_t* tensor, int64_t* bytes) {
@@ -145,7 +145,7 @@ pool_status_t pool_plan_run_part(const pool_plan_t* plan, const pool_execution_t
 pool_status_t pool_plan_kernel_name(const pool_plan_t* plan, const char** name) {
   return call([&] {
     const Plan* pooling = std::get_if<Plan>(&required(plan, "plan").core);
-    required(name, "name") = pooling != nullptr ? pooling->kernel().name : UnpoolPlan::kernel_name;
+    required(name, "name") = pooling != nullptr ? pooling->implementation().name : UnpoolPlan::kernel_name;
   });
 }
 

@@ -3,7 +3,7 @@
 
 #include "api/native/structs.hpp"
 #include "common/problem.hpp"
-#include "cpu/unpool.hpp"
+#include "cpu/ops/unpool/unpool.hpp"
 #include "pool/pool.h"
 
 namespace pool::native {

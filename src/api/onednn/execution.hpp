@@ -7,7 +7,7 @@
 
 #include "api/onednn/stream.hpp"
 #include "api/onednn/verbose.hpp"
-#include "cpu/plan.hpp"
+#include "cpu/ops/pooling.hpp"
 
 namespace pool::onednn {
 

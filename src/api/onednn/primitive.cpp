@@ -4,7 +4,7 @@
 #include "api/onednn/verbose.hpp"
 #include "api/onednn/verbose_format.hpp"
 #include "common/error.hpp"
-#include "cpu/plan.hpp"
+#include "cpu/ops/pooling.hpp"
 
 namespace pool::onednn {
 namespace {
@@ -46,12 +46,12 @@ class PoolingTask final : public Task {
     plan_.record(recording_);
   }
 
-  const char* kernel_name() const override { return plan_.kernel().name; }
+  const char* kernel_name() const override { return plan_.implementation().name; }
   const PoolingDesc* pooling() const override { return &desc_; }
 
   std::shared_ptr<const Task> next() const override {
-    const std::optional<Plan> plan = plan_.with_kernel(reference_kernel);
-    if (!plan || &plan_.kernel() == &reference_kernel) return nullptr;
+    const std::optional<Plan> plan = plan_.with_implementation(reference_implementation);
+    if (!plan || &plan_.implementation() == &reference_implementation) return nullptr;
     auto task = std::make_shared<PoolingTask>(*this);
     task->plan_ = *plan;
     return task;
@@ -99,7 +99,7 @@ class PoolingTask final : public Task {
   }
 
   PoolingDesc desc_;
-  Recording recording_;
+  Replay recording_;
   Plan plan_;
 };
 

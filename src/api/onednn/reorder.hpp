@@ -2,7 +2,7 @@
 #pragma once
 
 #include "api/onednn/attributes.hpp"
-#include "cpu/reorder/reorder.hpp"
+#include "cpu/ops/reorder/reorder.hpp"
 
 namespace pool::onednn {
 

@@ -3,7 +3,7 @@
 
 #include <functional>
 
-#include "cpu/open_mp.hpp"
+#include "cpu/base/open_mp.hpp"
 
 namespace dnnl::threadpool_interop {
 struct threadpool_iface;

@@ -5,7 +5,7 @@
 #include <functional>
 #include <mutex>
 
-#include "cpu/threading.hpp"
+#include "cpu/base/threading.hpp"
 
 namespace pool::onednn {
 

@@ -8,7 +8,7 @@
 
 #include "common/error.hpp"
 #include "common/system.hpp"
-#include "cpu/isa.hpp"
+#include "cpu/base/isa.hpp"
 
 namespace pool::onednn {
 namespace {

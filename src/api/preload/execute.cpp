@@ -4,7 +4,7 @@
 #include "api/onednn/verbose_format.hpp"
 #include "api/preload/request.hpp"
 #include "common/error.hpp"
-#include "cpu/plan.hpp"
+#include "cpu/ops/pooling.hpp"
 
 namespace pool::preload {
 namespace {
@@ -26,7 +26,7 @@ void execute(const onednn::Generation& generation, const onednn::Stream& stream,
   onednn::Execution execution{generation, stream, {}};
   if (is_logged(generation, onednn::Event::execution, onednn::Subject::pooling)) {
     execution.fields = format_pooling(generation, request.pooling, request.tensors,
-                                      request.attributes, plan.kernel().name);
+                                      request.attributes, plan.implementation().name);
   }
   execution.run(plan, request.buffers);
 }

@@ -5,7 +5,7 @@
 
 #include "api/onednn/generation.hpp"
 #include "api/onednn/stream.hpp"
-#include "cpu/open_mp.hpp"
+#include "cpu/base/open_mp.hpp"
 
 namespace pool::preload {
 

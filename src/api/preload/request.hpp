@@ -5,7 +5,7 @@
 
 #include "api/onednn/pooling.hpp"
 #include "api/preload/real_library.hpp"
-#include "cpu/kernel.hpp"
+#include "cpu/plan/schedule.hpp"
 
 namespace pool::preload {
 

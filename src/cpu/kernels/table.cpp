@@ -1,9 +1,9 @@
 // The routines of one instruction set.
-#include "cpu/kernels/passes/table.hpp"
+#include "cpu/kernels/loops/compile.hpp"
 
 POOL_BEGIN_VECTOR_CODE
 
-extern const Stages stages;
+extern const EpilogueKernels epilogue_kernels;
 
 // In the order of Pass.
 extern constinit const Routines routines = {
@@ -13,6 +13,6 @@ extern constinit const Routines routines = {
      &slide_pass.functions, &scan_pass.functions, &pick_pass.functions, &halving_pass.functions,
      &stencil_pass.functions, &fill_pass.functions, &spread_pass.functions,
      &spread_short_pass.functions},
-    &stages};
+    &epilogue_kernels};
 
 POOL_END_VECTOR_CODE

@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "cpu/plan/prices.hpp"
+#include "cpu/stages/prices.hpp"
 
 namespace pool {
 namespace {
@@ -19,14 +19,14 @@ Amounts amounts_of(const Sizes& sizes) {
 double rows_of(const Amounts& sizes) {
   return sizes[batch] * sizes[image] * sizes[depth] * sizes[height];
 }
-double elements_of(const Amounts& sizes) { return rows_of(sizes) * sizes[width] * sizes[lane]; }
+double elements_of(const Amounts& sizes) { return rows_of(sizes) * sizes[width] * sizes[channel]; }
 
 double tap_cycles(const Reducer& reducer, const Constants& constants) {
-  const double fold = keeps_codes(reducer.fold) ? price::winner_tap : price::tap;
+  const double fold = keeps_indices(reducer.fold) ? price::argmax_tap : price::tap;
   const bool takes_power = constants.power != 0 && constants.power != 1 && constants.power != 2;
   switch (reducer.reading) {
     case Reading::plain: return reducer.element == reducer.work ? fold : fold + price::conversion;
-    case Reading::states: return price::mixed_winner_tap;
+    case Reading::states: return price::mixed_argmax_tap;
     case Reading::any: return takes_power ? price::power_tap : price::called_tap;
     case Reading::half_keys: return fold + price::half_key;
     case Reading::matching_u8:
@@ -37,23 +37,23 @@ double tap_cycles(const Reducer& reducer, const Constants& constants) {
 
 double result_cycles(const Reducer& reducer, Role role) {
   const double waiting = role == Role::first || role == Role::middle ? price::scratch_result : 0;
-  if (keeps_codes(reducer.fold)) return price::winner_result + waiting;
+  if (keeps_indices(reducer.fold)) return price::argmax_result + waiting;
   if (reducer.writing == Writing::requantized) return 2 * price::narrowed_result;
   return reducer.result == reducer.work ? price::result + waiting : price::narrowed_result;
 }
 
 class StepCost {
  public:
-  StepCost(const Task& task, const Step& step, Role role, const Sizes& before, const Sizes& after)
-      : task_(task),
-        geometry_(task.geometry),
+  StepCost(const Lowered& lowered, const Stage& step, Role role, const Sizes& before, const Sizes& after)
+      : lowered_(lowered),
+        geometry_(lowered.geometry),
         step_(step),
         before_(amounts_of(before)),
         after_(amounts_of(after)),
-        reads_tensor_(role <= Role::first && task.input.is_direct),
-        vector_(static_cast<double>(task.vector_lanes())),
-        tap_(tap_cycles(in_role(task.reducer(), role), task.recipe.constants)),
-        result_(result_cycles(in_role(task.reducer(), role), role)) {
+        reads_tensor_(role <= Role::first && lowered.input.is_direct),
+        vector_(static_cast<double>(lowered.vector_lanes())),
+        tap_(tap_cycles(in_role(lowered.reducer(), role), lowered.numerics.constants)),
+        result_(result_cycles(in_role(lowered.reducer(), role), role)) {
     if (step.pads && step.method != Method::line) after_[width] = before_[width];
   }
 
@@ -76,7 +76,7 @@ class StepCost {
   }
 
  private:
-  double with_codes(double factor) const { return task_.has_codes() ? factor : 1; }
+  double with_indices(double factor) const { return lowered_.has_indices() ? factor : 1; }
   double vectors(double length) const { return std::ceil(length / vector_); }
 
   // Of one run of contiguous results. Junk may follow them where there are many in a row.
@@ -134,42 +134,42 @@ class StepCost {
 
   double windows() const {
     if (fills_wide_pixels()) return wide_fill();
-    const double group = has(step_.axes, width) ? static_cast<double>(pixels_in_a_group(task_)) : 1;
+    const double group = has(step_.axes, width) ? static_cast<double>(pixels_in_a_group(lowered_)) : 1;
     const double taps = taps_along(depth) * taps_along(height) * taps_along(width);
     if (group > 1) {
-      const double each = run_cycles(group * after_[lane], taps / group) + 3 * price::area;
+      const double each = run_cycles(group * after_[channel], taps / group) + 3 * price::area;
       return rows_of(after_) * after_[width] * each;
     }
-    const double pixel = run_cycles(after_[lane], taps);
+    const double pixel = run_cycles(after_[channel], taps);
     const double inner = after_[width] - borders(width);
-    const double length = inner * after_[lane];
+    const double length = inner * after_[channel];
     double row = borders(width) * pixel;
     if (!has(step_.axes, width) && is_flat(height) && !step_.pads) {
       row = run_cycles(length * after_[height], taps) / after_[height];
     } else if (is_flat(width)) {
       row += length > 0 ? run_cycles(length, taps, !has(step_.axes, width) && !step_.pads) : 0;
     } else if (fills(taps)) {
-      row = before_[width] * price::fill_run + vectors(after_[width] * after_[lane]) * price::fill;
+      row = before_[width] * price::fill_run + vectors(after_[width] * after_[channel]) * price::fill;
     } else {
       // As in run_listed_windows.
       const bool has_room = geometry_.is_forward && inner >= 8 && length >= 2 * vector_;
-      const double cramped = has_room ? std::floor((vector_ - 1) / after_[lane]) : inner;
-      row += cramped * pixel + (inner - cramped) * run_cycles(after_[lane], taps, true);
+      const double cramped = has_room ? std::floor((vector_ - 1) / after_[channel]) : inner;
+      row += cramped * pixel + (inner - cramped) * run_cycles(after_[channel], taps, true);
     }
     const auto most_listed = static_cast<double>(most_taps_to_list(
-        task_, step_.axes, has(step_.axes, width) ? geometry_.most_taps(width) : 1));
+        lowered_, step_.axes, has(step_.axes, width) ? geometry_.most_taps(width) : 1));
     if (taps > most_listed) {  // each row of a window then has its chains merged
       const double rows = has(step_.axes, width) ? taps / taps_along(width) : 1;
-      row += after_[width] * vectors(after_[lane]) * rows * price::streamed_row *
-             with_codes(price::merging_winners);
+      row += after_[width] * vectors(after_[channel]) * rows * price::streamed_row *
+             with_indices(price::merging_argmaxes);
     }
     // Going backward, each strided axis is written one phase at a time.
     for (const int number : spatial) {
       if (!geometry_.is_forward && !is_flat(number)) row *= price::out_of_order;
     }
-    if (reads_tensor_ && after_[lane] < vector_ && (!is_flat(width) || length < vector_)) {
-      const double repeats = task_.has_codes() ? after_[width] / before_[width] : 0;
-      const double reads = geometry_.is_forward ? std::min(taps, vector_ / after_[lane]) : repeats;
+    if (reads_tensor_ && after_[channel] < vector_ && (!is_flat(width) || length < vector_)) {
+      const double repeats = lowered_.has_indices() ? after_[width] / before_[width] : 0;
+      const double reads = geometry_.is_forward ? std::min(taps, vector_ / after_[channel]) : repeats;
       row += reads * price::last_tap / rows_of(after_);
     }
     return rows_of(after_) * row +
@@ -180,11 +180,11 @@ class StepCost {
     const Axis& axis = geometry_.axis(width);
     constexpr double mostly_one_tap = 1.3;
     // Padding would cut each window's run in two.
-    return !geometry_.is_forward && !task_.has_codes() && task_.is_narrow() &&
+    return !geometry_.is_forward && !lowered_.has_indices() && lowered_.is_narrow() &&
            axis.pad_before == 0 && taps < mostly_one_tap &&
            std::min(after_[width] / before_[width],
                     axis.adaptive ? 1e9 : static_cast<double>(axis.kernel)) *
-                   after_[lane] >=
+                   after_[channel] >=
                vector_;
   }
 
@@ -195,20 +195,20 @@ class StepCost {
     };
     return !geometry_.is_forward && has(step_.axes, width) && axis.kernel > 1 &&
            axis.dilation == 1 && std::ranges::all_of(spatial, reads_once) &&
-           fills_whole_vectors(task_, static_cast<int64_t>(after_[lane]));
+           fills_whole_vectors(lowered_, static_cast<int64_t>(after_[channel]));
   }
 
   double wide_fill() const {
-    const double pixels = after_[width] * price::wide_fill * with_codes(price::matching_fill) +
+    const double pixels = after_[width] * price::wide_fill * with_indices(price::matching_fill) +
                           before_[width] * price::wide_fill_window;
-    return rows_of(after_) * (price::wide_fill_row + pixels * vectors(after_[lane])) +
+    return rows_of(after_) * (price::wide_fill_row + pixels * vectors(after_[channel])) +
            areas() * price::area;
   }
 
   double spans() const {
     const double rows = taps_along(depth) * taps_along(height);
     const double row = price::span_row + vectors(taps_along(width)) * (tap_ + price::span_vector);
-    const double merging = task_.has_codes() ? price::span_winner : price::span_result;
+    const double merging = lowered_.has_indices() ? price::span_winner : price::span_result;
     return elements_of(after_) * (rows * row + merging) + areas() * price::area;
   }
 
@@ -218,15 +218,15 @@ class StepCost {
     for (int inner = number + 1; inner < (step_.pads ? width : count); ++inner)
       length *= after_[inner];
     double lines = elements_of(after_) / after_[number] / length;
-    if (step_.pads) length = after_[width] * after_[lane], lines = rows_of(after_) / after_[number];
+    if (step_.pads) length = after_[width] * after_[channel], lines = rows_of(after_) / after_[number];
     const double outputs = after_[number];
     const double taps =
         step_.method == Method::roll
             ? std::ceil(outputs / 4) * (taps_along(number) + 6) * price::roll_tap
-            : ((sums_integers(task_.reducer()) ? 1 : 3) * outputs + before_[number]) *
+            : ((sums_integers(lowered_.reducer()) ? 1 : 3) * outputs + before_[number]) *
                   price::slide_tap;
     const double factor =
-        (length < vector_ ? price::partial_line : 1) * with_codes(price::line_of_winners);
+        (length < vector_ ? price::partial_line : 1) * with_indices(price::line_of_winners);
     return lines * (vectors(length) * (factor * taps * tap_ + outputs * result_) +
                     outputs / 4 * price::line_start) +
            outputs / 4 * price::line_block + price::area;
@@ -234,7 +234,7 @@ class StepCost {
 
   double scan() const {
     return rows_of(after_) * (price::scan_row + vectors(after_[width]) * price::scan_vector) *
-               with_codes(price::merging_winners) +
+               with_indices(price::merging_argmaxes) +
            price::area;
   }
 
@@ -247,7 +247,7 @@ class StepCost {
     const double all = elements_of(before_) + 0.5;  // never whole vectors
     const double last =
         step_.pads ? run_cycles(all, taps)
-                   : rows_of(after_) * run_cycles(after_[width] * after_[lane] + 0.5, taps);
+                   : rows_of(after_) * run_cycles(after_[width] * after_[channel] + 0.5, taps);
     return doubling.levels * (run_cycles(all, radix) + price::area) + last + price::area +
            rows_of(after_) * price::padded_row;
   }
@@ -255,10 +255,10 @@ class StepCost {
   double pick() const {
     const double stride =
         has(step_.axes, width) ? static_cast<double>(geometry_.axis(width).stride) : 1;
-    const double pieces = stride > 1 ? std::min(stride, 8.0) * (task_.has_codes() ? 2 : 1) : 0;
-    const double pixels = std::max(std::floor(vector_ / after_[lane]), 1.0);
+    const double pieces = stride > 1 ? std::min(stride, 8.0) * (lowered_.has_indices() ? 2 : 1) : 0;
+    const double pixels = std::max(std::floor(vector_ / after_[channel]), 1.0);
     const double steps =
-        stride > 1 ? std::ceil(after_[width] / pixels) : vectors(after_[width] * after_[lane]);
+        stride > 1 ? std::ceil(after_[width] / pixels) : vectors(after_[width] * after_[channel]);
     return rows_of(after_) * (price::pick_row +
                               steps * (price::pick_step + pieces * price::pick_piece + result_)) +
            2 * price::area;
@@ -268,27 +268,27 @@ class StepCost {
     const auto stride = static_cast<double>(geometry_.axis(width).stride);
     const double down = taps_along(depth) * taps_along(height) * tap_ * price::halving_tap;
     const double step =
-        stride * (down + price::halving_split * with_codes(price::halving_winners)) + result_;
+        stride * (down + price::halving_split * with_indices(price::halving_winners)) + result_;
     return rows_of(after_) * (price::halving_row + vectors(after_[width]) * step) +
            (1 + borders(height)) * (1 + borders(depth)) * price::area;
   }
 
   double stencil() const {
     const auto side = static_cast<double>(geometry_.axis(width).kernel);
-    const double columns = vectors(after_[width] * after_[lane]);
-    if (takes_wide_stencil(task_)) {
+    const double columns = vectors(after_[width] * after_[channel]);
+    if (takes_wide_stencil(lowered_)) {
       const double pixel =
-          2 * vectors(after_[lane] / 2) * (price::wide_stencil_taps * tap_ + result_);
+          2 * vectors(after_[channel] / 2) * (price::wide_stencil_taps * tap_ + result_);
       return rows_of(after_) * (after_[width] + 1) * pixel + price::area;
     }
     // The middle of the rows goes in blocks of four rows by two vectors, between a vector at each
     // end.
     const bool has_middle = columns >= 4 && after_[height] >= 4 &&
-                            (side == 3 || traits(task_.reducer().element).bytes != 2);
-    const double edges = has_middle ? 2 * vectors(borders(width) / 2 * after_[lane]) : columns;
+                            (side == 3 || traits(lowered_.reducer().element).bytes != 2);
+    const double edges = has_middle ? 2 * vectors(borders(width) / 2 * after_[channel]) : columns;
     // What a block of rows reads between its first and its last use of an element.
     const double kilobytes =
-        (side + 3) * side * after_[lane] * traits(task_.input_type).bytes / 1024;
+        (side + 3) * side * after_[channel] * traits(lowered_.input_type).bytes / 1024;
     const double tap = tap_ * price::stencil_tap * (side + 3) / 6 +
                        (kilobytes > price::stencil_near_kilobytes ? price::stencil_far_tap : 0);
     const double edge = price::stencil_edge * side / 3 +
@@ -299,10 +299,10 @@ class StepCost {
 
   double spread() const {
     const Axis& axis = geometry_.axis(width);
-    const SpreadPass pass = spread_pass_for(task_, geometry_.lanes(), axis.pad_before % 2 == 0,
-                                            task_.has_dense_pixels());
-    const double written = pass.is_packed ? vectors(after_[width] * after_[lane])
-                                          : after_[width] * vectors(after_[lane]);
+    const SpreadPass pass = spread_pass_for(lowered_, geometry_.pixel_channels(), axis.pad_before % 2 == 0,
+                                            lowered_.has_dense_pixels());
+    const double written = pass.is_packed ? vectors(after_[width] * after_[channel])
+                                          : after_[width] * vectors(after_[channel]);
     const double taps = taps_along(depth) * taps_along(height) * taps_along(width);
     double row = price::spread_row +
                  written * (price::spread_short_vector + taps * tap_ * price::spread_short_tap);
@@ -313,35 +313,35 @@ class StepCost {
                 (price::spread_carried_period + rows * price::spread_carried_tap);
     } else if (!pass.is_short) {
       const double period = (price::spread_period + taps * price::spread_tap) *
-                            (pass.is_packed ? price::spread_packed : 1);
-      const double used = pass.is_packed ? 1 - std::fmod(vector_, after_[lane]) / vector_ : 1;
+                            (pass.is_packed ? price::gather_packed : 1);
+      const double used = pass.is_packed ? 1 - std::fmod(vector_, after_[channel]) / vector_ : 1;
       const double periods = std::ceil(written / used / static_cast<double>(axis.stride));
       row = (pass.is_packed ? price::spread_packed_row : price::spread_narrow_row) +
             written * price::spread_vector + periods * period;
-      if (!task_.has_codes() && after_[lane] > 2 * vector_) row *= price::spread_wide;
+      if (!lowered_.has_indices() && after_[channel] > 2 * vector_) row *= price::spread_wide;
     }
     return rows_of(after_) * row + (1 + areas()) * price::spread_list + price::area;
   }
 
   double scatter() const {
     const double kilobytes = static_cast<double>(geometry_.axis(height).kernel) * after_[width] *
-                             (task_.output.is_direct ? after_[lane] : 0) / 256;
+                             (lowered_.output.is_direct ? after_[channel] : 0) / 256;
     const double share =
-        static_cast<double>(scattered_lanes(geometry_)) / static_cast<double>(geometry_.lanes());
-    const bool is_scalar = task_.index_type == DataType::s32 || share < 1;
+        static_cast<double>(scattered_channels(geometry_)) / static_cast<double>(geometry_.pixel_channels());
+    const bool is_scalar = lowered_.index_type == DataType::s32 || share < 1;
     const double each = price::scatter * (is_scalar ? price::scatter_scalar : 1) *
                         (kilobytes > price::scatter_near_kilobytes ? price::scatter_far : 1) *
                         (kilobytes > price::scatter_far_kilobytes ? price::scatter_far : 1);
     const bool joins_rows =
-        before_[batch] * before_[image] >= 16 || before_[width] * before_[lane] < 4;
+        before_[batch] * before_[image] >= 16 || before_[width] * before_[channel] < 4;
     return elements_of(before_) * share * each +
            rows_of(before_) * (joins_rows ? price::scatter_joined_row : price::scatter_row) +
            elements_of(after_) / vector_ * price::scatter_clearing + 2 * price::area;
   }
 
-  const Task& task_;
+  const Lowered& lowered_;
   const Geometry& geometry_;
-  const Step& step_;
+  const Stage& step_;
   Amounts before_;
   Amounts after_;
   bool reads_tensor_;
@@ -351,45 +351,45 @@ class StepCost {
 };
 
 // Into or out of scratch.
-double move_cycles(const Task& task, const Access& access, const Sizes& sizes, DataType type) {
+double move_cycles(const Lowered& lowered, const Access& access, const Sizes& sizes, DataType type) {
   const Amounts amounts = amounts_of(sizes);
-  const double vectors = elements_of(amounts) * traits(type).bytes / task.routines->vector_bytes;
+  const double vectors = elements_of(amounts) * traits(type).bytes / lowered.routines->vector_bytes;
   if (access.is_direct || access.is_copied) return vectors * price::copying + price::area;
   // Squares that hang over the edge cost as much as whole ones.
-  const Sizes& whole = &access == &task.input ? task.geometry.read() : task.geometry.outputs;
+  const Sizes& whole = &access == &lowered.input ? lowered.geometry.read() : lowered.geometry.outputs;
   const double plane = amounts[depth] * amounts[height] * amounts[width];
-  const bool has_short_rows = task.geometry.is_forward && sizes[width] < whole[width];
+  const bool has_short_rows = lowered.geometry.is_forward && sizes[width] < whole[width];
   const double pixels = has_short_rows ? amounts[width] : plane;
   const double each =
       (traits(type).bytes == 1 ? price::transposing_bytes : price::transposing) * (1 + 4 / pixels);
-  const double factor = task.routines->vector_bytes == 64 ? price::widest_transposing : 1;
+  const double factor = lowered.routines->vector_bytes == 64 ? price::widest_transposing : 1;
   const double matrices = amounts[batch] * amounts[image] * plane / pixels;
   return vectors * each * factor + matrices * price::transposed_matrix + price::area;
 }
 
 }  // namespace
 
-double estimate_cycles(const Task& task, const Route& route, const Sizes& tile) {
-  const Geometry& geometry = task.geometry;
+double estimate_cycles(const Lowered& lowered, const Pipeline& pipeline, const Sizes& tile) {
+  const Geometry& geometry = lowered.geometry;
   Sizes sizes = read_sizes(geometry, tile);
   double cycles = price::tile;
-  if (stages_input(task, route))
-    cycles += move_cycles(task, task.input, staged_sizes(geometry, sizes), task.input_type);
-  if (stages_output(task)) cycles += move_cycles(task, task.output, tile, task.output_type);
-  if (task.has_codes() && stages_indices(task)) {
-    cycles += move_cycles(task, task.indices, geometry.is_forward ? tile : sizes, task.index_type) +
-              elements_of(amounts_of(geometry.is_forward ? tile : sizes)) * price::staged_index;
+  if (packs_input(lowered, pipeline))
+    cycles += move_cycles(lowered, lowered.input, packed_sizes(geometry, sizes), lowered.input_type);
+  if (packs_output(lowered)) cycles += move_cycles(lowered, lowered.output, tile, lowered.output_type);
+  if (lowered.has_indices() && packs_indices(lowered)) {
+    cycles += move_cycles(lowered, lowered.indices, geometry.is_forward ? tile : sizes, lowered.index_type) +
+              elements_of(amounts_of(geometry.is_forward ? tile : sizes)) * price::packed_index;
   }
-  if (!geometry.is_forward && task.has_codes() && task.index_type == DataType::s64 &&
-      !route.uses(Method::scatter)) {
+  if (!geometry.is_forward && lowered.has_indices() && lowered.index_type == DataType::s64 &&
+      !pipeline.uses(Method::scatter)) {
     const Amounts read = amounts_of(sizes);
     cycles += elements_of(read) * price::index_conversion + rows_of(read) * price::index_row;
-    if (read[lane] > 1) cycles += rows_of(read) * read[width] * price::index_pixel;
+    if (read[channel] > 1) cycles += rows_of(read) * read[width] * price::index_pixel;
   }
-  for (int number = 0; number < route.count; ++number) {
-    const Step& step = route.steps()[number];
+  for (int number = 0; number < pipeline.count; ++number) {
+    const Stage& step = pipeline.steps()[number];
     const Sizes after = sizes_after(geometry, step, sizes, tile);
-    cycles += StepCost(task, step, route.role(number), sizes, after).cycles();
+    cycles += StepCost(lowered, step, pipeline.role(number), sizes, after).cycles();
     sizes = after;
   }
   // Rounded, so that equal routes tie however a compiler orders the arithmetic.

@@ -1,12 +1,12 @@
-// What a route would cost.
+// What a pipeline would cost.
 #pragma once
 
-#include "cpu/plan/tiling.hpp"
+#include "cpu/plan/tiler.hpp"
 
 namespace pool {
 
 // In cycles, roughly, for the whole task in tiles of the given sizes. Time spent waiting for memory
-// is left out, since it is the same on every route.
-double estimate_cycles(const Task& task, const Route& route, const Sizes& tile);
+// is left out, since it is the same on every pipeline.
+double estimate_cycles(const Lowered& lowered, const Pipeline& pipeline, const Sizes& tile);
 
 }  // namespace pool

@@ -5,8 +5,8 @@
 #include <utility>
 
 #include "core/random_problem.hpp"
-#include "cpu/plan/choose.hpp"
-#include "cpu/run/tiles.hpp"
+#include "cpu/plan/select.hpp"
+#include "cpu/exec/tiles.hpp"
 
 namespace pool::test {
 namespace {
@@ -294,7 +294,7 @@ std::optional<AimedProblem> Aimer::draw(const Slot& slot, Length length, Random&
   const Kernel kernel = {"", routines_.isa, &loop_named(aim.loop)};
   Schedule& schedule = aimed.schedule;
   schedule.run = run_tiles;
-  if (choose_kernel(aimed.problem, routines_, {&kernel, 1}, false, schedule) == nullptr)
+  if (select_implementation(aimed.problem, routines_, {&kernel, 1}, false, schedule) == nullptr)
     return std::nullopt;
   // Only huge windows keep short winners from being staged as floats. Their own reducer reads any
   // type, and so those too.

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "core/every_kernel/cells.hpp"
-#include "cpu/kernel.hpp"
+#include "cpu/plan/schedule.hpp"
 #include "support/random.hpp"
 
 namespace pool::test {

@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "cpu/kernels/area.hpp"
+#include "cpu/kernels/interface/kernel.hpp"
 
 namespace pool::test {
 

@@ -11,7 +11,7 @@
 #include "core/every_kernel/spies.hpp"
 #include "core/random_problem.hpp"
 #include "core/rounds.hpp"
-#include "cpu/float_environment.hpp"
+#include "cpu/base/float_environment.hpp"
 
 namespace pool::test {
 namespace {

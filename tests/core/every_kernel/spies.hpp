@@ -4,7 +4,7 @@
 #include <functional>
 
 #include "core/every_kernel/cells.hpp"
-#include "cpu/kernel.hpp"
+#include "cpu/plan/schedule.hpp"
 
 namespace pool::test {
 

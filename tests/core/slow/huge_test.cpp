@@ -7,7 +7,7 @@
 #include "core/random_problem.hpp"
 #include "core/rounds.hpp"
 #include "core/slow/repeating_memory.hpp"
-#include "cpu/reorder/reorder.hpp"
+#include "cpu/ops/reorder/reorder.hpp"
 
 namespace pool::test {
 namespace {
@@ -76,7 +76,7 @@ RepeatingMemory repeated(const TensorData& pattern) {
 
 // The reference would take many minutes over the whole, so it does the probes' items alone.
 void execute(const Plan& plan, const Buffers& buffers, const std::vector<Dims>& probes) {
-  if (&plan.kernel() != &reference_kernel) return plan.execute(buffers);
+  if (&plan.implementation() != &reference_implementation) return plan.execute(buffers);
   const Layout items =
       row_major_layout(std::span(plan.problem().output().layout.padded_sizes).first(5));
   for (const Dims& probe : probes) {
@@ -88,7 +88,7 @@ void execute(const Plan& plan, const Buffers& buffers, const std::vector<Dims>& 
 // Returns the last result.
 double check_pooling(const Plan& plan, const TensorData& input) {
   const Problem& problem = plan.problem();
-  const CrashNote note(plan.kernel().name + (" " + describe(problem)));
+  const CrashNote note(plan.implementation().name + (" " + describe(problem)));
   Trial trial;
   trial.problem = problem;
   trial.input = input;
@@ -158,14 +158,14 @@ std::vector<Problem> candidates(int long_axis) {
 // Each kernel gets the first problem that it takes. For each other long axis it gets the first
 // that a plan would give it, unless that goes backward, which is slower.
 TEST(HugeTensors, PoolOnEveryKernel) {
-  for (const Kernel& kernel : vector_kernels(effective_isa())) {
+  for (const Implementation& kernel : vector_implementations(effective_isa())) {
     if (!is_selected(kernel.name)) continue;
     int runs = 0;
     for (const int long_axis : {3, 0, 2, 1}) {
       for (const Problem& problem : candidates(long_axis)) {
         const Plan chosen(problem);
-        const std::optional<Plan> plan = chosen.with_kernel(kernel);
-        if (!plan || (runs > 0 && (&chosen.kernel() != &kernel || !problem.is_forward()))) continue;
+        const std::optional<Plan> plan = chosen.with_implementation(kernel);
+        if (!plan || (runs > 0 && (&chosen.implementation() != &kernel || !problem.is_forward()))) continue;
         std::cout << kernel.name << ", long axis " << long_axis << '\n' << std::flush;
         check_pooling(*plan);
         ++runs;

@@ -3,8 +3,8 @@
 #include <string_view>
 
 #include "api/onednn/exports/boundary.hpp"
-#include "cpu/isa.hpp"
-#include "cpu/threading.hpp"
+#include "cpu/base/isa.hpp"
+#include "cpu/base/threading.hpp"
 
 namespace pool::onednn::POOL_GENERATION {
 namespace {

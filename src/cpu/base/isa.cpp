@@ -1,0 +1,140 @@
+#include "cpu/base/isa.hpp"
+
+#include <strings.h>
+
+#ifdef __x86_64__
+#include <cpuid.h>
+#endif
+
+#include <array>
+#include <atomic>
+#include <cstdlib>
+
+#include "cpu/kernels/interface/kernel.hpp"
+#include "cpu/kernels/interface/transfer.hpp"
+
+namespace pool {
+
+// Defined by kernels/table.cpp and kernels/transfer.cpp, compiled for that instruction set.
+namespace avx2 {
+extern const Routines routines;
+extern const TransferKernels transfer_table;
+}  // namespace avx2
+namespace avx512 {
+extern const Routines routines;
+extern const TransferKernels transfer_table;
+}  // namespace avx512
+namespace sse42 {
+extern const Routines routines;
+extern const TransferKernels transfer_table;
+}  // namespace sse42
+namespace neon {
+extern const Routines routines;
+extern const TransferKernels transfer_table;
+}  // namespace neon
+
+namespace {
+
+// The widest that this CPU runs, and so all before it. CPUID is read directly: some compilers
+// cannot name F16C, and some systems lack the tables of __builtin_cpu_supports.
+Isa widest_of_cpu() {
+#ifdef __x86_64__
+  const auto has = [](unsigned bits, unsigned wanted) { return (bits & wanted) == wanted; };
+  unsigned first = 0;
+  unsigned seventh = 0;
+  unsigned unused = 0;
+  __get_cpuid(1, &unused, &unused, &first, &unused);
+  __get_cpuid_count(7, 0, &unused, &seventh, &unused, &unused);
+  if (!has(first, bit_SSSE3 | bit_SSE4_1 | bit_SSE4_2 | bit_POPCNT)) return Isa::scalar;
+  if (!has(first, bit_OSXSAVE | bit_AVX | bit_FMA | bit_F16C) ||
+      !has(seventh, bit_AVX2 | bit_BMI | bit_BMI2))
+    return Isa::sse42;
+  unsigned saved_registers = 0;  // by the system, when it switches threads
+  asm("xgetbv" : "=a"(saved_registers), "=d"(unused) : "c"(0));
+  if (!has(saved_registers, 0x6)) return Isa::sse42;
+  const bool has_avx512 = has(saved_registers, 0xe0) &&
+                          has(seventh, bit_AVX512F | bit_AVX512BW | bit_AVX512DQ | bit_AVX512VL);
+  return has_avx512 ? Isa::avx512 : Isa::avx2;
+#else
+  return Isa::neon;
+#endif
+}
+
+[[maybe_unused]] bool cpu_has(Isa isa) {
+  static const Isa widest = widest_of_cpu();
+  return isa <= widest;
+}
+
+struct VectorCode {
+  const Routines* pooling = nullptr;
+  const TransferKernels* transfer = nullptr;
+};
+
+VectorCode vector_code([[maybe_unused]] Isa isa) {
+#ifdef POOL_HAS_SSE42
+  if (isa == Isa::sse42 && cpu_has(isa)) return {&sse42::routines, &sse42::transfer_table};
+#endif
+#ifdef POOL_HAS_AVX2
+  if (isa == Isa::avx2 && cpu_has(isa)) return {&avx2::routines, &avx2::transfer_table};
+#endif
+#ifdef POOL_HAS_AVX512
+  if (isa == Isa::avx512 && cpu_has(isa)) return {&avx512::routines, &avx512::transfer_table};
+#endif
+#ifdef POOL_HAS_NEON
+  if (isa == Isa::neon && cpu_has(isa)) return {&neon::routines, &neon::transfer_table};
+#endif
+  return {};
+}
+
+// oneDNN's names. Those above AVX2, and unknown ones, cap nothing.
+Isa cap_from_environment() {
+  struct NamedCap {
+    const char* name;
+    Isa cap;
+  };
+  constexpr std::array<NamedCap, 6> caps = {{{"SCALAR", Isa::scalar},
+                                             {"SSE41", Isa::sse42},
+                                             {"AVX", Isa::sse42},
+                                             {"AVX2", Isa::avx2},
+                                             {"AVX2_VNNI", Isa::avx2},
+                                             {"AVX2_VNNI_2", Isa::avx2}}};
+  const char* value = std::getenv("ONEDNN_MAX_CPU_ISA");
+  if (value == nullptr || *value == '\0') value = std::getenv("DNNL_MAX_CPU_ISA");
+  for (const NamedCap& named : caps) {
+    if (value != nullptr && strcasecmp(value, named.name) == 0) return named.cap;
+  }
+  return Isa::avx512;
+}
+
+Isa best_within(Isa cap) {
+  for (const Isa isa : {Isa::avx512, Isa::avx2, Isa::sse42, Isa::neon}) {
+    if (isa <= cap && is_available(isa)) return isa;
+  }
+  return Isa::scalar;
+}
+
+std::atomic<Isa>& current_isa() {
+  static std::atomic<Isa> isa = best_within(cap_from_environment());
+  return isa;
+}
+
+}  // namespace
+
+const char* isa_name(Isa isa) {
+  constexpr std::array names = {"scalar", "neon", "sse42", "avx2", "avx512"};
+  return names[static_cast<size_t>(isa)];
+}
+
+const Routines* routines_of(Isa isa) { return vector_code(isa).pooling; }
+
+const TransferKernels* transfer_kernels(Isa isa) { return vector_code(isa).transfer; }
+
+bool is_available(Isa isa) { return isa == Isa::scalar || transfer_kernels(isa) != nullptr; }
+
+Isa effective_isa() { return current_isa().load(std::memory_order_relaxed); }
+
+Isa next_narrower(Isa isa) { return best_within(static_cast<Isa>(static_cast<int>(isa) - 1)); }
+
+void set_isa_cap(Isa cap) { current_isa().store(best_within(cap), std::memory_order_relaxed); }
+
+}  // namespace pool

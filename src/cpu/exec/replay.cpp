@@ -1,0 +1,176 @@
+#include "cpu/exec/replay.hpp"
+
+#include <memory>
+#include <utility>
+
+#include "cpu/base/float_environment.hpp"
+#include "cpu/exec/tiles.hpp"
+
+namespace pool {
+namespace {
+
+using namespace dimension;
+
+// Each page of a frame is touched on entry, which a small job would notice.
+constexpr int64_t small_scratch_bytes = 8 << 10;
+
+// While recording, an address is a buffer's number in its top byte, and an offset from it.
+enum Base : uintptr_t { nothing, input, output, indices, scratch };
+constexpr int base_shift = 56;
+
+void* stand_in(Base base) { return reinterpret_cast<void*>(base << base_shift); }
+
+uintptr_t base_of(const void* pointer) {
+  return (reinterpret_cast<uintptr_t>(pointer) + (uintptr_t{1} << (base_shift - 1))) >> base_shift;
+}
+
+template <class Pointer>
+void relocate(Pointer& pointer, const std::array<uintptr_t, 5>& shifts) {
+  pointer =
+      reinterpret_cast<Pointer>(reinterpret_cast<uintptr_t>(pointer) + shifts[base_of(pointer)]);
+}
+
+bool can_record(const Problem& problem, const Schedule& schedule) {
+  const Lowered& lowered = schedule.lowered;
+  const Tiling& tiling = schedule.tiling;
+  if (schedule.run != run_tiles || schedule.splits_window || tiling.has_pieces ||
+      tiling.scratch.bytes > scratch_bytes || packs_input(lowered, schedule.pipeline) ||
+      packs_output(lowered) || lowered.numerics.nan_reducer >= 0) {
+    return false;
+  }
+  for (const Tensor* tensor : {&problem.source, &problem.destination, &problem.indices}) {
+    if ((tensor->layout.offset + tensor->layout.extent()) >> 48 != 0) return false;
+  }
+  if (schedule.pipeline.uses(Method::scatter)) return is_small_scatter(schedule);
+  // Padded rows are better shared between tiles, and long gaps move what may be read.
+  return schedule.items == 1 ||
+         (!schedule.pipeline.uses(Method::line) && lowered.input.first_gapless == 0);
+}
+
+}  // namespace
+
+void Replay::take_over(const Problem& problem, Schedule& schedule) {
+  if (!can_record(problem, schedule)) return;
+  const Tiling& tiling = schedule.tiling;
+  const Sizes& whole = schedule.lowered.geometry.written();
+  const Layout& layout = problem.output().layout;
+  parts_ = schedule.items / (tiling.counts[batch] * tiling.counts[image]);
+  if (parts_ > most_kinds / 4) return;
+  for (const int number : {batch, image}) {
+    const bool pads_lanes = number == image && layout.padded_sizes[1] > layout.sizes[1];
+    has_odd_last_[number] =
+        tiling.counts[number] > 1 && (whole[number] % tiling.tile[number] != 0 || pads_lanes);
+  }
+
+  constants_ = keep(&schedule.lowered.numerics.constants, 1);
+  const Range tables = tiling.scratch.tables;
+  for (int64_t kind = 0; kind < 4 * parts_; ++kind) {
+    const bool is_last[2] = {(kind & 2) != 0, (kind & 1) != 0};
+    if ((is_last[batch] && !has_odd_last_[batch]) || (is_last[image] && !has_odd_last_[image]))
+      continue;
+    const auto place = [&](int number) { return is_last[number] ? tiling.counts[number] - 1 : 0; };
+    const int64_t item = (place(batch) * tiling.counts[image] + place(image)) * parts_ + kind / 4;
+    std::byte* const room = reserve(size_of(tables));
+    if (room == nullptr) return;
+    *(last_ = &first_calls_[kind]) = nullptr;
+    record_tile(problem, schedule, {stand_in(input), stand_in(output), stand_in(indices)}, item,
+                stand_in(scratch), room, *this);
+  }
+  if (used_ > sizeof(storage_)) return;
+  schedule.replay = this;
+  schedule.run = tiling.scratch.bytes <= small_scratch_bytes ? replay<small_scratch_bytes>
+                                                             : replay<scratch_bytes>;
+}
+
+// These two give null if there is no room.
+std::byte* Replay::reserve(size_t bytes) {
+  const size_t start = std::exchange(used_, used_ + bytes);
+  return used_ > sizeof(storage_) ? nullptr : storage_ + start;
+}
+
+template <class T>
+T* Replay::keep(const T* first, int64_t count) {
+  T* const kept = reinterpret_cast<T*>(reserve(count * sizeof(T)));
+  if (kept != nullptr) std::uninitialized_copy_n(first, count, kept);
+  return kept;
+}
+
+void Replay::append(const Call& call) {
+  if (Call* const kept = keep(&call, 1)) *std::exchange(last_, &kept->next) = kept;
+}
+
+void Replay::add(AreaFunction pass, const Area& area) {
+  Area* const kept = keep(&area, 1);
+  if (kept == nullptr) return;
+  // Clearing has constants of its own, which are static.
+  if (area.from_values != nullptr) kept->constants = constants_;
+  kept->taps = keep(area.taps, area.tap_count);
+  if (area.rows != nullptr) {
+    const GatherRow& last = area.rows[area.row_count - 1];
+    kept->rows = keep(area.rows, area.row_count);
+    kept->shares = keep(area.shares, last.first + last.count);
+  }
+  append({pass, kept, nullptr, nullptr});
+}
+
+void Replay::add(const Scattering& scattering) {
+  append({nullptr, nullptr, keep(&scattering, 1), nullptr});
+}
+
+void Replay::replay_tile(const Schedule& schedule, const Buffers& buffers, int64_t item,
+                            void* memory) const {
+  const Lowered& lowered = schedule.lowered;
+  const Tiling& tiling = schedule.tiling;
+  // How far the tile lies from the one that was recorded for its kind.
+  int64_t kind = 0, read = 0, written = 0;
+  if (item > 0) {
+    kind = item % parts_ * 4, item /= parts_;
+    for (const int number : {image, batch}) {
+      const int64_t place = item % tiling.counts[number];
+      item /= tiling.counts[number];
+      if (has_odd_last_[number] && place == tiling.counts[number] - 1) {
+        kind += number == batch ? 2 : 1;
+      } else {
+        read += place * tiling.tile[number] * lowered.input.strides[number];
+        written += place * tiling.tile[number] * lowered.output.strides[number];
+      }
+    }
+  }
+  const auto shift = [](const void* address, int64_t elements, DataType type, Base base) {
+    return reinterpret_cast<uintptr_t>(address) + elements * traits(type).bytes -
+           (base << base_shift);
+  };
+  const std::array<uintptr_t, 5> shifts = {
+      0, shift(buffers.input, read, lowered.input_type, input),
+      shift(buffers.output, written, lowered.output_type, output),
+      shift(buffers.indices, lowered.geometry.is_forward ? written : read, lowered.index_type, indices),
+      shift(memory, 0, DataType::u8, scratch)};
+
+  for (const Call* call = first_calls_[kind]; call != nullptr; call = call->next) {
+    if (call->pass == nullptr) {
+      call->scattering->run({buffers.input, buffers.indices, buffers.output});
+      continue;
+    }
+    Area area = *call->area;
+    if (base_of(area.from_values) == input) area.readable_from -= read, area.readable -= read;
+    relocate(area.from_values, shifts);
+    relocate(area.from_indices, shifts);
+    relocate(area.to_values, shifts);
+    relocate(area.to_indices, shifts);
+    call->pass(area);
+  }
+}
+
+template <int64_t ScratchBytes>
+void Replay::replay(const Problem& problem, const Schedule& schedule, const Buffers& buffers,
+                       int64_t begin, int64_t end) {
+  alignas(64) std::byte memory[ScratchBytes];
+  const bool mends = schedule.lowered.numerics.overflow_reducer >= 0;
+  if (mends) take_flags(overflow_flag);
+  for (int64_t item = begin; item < end; ++item) {
+    schedule.replay->replay_tile(schedule, buffers, item, memory);
+    if (mends && may_have_raised(overflow_flag)) run_tile(problem, schedule, buffers, item, memory);
+  }
+}
+
+}  // namespace pool

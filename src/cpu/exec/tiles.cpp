@@ -1,0 +1,328 @@
+#include "cpu/exec/tiles.hpp"
+
+#include <cmath>
+#include <optional>
+
+#include "cpu/base/float_environment.hpp"
+#include "cpu/exec/epilogue.hpp"
+#include "cpu/exec/indices.hpp"
+#include "cpu/exec/join.hpp"
+#include "cpu/base/large_scratch.hpp"
+#include "cpu/exec/pack.hpp"
+#include "cpu/exec/overflow.hpp"
+#include "cpu/exec/split_window.hpp"
+
+namespace pool {
+namespace {
+
+using namespace dimension;
+
+void run_step(const StageJob& job) {
+  switch (job.step.method) {
+    case Method::windows: return run_windows(job);
+    case Method::spans: return run_spans(job);
+    case Method::roll:
+    case Method::slide:
+    case Method::scan: return run_along_line(job);
+    case Method::line: return run_line(job);
+    case Method::pick:
+    case Method::divide: return run_pick(job);
+    case Method::halving: return run_halving(job);
+    case Method::stencil: return run_stencil(job);
+    case Method::spread: return run_spread(job);
+    case Method::scatter: return run_scatter(job);
+  }
+}
+
+// A maximum that skips a NaN raises the invalid flag, except under some emulators.
+bool can_notice_nan(const Routines& routines) {
+  static const bool can = [&] {
+    constexpr int reducer = number_of(catalogue::extremum(DataType::f32, Fold::max));
+    const Constants constants;
+    const Tap tap = {0, 0};
+    const float nan = NAN;
+    float result = 0;
+    Area area;
+    area.from_values = &nan, area.to_values = &result, area.constants = &constants;
+    area.taps = &tap, area.tap_count = 1;
+    take_flags(invalid_flag);
+    routines.find(Pass::windows, reducer, Role::whole)(area);
+    return take_flags(invalid_flag) != 0;
+  }();
+  return can;
+}
+
+View view_in_tensor(const Tensor& tensor, const void* data, const Access& access,
+                      const Box& box) {
+  View place = {const_cast<void*>(data), nullptr, box, access.strides};
+  place.first = tensor.layout.offset + offset_of(box, access.strides);
+  return place;
+}
+
+// So that it has the same offsets as the values beside it.
+void* shifted_indices(const void* indices, DataType type, int64_t shift) {
+  return reinterpret_cast<void*>(reinterpret_cast<uintptr_t>(indices) + shift * traits(type).bytes);
+}
+
+class TileRunner {
+ public:
+  explicit TileRunner(Context& context)
+      : context_(context),
+        problem_(context.problem),
+        lowered_(context.lowered),
+        geometry_(context.geometry),
+        pipeline_(context.schedule.pipeline),
+        scratch_(context.scratch),
+        packed_sizes_(packed_sizes(geometry_, context.schedule.tiling.piece)),
+        packs_input_(packs_input(lowered_, pipeline_)),
+        packs_output_(packs_output(lowered_) || context.schedule.tiling.has_pieces),
+        index_type_(lowered_.index_type == DataType::u8 ? DataType::u8 : DataType::s32) {}
+
+  void run(const Box& tile) {
+    Box read = tile;
+    for (const int number : spatial) read[number] = geometry_.read_by(number, tile[number]);
+    const View sink = sink_for(tile);
+    if (context_.schedule.tiling.has_pieces) {
+      add_up_pieces(read, tile, sink);
+    } else {
+      reduce(source_for(read), tile, sink);
+    }
+    const bool writes_indices = geometry_.is_forward && lowered_.has_indices();
+    if (packs_output_) {
+      if (writes_indices) store_window_indices(context_, tile, sink.indices);
+      finish(context_, tile, sink.values, sink.values != context_.at(results().values));
+    }
+    const Tensor& output = problem_.output();
+    const Tensor& indices = problem_.indices;
+    clear_padded_channels(
+        context_, {output.layout, output.type, context_.buffers.output, !problem_.is_forward()},
+        tile);
+    if (writes_indices)
+      clear_padded_channels(context_, {indices.layout, indices.type, context_.buffers.indices, false},
+                         tile);
+  }
+
+ private:
+  Buffer results() const { return scratch_.steps[pipeline_.count - 1]; }
+
+  void* indices_in_tensor(const Tensor& values) const {
+    return shifted_indices(context_.buffers.indices, index_type_,
+                         problem_.indices.layout.offset - values.layout.offset);
+  }
+
+  // What may be read around a box of the input.
+  void find_readable(View& place) const {
+    const Access& access = lowered_.input;
+    int64_t begin = problem_.input().layout.offset;
+    int64_t extent = 1;
+    for (int number = 0; number < count; ++number) {
+      if (number >= access.first_gapless) {
+        extent += (geometry_.read()[number] - 1) * access.strides[number];
+      } else if (place.size(number) > 1) {
+        return;
+      } else {
+        begin += place.box[number].begin * access.strides[number];
+      }
+    }
+    place.readable_from = begin;
+    place.readable = begin + extent;
+  }
+
+  View source_for(const Box& read) {
+    const Tensor& input = problem_.input();
+    View place = view_in_tensor(input, context_.buffers.input, lowered_.input, read);
+    if (!packs_input_) {
+      if (lowered_.has_indices()) place.indices = indices_in_tensor(input);
+      find_readable(place);
+      return place;
+    }
+    const DataType type = geometry_.is_forward ? lowered_.input_type : lowered_.reducer().work;
+    const bool is_usable =
+        lowered_.input.is_direct && type == input.type && is_contiguous(sizes_of(read), place.strides);
+    const int64_t first = place.first;
+    Box packed = read;
+    for (const int number : {height, width}) {
+      if (packed_sizes_[number] == geometry_.read()[number] && geometry_.is_forward && !is_usable)
+        packed[number] = {0, packed_sizes_[number]};
+    }
+    place = context_.dense_view(scratch_.input, packed);
+    place.first =
+        place.distance(height, read[height].begin) + place.distance(width, read[width].begin);
+    place.box = read;
+    if (place.readable == 0) return place;
+    const Stored stored = {input.layout, input.type, const_cast<void*>(context_.buffers.input),
+                           problem_.is_forward()};
+    if (is_usable) {
+      place.values = static_cast<std::byte*>(stored.data) + first * traits(type).bytes;
+    } else if (type == DataType::f64 && input.type != type) {
+      void* const floats = context_.at(scratch_.spare_input);
+      load_box(context_, stored, packed, DataType::f32, floats);
+      context_.epilogue_kernels.to_doubles(DataType::f32, floats, static_cast<double*>(place.values),
+                                 place.readable);
+    } else {
+      load_box(context_, stored, packed, type, place.values);
+    }
+    if (!geometry_.is_forward && lowered_.has_indices() && !pipeline_.uses(Method::scatter)) {
+      load_window_indices(context_, read, place.indices);
+    }
+    return place;
+  }
+
+  View sink_for(const Box& tile) const {
+    const Tensor& output = problem_.output();
+    View place = view_in_tensor(output, context_.buffers.output, lowered_.output, tile);
+    if (lowered_.has_indices()) place.indices = indices_in_tensor(output);
+    if (!packs_output_) return place;
+    const Epilogue& epilogue = lowered_.numerics.epilogue;
+    const bool finishes_in_place =
+        epilogue.type == output.type && lowered_.numerics.second.joining != Joining::words &&
+        (!epilogue.is_needed || (output.type == DataType::f32 && !epilogue.works_in_f64));
+    const bool is_usable =
+        lowered_.output.is_direct && finishes_in_place && is_contiguous(sizes_of(tile), place.strides);
+    void* const in_tensor =
+        static_cast<std::byte*>(place.values) + place.first * traits(output.type).bytes;
+    place = context_.dense_view(results(), tile);
+    if (is_usable) place.values = in_tensor;
+    return place;
+  }
+
+  // The elements that scratch was laid out for.
+  [[maybe_unused]] int64_t most_after(int number) const {
+    const Tiling& tiling = context_.schedule.tiling;
+    Sizes sizes = tiling.piece;
+    for (const Stage& step : pipeline_.steps().first(number + 1))
+      sizes = sizes_after(geometry_, step, sizes, tiling.tile);
+    return volume_of(sizes);
+  }
+
+  // Where a step that is not the last writes.
+  View view_after(int number, const View& from, const Box& tile) const {
+    const Stage& step = pipeline_.steps()[number];
+    Box box = from.box;
+    for (const int axis : spatial) {
+      if (has(step.axes, axis)) box[axis] = tile[axis];
+    }
+    const Range real_columns = box[width];
+    if (step.pads) {
+      const int64_t first = geometry_.first_tap_of(width, tile[width].begin);
+      box[width] = {first, first + reach_of(geometry_, size_of(tile[width]))};
+    }
+    assert(volume_of(sizes_of(box)) <= most_after(number));
+    View place = context_.dense_view(scratch_.steps[number], box);
+    place.real_columns = intersection(real_columns, box[width]);
+    place.readable += scratch_margin / traits(lowered_.reducer().work).bytes;
+    return place;
+  }
+
+  // NaN is rare, so a tile first runs on the reducer that skips it. If the first step, which reads
+  // all the input, met one, the tile starts again on the reducer that keeps it.
+  void run_pipeline(const View& source, const Box& tile, const View& sink) {
+    const bool keeps_nan = lowered_.numerics.nan_reducer >= 0;
+    context_.reducer = lowered_.numerics.reducer;
+    if ((!keeps_nan || can_notice_nan(*lowered_.routines)) && run_steps(source, tile, sink, keeps_nan))
+      return;
+    // The two reducers may pad rows with different starts.
+    context_.reducer = lowered_.numerics.nan_reducer;
+    context_.padded_sizes = {};
+    run_steps(source, tile, sink, false);
+    context_.padded_sizes = {};
+  }
+
+  // False if it stopped for a NaN.
+  bool run_steps(View from, const Box& tile, const View& sink, bool stops_for_nan) {
+    if (context_.schedule.splits_window)
+      return !run_split_window(context_, from, tile, sink) || !stops_for_nan;
+    if (stops_for_nan) take_flags(invalid_flag);
+    for (int number = 0; number < pipeline_.count; ++number) {
+      const View to = number + 1 == pipeline_.count ? sink : view_after(number, from, tile);
+      run_step({context_, pipeline_.steps()[number], pipeline_.role(number), from, to, tile});
+      if (stops_for_nan && number == 0 && take_flags(invalid_flag) != 0) return false;
+      from = to;
+    }
+    return true;
+  }
+
+  void reduce(const View& source, const Box& tile, const View& sink) {
+    const Numerics& numerics = lowered_.numerics;
+    const bool mends = numerics.overflow_reducer >= 0 && context_.replay == nullptr;
+    if (mends || numerics.epilogue.least_sure_root > 0) take_flags(range_flags);
+    if (lowered_.runs_twice()) {
+      context_.constants = &numerics.second.constants;
+      run_pipeline(source, tile, context_.dense_view({scratch_.piece_results, 0}, tile));
+      context_.constants = &numerics.constants;
+    }
+    run_pipeline(source, tile, sink);
+    if (lowered_.joins()) join_sums(context_, tile, sink.values, context_.at(scratch_.piece_results));
+    if (mends && may_have_raised(overflow_flag)) mend_overflows(context_, source, tile, sink);
+  }
+
+  void add_up_pieces(const Box& read, const Box& tile, const View& sink) {
+    const View part = context_.dense_view({scratch_.piece_results, 0}, tile);
+    clear_view(context_, sink, lowered_.reducer().work);
+    for_each_piece(read, context_.schedule.tiling.piece, [&](const Box& piece) {
+      run_pipeline(source_for(piece), tile, part);
+      context_.epilogue_kernels.add(lowered_.reducer().work, part.values, sink.values, part.readable);
+    });
+  }
+
+  Context& context_;
+  const Problem& problem_;
+  const Lowered& lowered_;
+  const Geometry& geometry_;
+  const Pipeline& pipeline_;
+  const ScratchLayout& scratch_;
+  const Sizes packed_sizes_;
+  const bool packs_input_;
+  const bool packs_output_;
+  const DataType index_type_;
+};
+
+void run_items(Context& context, int64_t begin, int64_t end) {
+  TileRunner runner(context);
+  const Tiling& tiling = context.schedule.tiling;
+  const Sizes& whole = context.geometry.written();
+  Sizes corner = {};
+  int64_t rest = begin;
+  for (int number = channel; rest > 0; rest /= tiling.counts[number--]) {
+    corner[number] = rest % tiling.counts[number] * tiling.tile[number];
+  }
+  for (int64_t item = begin; item < end; ++item) {
+    Box tile;
+    for (int number = 0; number < count; ++number) {
+      tile[number] = {corner[number],
+                      std::min(corner[number] + tiling.tile[number], whole[number])};
+    }
+    runner.run(tile);
+    for (int number = channel; number >= 0; --number) {
+      corner[number] = tile[number].end < whole[number] ? tile[number].end : 0;
+      if (corner[number] != 0) break;
+    }
+  }
+}
+
+}  // namespace
+
+void record_tile(const Problem& problem, const Schedule& schedule, const Buffers& buffers,
+                 int64_t item, void* scratch, void* tables, Replay& replay) {
+  Context context(problem, schedule, buffers, static_cast<std::byte*>(scratch));
+  context.tables_start = static_cast<std::byte*>(tables);
+  context.replay = &replay;
+  run_items(context, item, item + 1);
+}
+
+void run_tile(const Problem& problem, const Schedule& schedule, const Buffers& buffers,
+              int64_t item, std::byte* scratch) {
+  Context context(problem, schedule, buffers, scratch);
+  run_items(context, item, item + 1);
+}
+
+void run_tiles(const Problem& problem, const Schedule& schedule, const Buffers& buffers,
+               int64_t begin, int64_t end) {
+  alignas(64) std::byte stack[scratch_bytes];
+  std::optional<LargeScratch> large;
+  if (schedule.tiling.scratch.bytes > scratch_bytes) large.emplace();
+  Context context(problem, schedule, buffers, large ? large->data() : stack);
+  run_items(context, begin, end);
+}
+
+}  // namespace pool

@@ -1,0 +1,22 @@
+// Runs a schedule's tiles: one is an item.
+#pragma once
+
+#include <cstddef>
+
+#include "cpu/plan/schedule.hpp"
+
+namespace pool {
+
+void run_tiles(const Problem& problem, const Schedule& schedule, const Buffers& buffers,
+               int64_t begin, int64_t end);
+
+// One of them, in scratch that the caller already has.
+void run_tile(const Problem& problem, const Schedule& schedule, const Buffers& buffers,
+              int64_t item, std::byte* scratch);
+
+// Gives a tile's kernels to the recording. No buffer is touched but `tables`, which stands in for
+// Scratch::tables.
+void record_tile(const Problem& problem, const Schedule& schedule, const Buffers& buffers,
+                 int64_t item, void* scratch, void* tables, Replay& replay);
+
+}  // namespace pool

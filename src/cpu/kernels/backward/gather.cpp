@@ -1,0 +1,308 @@
+// Spreads gradients at any stride, a period of the width at a time. Of a mean, a period gets only
+// two values: its first `kernel % stride` positions lie in one more window than the rest. A
+// maximum's windows must not overlap, so that a period reads one.
+#include "cpu/kernels/backward/shares.hpp"
+#include "cpu/kernels/loops/compile.hpp"
+
+POOL_BEGIN_VECTOR_CODE
+namespace {
+
+template <class Shares>
+struct Period {
+  // `read(n)` gives the weighted gradients of the window n periods back.
+  template <class Read>
+  POOL_INLINE void sum_windows(int64_t whole_periods, int64_t rest, const Read& read) {
+    late = hn::Zero(typename Shares::Tag());
+    for (int64_t back = 0; back < whole_periods; ++back) late = hn::Add(late, read(back));
+    early = rest == 0 ? late : hn::Add(late, read(whole_periods));
+  }
+
+  typename Shares::Vector early;  // of a maximum, its gradients
+  typename Shares::Vector late;
+  typename Shares::Indices indices;
+};
+
+template <class Shares, class AmountOf>
+POOL_INLINE auto sum_rows(const Shares& shares, const RowJob& row, int64_t at,
+                          const AmountOf& amount) {
+  auto sum = hn::Zero(typename Shares::Tag());
+  for (const RowShare* share = row.shares; share != row.shares + row.count; ++share) {
+    sum = hn::MulAdd(shares.gradients(at + share->offset, amount(*share)),
+                     Shares::weight_of(*share), sum);
+  }
+  return sum;
+}
+
+// Lanes are channels. A pixel has `Count` vectors, or any number for 0.
+template <class Shares, class Vectors, int Count>
+[[gnu::noinline]] void gather_pixels(const Area& arguments) {
+  constexpr int lanes = Shares::lanes;
+  constexpr int capacity = Count > 0 ? Count : 4096 / vector_bytes;
+  const Shares shares(arguments);
+  const Vectors vectors(arguments);
+  const Line& line = arguments.line;
+  const int64_t last = Count == 1 ? 0 : arguments.length - lanes;
+  const int64_t whole_periods = line.kernel / line.stride;
+  const int64_t rest = line.kernel % line.stride;
+  const int64_t first_phase = (line.start % line.stride + line.stride) % line.stride;
+  const int64_t first_window = (line.start - first_phase) / line.stride;
+  const int64_t to_step = line.step.to;
+  const auto zero = hn::Zero(typename Shares::Tag());
+  const auto is_real = [&](int64_t window) POOL_INLINE_LAMBDA {
+    return static_cast<uint64_t>(window) < static_cast<uint64_t>(line.inputs);
+  };
+
+  const auto run_strip = [&](const RowJob& row, int64_t first_lane,
+                             int count) POOL_INLINE_LAMBDA {
+    const auto for_each_lane = [&](const auto& visit) POOL_INLINE_LAMBDA {
+      repeat<Count>(count, [&](int number) POOL_INLINE_LAMBDA {
+        visit(number, Count > 0 && number == 0 ? 0 : smaller(first_lane + number * lanes, last));
+      });
+    };
+    Period<Shares> periods[capacity];
+    int64_t to = row.to;
+    int64_t phase = first_phase;
+    for (int64_t window = first_window, left = line.outputs; left > 0; ++window, phase = 0) {
+      const int64_t end = smaller(line.stride, phase + left);
+      left -= end - phase;
+      const auto write_until = [&](int64_t stop, const auto& value) POOL_INLINE_LAMBDA {
+#pragma GCC unroll 2
+        for (; phase < stop; ++phase, to += to_step) {
+          for_each_lane([&](int number, int64_t lane) POOL_INLINE_LAMBDA {
+            store(value(periods[number]), shares.results, to + lane,
+                  vectors.to_write(row.to + row.room - to));
+          });
+        }
+      };
+      if constexpr (Shares::is_maximum) {
+        if (row.count > 0 && is_real(window)) {
+          for_each_lane([&](int number, int64_t lane) POOL_INLINE_LAMBDA {
+            const int64_t at = row.from + row.shares->offset + window * line.step.from + lane;
+            periods[number].early = shares.gradients(at, vectors.to_read(at));
+            periods[number].indices = shares.indices(at, vectors.to_read(at));
+          });
+          const int64_t index = row.shares->index;
+          write_until(smaller(end, line.kernel),
+                      [&](const Period<Shares>& period) POOL_INLINE_LAMBDA {
+                        return Shares::matching(period.early, period.indices,
+                                                Shares::Folds::indices_of(index + phase));
+                      });
+        }
+        write_until(end, [&](const Period<Shares>&) POOL_INLINE_LAMBDA { return zero; });
+      } else {
+        for_each_lane([&](int number, int64_t lane) POOL_INLINE_LAMBDA {
+          periods[number].sum_windows(whole_periods, rest, [&](int64_t back) POOL_INLINE_LAMBDA {
+            if (!is_real(window - back)) return zero;
+            const int64_t at = row.from + (window - back) * line.step.from + lane;
+            const auto amount = [&](const RowShare& share) POOL_INLINE_LAMBDA {
+              return vectors.to_read(at + share.offset);
+            };
+            return hn::Mul(sum_rows(shares, row, at, amount), shares.weight_of(window - back));
+          });
+        });
+        write_until(smaller(end, rest),
+                    [](const Period<Shares>& period) POOL_INLINE_LAMBDA { return period.early; });
+        write_until(end,
+                    [](const Period<Shares>& period) POOL_INLINE_LAMBDA { return period.late; });
+      }
+    }
+  };
+
+  const int64_t all = (arguments.length + lanes - 1) / lanes;
+  for_each_gather_row(arguments, 0, 1, [&](const RowJob& row) POOL_INLINE_LAMBDA {
+    if constexpr (Count > 0) return run_strip(row, 0, Count);
+    for (int64_t first = 0; first < all; first += capacity) {
+      run_strip(row, first * lanes, static_cast<int>(smaller(capacity, all - first)));
+    }
+  });
+}
+
+// Of a mean, where a position lies in three windows at most and a pixel is one vector or two.
+// Each window is read once, and carried from period to period.
+template <class Shares>
+[[gnu::noinline]] void gather_carried(const Area& arguments) {
+  using Vector = typename Shares::Vector;
+  const Shares shares(arguments);
+  const Line line = arguments.line;
+  const int64_t rest = line.kernel % line.stride;
+  const int64_t first_phase = (line.start % line.stride + line.stride) % line.stride;
+  const int64_t first_window = (line.start - first_phase) / line.stride;
+  const auto zero = hn::Zero(typename Shares::Tag());
+  // Whether a late position lies in the window that many periods back, and whether an early one
+  // does.
+  const auto mask = [&](int64_t back, int64_t phase) POOL_INLINE_LAMBDA {
+    const bool holds = back * line.stride + phase < line.kernel;
+    return hn::FirstN(typename Shares::Tag(), holds ? Shares::lanes : 0);
+  };
+  const auto late_0 = mask(0, rest), late_1 = mask(1, rest), late_2 = mask(2, rest);
+  const auto early_1 = mask(1, 0), early_2 = mask(2, 0);
+
+  const auto run_row = [&](const RowJob& row, int64_t lane) POOL_INLINE_LAMBDA {
+    const auto read = [&](int64_t window) POOL_INLINE_LAMBDA {
+      if (static_cast<uint64_t>(window) >= static_cast<uint64_t>(line.inputs)) return zero;
+      const auto whole = [](const RowShare&) POOL_INLINE_LAMBDA { return Whole(); };
+      const Vector sum = sum_rows(shares, row, row.from + window * line.step.from + lane, whole);
+      return hn::Mul(sum, shares.weight_of(window));
+    };
+    Vector previous = read(first_window - 1);
+    Vector earliest = read(first_window - 2);
+    int64_t to = row.to + lane;
+    const auto write = [&](Vector value) POOL_INLINE_LAMBDA {
+      store(value, shares.results, to, Whole());
+      to += line.step.to;
+    };
+    int64_t phase = first_phase;
+    for (int64_t window = first_window, left = line.outputs; left > 0; ++window, phase = 0) {
+      const Vector latest = read(window);
+      const auto sum = [&](Vector first, auto second, auto third) POOL_INLINE_LAMBDA {
+        return hn::Add(hn::Add(first, hn::IfThenElseZero(second, previous)),
+                       hn::IfThenElseZero(third, earliest));
+      };
+      const Vector early = sum(latest, early_1, early_2);
+      const Vector late = sum(hn::IfThenElseZero(late_0, latest), late_1, late_2);
+      earliest = previous, previous = latest;
+      if (line.stride == 2 && phase == 0 && left >= 2) [[likely]] {
+        write(early), write(late), left -= 2;
+        continue;
+      }
+      const int64_t end = smaller(line.stride, phase + left);
+      left -= end - phase;
+      for (; phase < smaller(end, rest); ++phase) write(early);
+      for (; phase < end; ++phase) write(late);
+    }
+  };
+  for_each_gather_row(arguments, 0, 1, [&](const RowJob& row) POOL_INLINE_LAMBDA {
+    for (int64_t lane = 0; lane < arguments.length; lane += Shares::lanes) run_row(row, lane);
+  });
+}
+
+// Lanes lie along the row. A step reads one vector of windows, and permutes it into several of
+// results.
+template <class Shares>
+[[gnu::noinline]] void gather_packed(const Area& arguments) {
+  using Tag = typename Shares::Tag;
+  using IndexTag = typename Shares::Folds::IndexTag;
+  using Index = hwy::MakeSigned<typename Shares::T>;
+  constexpr int lanes = Shares::lanes;
+  const Shares shares(arguments);
+  const Line& line = arguments.line;
+  const int64_t pixel = arguments.length;
+  const int64_t inputs = line.inputs * pixel;
+  const int64_t outputs = line.outputs * pixel;
+  const int64_t whole_periods = line.kernel / line.stride;
+  const int64_t rest = line.kernel % line.stride;
+  const int64_t first_phase = (line.start % line.stride + line.stride) % line.stride;
+  const int64_t first_element = (line.start - first_phase) / line.stride * pixel;
+  const int64_t from_step = (lanes / pixel - (first_phase > 0 ? 1 : 0)) * pixel;
+  const int64_t to_step = smaller(from_step * line.stride, outputs);
+
+  assert(line.stride <= longest_packed_stride);
+  alignas(vector_bytes) Index sources[longest_packed_stride * lanes];
+  alignas(vector_bytes) typename Shares::Folds::Index phases[longest_packed_stride * lanes];
+  for (int64_t done = 0, lane = 0, window = 0, phase = first_phase;
+       done < to_step || done % lanes != 0; ++done) {
+    sources[done] = static_cast<Index>(smaller(window + lane, lanes - 1));
+    phases[done] = static_cast<typename Shares::Folds::Index>(phase);
+    if (++lane < pixel) continue;
+    lane = 0;
+    if (++phase == line.stride) phase = 0, window += pixel;
+  }
+  // Phases below this are early for a mean, and in the window for a maximum.
+  const auto threshold = Shares::Folds::indices_of(Shares::is_maximum ? line.kernel : rest);
+
+  const int64_t margin = lanes + std::abs(first_element) + (whole_periods + 1) * pixel +
+                         larger(outputs / line.stride - inputs, 0);
+  const auto run_row = [&](const RowJob& row, int64_t periods,
+                           const auto& amount) POOL_INLINE_LAMBDA {
+    const auto keep_real = [&](typename Shares::Vector value, int64_t first) POOL_INLINE_LAMBDA {
+      if (first >= 0 && first + lanes <= inputs) return value;
+      return hn::IfThenElseZero(lanes_between(Tag(), -first, inputs - first), value);
+    };
+    for (int64_t done = 0, element = first_element; done < outputs;
+         done += to_step, element += from_step) {
+      Period<Shares> period = {hn::Zero(Tag()), hn::Zero(Tag()), hn::Zero(IndexTag())};
+      if constexpr (!Shares::is_maximum) {
+        period.sum_windows(periods, rest, [&](int64_t back) POOL_INLINE_LAMBDA {
+          const int64_t first = element - back * pixel;
+          const auto weights = shares.weights_from(clamped(first, -lanes, inputs));
+          return keep_real(hn::Mul(sum_rows(shares, row, row.from + first, amount), weights),
+                           first);
+        });
+      } else if (row.count > 0) {
+        const int64_t at = row.from + row.shares->offset + element;
+        period.early = keep_real(shares.gradients(at, amount(*row.shares)), element);
+        period.indices = hn::Sub(shares.indices(at, amount(*row.shares)),
+                               Shares::Folds::indices_of(row.shares->index));
+        period.early = hn::IfThenElseZero(hn::RebindMask(Tag(), hn::Lt(period.indices, threshold)),
+                                          period.early);
+      }
+      const int64_t size = smaller(to_step, outputs - done);
+      for (int64_t part = 0; part < size; part += lanes) {
+        const auto permute = [&](auto vector) POOL_INLINE_LAMBDA {
+          const auto indices = hn::Load(hn::RebindToSigned<Tag>(), sources + part);
+          return hn::TableLookupLanes(vector,
+                                      hn::IndicesFromVec(hn::DFromV<decltype(vector)>(), indices));
+        };
+        const auto phase = hn::Load(IndexTag(), phases + part);
+        auto value = permute(period.early);
+        if constexpr (Shares::is_maximum) {
+          value = Shares::matching(value, permute(period.indices), phase);
+        } else if (rest != 0) {
+          value = hn::IfThenElse(hn::RebindMask(Tag(), hn::Lt(phase, threshold)), value,
+                                 permute(period.late));
+        }
+        const int64_t to = row.to + done + part;
+        store(value, shares.results, to, AtMost{row.room - done - part});
+      }
+    }
+  };
+  for_each_gather_row(arguments, margin, 1, [&](const RowJob& row) POOL_INLINE_LAMBDA {
+    const auto whole = [](const RowShare&) POOL_INLINE_LAMBDA { return Whole(); };
+    // Constants take two inner loops out of the usual case, which gains a quarter.
+    constexpr bool is_f32_mean = !Shares::is_maximum && sizeof(typename Shares::T) == 4;
+    if (is_f32_mean && row.is_safe && row.count == 1 && whole_periods == 1) {
+      const RowShare share = *row.shares;
+      return run_row({row.from, row.to, 1, row.room, &share, 1, true}, 1, whole);
+    }
+    if (row.is_safe) return run_row(row, whole_periods, whole);
+    run_row(row, whole_periods, [&](const RowShare& share) POOL_INLINE_LAMBDA {
+      return Within{row.from + share.offset, row.from + share.offset + inputs};
+    });
+  });
+}
+
+template <Reducer R>
+void spread(const Area& arguments) {
+  using Full = Shares<R>;
+  if (arguments.line.packing > 1) return gather_packed<Full>(arguments);
+  if constexpr (!Full::is_maximum && is_main(R)) {
+    // As in spread_pass_for.
+    if (arguments.line.kernel <= 3 * arguments.line.stride) {
+      if (arguments.length == Full::lanes || arguments.length == 2 * Full::lanes)
+        return gather_carried<Full>(arguments);
+      if constexpr (has_half_blocks<R>) {
+        if (2 * arguments.length == Full::lanes) return gather_carried<Shares<R, 32>>(arguments);
+      }
+    }
+  }
+  if (arguments.length < Full::lanes) return gather_pixels<Full, PartialVectors, 1>(arguments);
+  if (arguments.length == Full::lanes) return gather_pixels<Full, FullVectors, 1>(arguments);
+  if (arguments.length <= 2 * Full::lanes) return gather_pixels<Full, FullVectors, 2>(arguments);
+  gather_pixels<Full, FullVectors, 0>(arguments);
+}
+
+template <Reducer R, Role Which>
+struct Entry {
+  static constexpr AreaFunction function() {
+    if constexpr (Which == Role::whole && is_for_gradients(R))
+      return spread<R>;
+    else
+      return nullptr;
+  }
+};
+
+}  // namespace
+
+constinit const CompiledPass spread_pass = compile_pass<Entry>();
+
+POOL_END_VECTOR_CODE

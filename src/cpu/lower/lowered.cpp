@@ -1,0 +1,101 @@
+#include "cpu/lower/lowered.hpp"
+
+#include "cpu/kernels/interface/catalogue.hpp"
+#include "cpu/base/tensor_view.hpp"
+
+namespace pool {
+namespace {
+
+Access access_to(const Geometry& geometry, const Tensor& tensor, bool is_source) {
+  const std::optional<Strides> strides = strides_of(geometry, tensor.layout, is_source);
+  if (!strides) return {};
+  const Sizes& sizes = is_source ? geometry.inputs : geometry.outputs;
+  int first = dimension::channel;
+  for (int64_t extent = sizes[first]; first > 0; --first) {
+    const int64_t stride = (*strides)[first - 1];
+    if (sizes[first - 1] > 1 && is_long_gap(stride - extent, tensor.type)) break;
+    extent += (sizes[first - 1] - 1) * stride;
+  }
+  return {.is_direct = true, .strides = *strides, .first_gapless = first};
+}
+
+int operands_of(const PostOp& post_op) {
+  return post_op.operation == Operation::select ? 2 : takes_operand(post_op.operation) ? 1 : 0;
+}
+
+bool is_f8(DataType type) { return type == DataType::f8_e5m2 || type == DataType::f8_e4m3; }
+
+void pack_as_floats(Lowered& lowered) {
+  lowered.input_type = DataType::f32;
+  lowered.input = {.is_copied = lowered.input.is_direct};
+  lowered.ahead = 0;
+}
+
+// Widening takes a dozen operations, so it is done once, as each tile is packed.
+const char* choose_numerics_for_f8(Problem problem, Lowered& lowered) {
+  (problem.is_forward() ? problem.source : problem.destination).type = DataType::f32;
+  pack_as_floats(lowered);
+  return choose_numerics(problem, lowered.routines->isa, lowered.geometry, lowered.numerics);
+}
+
+// Argmaxes of short integers have no reducer of their own. Where windows are sure to fit in scratch,
+// packing them for that of f32 is several times as fast as reading any type.
+void pack_short_integers(Lowered& lowered) {
+  using namespace catalogue;
+  double span = 1;
+  for (const int number : dimension::spatial)
+    span *= static_cast<double>(lowered.geometry.most_read_by(number, 1));
+  if (lowered.reducer() != flipping(f32, Reading::any, f32, Fold::argmax) ||
+      traits(lowered.input_type).is_float || lowered.numerics.constants.term == Term::truth || span > 8192)
+    return;
+  const Reading reading = lowered.numerics.constants.flips ? Reading::flipped : Reading::plain;
+  const int reducer = number_of(flipping(f32, reading, f32, Fold::argmax));
+  if (lowered.routines->isa == Isa::sse42 && has_stand_in(reducers[reducer])) return;
+  lowered.numerics.reducer = reducer;
+  lowered.numerics.constants.element = f32;
+  pack_as_floats(lowered);
+}
+
+}  // namespace
+
+const char* lower(const Problem& problem, const Routines& routines, int64_t lanes, Lowered& lowered) {
+  if (!has_view(problem.source.layout) || !has_view(problem.destination.layout) ||
+      (problem.has_indices() && !has_view(problem.indices.layout))) {
+    return "a tensor has an unusual block or padding";
+  }
+  if (problem.input().layout.element_count() == 0) return "the input is empty";
+  lowered = {};
+  lowered.routines = &routines;
+  Geometry& geometry = lowered.geometry;
+  geometry = geometry_of(problem, lanes);
+  lowered.input = access_to(geometry, problem.input(), problem.is_forward());
+  lowered.output = access_to(geometry, problem.output(), !problem.is_forward());
+  if (problem.has_indices()) lowered.indices = access_to(geometry, problem.indices, false);
+  // Channels-last gradients of a planar tensor are transposed, and not read one by one.
+  for (Access* access : {&lowered.input, &lowered.indices}) {
+    if (!geometry.is_forward && lanes == 1 && geometry.channels > 1 &&
+        access->strides[dimension::image] == 1 && access->strides[dimension::width] > 1)
+      *access = {};
+  }
+  lowered.index_kind = problem.index_kind;
+  lowered.index_type = problem.indices.type;
+  lowered.input_type = problem.input().type;
+  lowered.output_type = problem.output().type;
+  // Prefetching costs a tenth of the speed in a cache, and gains up to a half beyond it.
+  const int64_t bytes = traits(lowered.input_type).bytes;
+  if (problem.input().layout.element_count() > (15 << 20) / bytes) lowered.ahead = 4096 / bytes;
+  lowered.has_post_ops = !problem.post_ops.empty();
+  for (const PostOp& post_op : problem.post_ops) {
+    lowered.operand_count = std::max(lowered.operand_count, operands_of(post_op));
+  }
+  const char* const refusal = is_f8(lowered.input_type)
+                                  ? choose_numerics_for_f8(problem, lowered)
+                                  : choose_numerics(problem, routines.isa, geometry, lowered.numerics);
+  if (refusal != nullptr) return refusal;
+  pack_short_integers(lowered);
+  const bool is_compiled =
+      routines.find(Pass::windows, lowered.numerics.reducer, Role::whole) != nullptr;
+  return is_compiled ? nullptr : "narrower vectors have these types";
+}
+
+}  // namespace pool

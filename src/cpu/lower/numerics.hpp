@@ -1,0 +1,67 @@
+// A problem's arithmetic: the reducer that kernels run, and what is left to do to its results.
+#pragma once
+
+#include <limits>
+
+#include "cpu/base/isa.hpp"
+#include "cpu/lower/geometry.hpp"
+#include "cpu/kernels/interface/reducer.hpp"
+
+namespace pool {
+
+// A result x becomes (x - offset) * factor, in f64.
+struct Rescale {
+  double offset = 0;
+  double factor = 1;
+  // What an extremum gives where no element beat the start, and what that becomes instead.
+  double unbeaten = std::numeric_limits<double>::quiet_NaN();
+  double replacement = 0;
+};
+
+// In the order of its stages. Results are then rounded to the output's type.
+struct Epilogue {
+  DataType type = DataType::f32;  // of the results
+  bool is_needed = false;         // false if they can be stored as they are
+  bool works_in_f64 = false;
+  double root = 1;
+  // Roots below this and infinite ones are worked out again: their powers may have left the range.
+  double least_sure_root = 0;
+  bool rescales = false;
+  Rescale rescale;
+  bool fills_empty_windows = false;
+  double empty_value = 0;
+  // After any post-ops: times `output_factor`, rounded by the rule for ties, plus the zero point.
+  bool quantizes = false;
+  double output_factor = 1;
+};
+
+// Where the kernels do not divide. All but the first need two sums of each window, from two runs.
+enum class Joining : uint8_t {
+  none,
+  quotients,   // in f64, by a divisor so large that a quotient in f32 would be rounded wrongly
+  nan_counts,  // a mean that skips NaN
+  words,       // the low and high halves of 64-bit integers, whose sums are exact in f64
+};
+
+struct SecondRun {
+  Joining joining = Joining::none;
+  Constants constants;
+  Divisor divisor = Divisor::fixed;  // these two as Geometry had them
+  double constant_divisor = 1;
+};
+
+struct Numerics {
+  int reducer = -1;  // in the catalogue
+  // Where NaN propagates, a tile that holds one is redone with this.
+  int nan_reducer = -1;
+  // And means whose sums overflowed with this, on smaller terms.
+  int overflow_reducer = -1;
+  Constants constants;
+  SecondRun second;
+  Epilogue epilogue;
+};
+
+// Returns why there is none, or null. May change how the geometry divides, and its direction.
+const char* choose_numerics(const Problem& problem, Isa isa, Geometry& geometry, Numerics& numerics);
+
+}  // namespace pool

@@ -1,0 +1,168 @@
+#include "cpu/ops/pooling.hpp"
+
+#include <cstdlib>
+#include <cstring>
+#include <utility>
+
+#include "common/error.hpp"
+#include "common/overlap.hpp"
+#include "cpu/base/float_environment.hpp"
+#include "cpu/ops/norm_gradient.hpp"
+#include "cpu/plan/select.hpp"
+#include "cpu/base/large_scratch.hpp"
+#include "cpu/exec/split_window.hpp"
+#include "cpu/exec/tiles.hpp"
+#include "cpu/base/threading.hpp"
+#include "cpu/ops/verbose.hpp"
+
+namespace pool {
+namespace {
+
+bool is_norm_gradient(const Problem& problem) { return !problem.is_forward() && problem.is_norm(); }
+
+Range bytes_of(const Tensor& tensor) {
+  const int64_t bytes = traits(tensor.type).bytes;
+  return {tensor.layout.offset * bytes, (tensor.layout.offset + tensor.layout.extent()) * bytes};
+}
+
+bool lie_apart(const void* first, Range first_bytes, const void* second, Range second_bytes) {
+  const auto at = [](const void* base, int64_t offset) {
+    return reinterpret_cast<uintptr_t>(base) + offset;
+  };
+  return first != nullptr && second != nullptr &&
+         (at(first, first_bytes.end) <= at(second, second_bytes.begin) ||
+          at(second, second_bytes.end) <= at(first, first_bytes.begin));
+}
+
+void check_buffers(const Problem& problem, const Buffers& buffers) {
+  const PlacedTensor output{problem.output().layout, problem.output().type, buffers.output};
+  const PlacedTensor indices{problem.indices.layout, problem.indices.type, buffers.indices};
+  const bool writes_indices = problem.has_indices() && problem.is_forward();
+  const auto check_input = [&](const PlacedTensor& input, const char* name) {
+    require_data(input, name);
+    POOL_REQUIRE(!may_overlap(input, output), "the output overlaps %s", name);
+    POOL_REQUIRE(!writes_indices || !may_overlap(input, indices), "the indices overlap %s", name);
+  };
+
+  require_data(output, "the output");
+  check_input({problem.input().layout, problem.input().type, buffers.input}, "the input");
+  if (is_norm_gradient(problem))
+    check_input({problem.source.layout, problem.source.type, buffers.forward_input},
+                "the forward input");
+  if (problem.has_indices()) {
+    require_data(indices, "the workspace or index tensor");
+    POOL_REQUIRE(!may_overlap(indices, output), "the output overlaps the indices");
+  }
+  for (size_t step = 0; step < problem.post_ops.size(); ++step) {
+    const PostOp& post_op = problem.post_ops[step];
+    if (!takes_operand(post_op.operation)) continue;
+    POOL_REQUIRE(buffers.operands != nullptr, "the post-ops' operands are missing");
+    const OperandBuffers& data = buffers.operands[step];
+    check_input({post_op.operand.layout, post_op.operand.type, data.operand},
+                "a post-op's operand");
+    if (post_op.operation == Operation::select) {
+      check_input({post_op.condition.layout, post_op.condition.type, data.condition},
+                  "a post-op's condition");
+    }
+  }
+}
+
+// The kernel of the loop that POOL_LOOP names, if any.
+std::span<const Implementation> forced_among(std::span<const Implementation> kernels) {
+  static const char* const name = std::getenv("POOL_LOOP");
+  if (name == nullptr || *name == '\0') return {};
+  for (const Implementation& kernel : kernels) {
+    if (std::strcmp(name, kernel.loop->name) == 0) return {&kernel, 1};
+  }
+  if (!kernels.empty()) print_note("POOL_LOOP is ignored: it names no loop");
+  return {};
+}
+
+}  // namespace
+
+Plan::Plan(Problem problem) : problem_(std::move(problem)) {
+  const DefaultFloatEnvironment environment;
+  validate(problem_);
+  reach_.input = bytes_of(problem_.input());
+  reach_.output = bytes_of(problem_.output());
+  if (problem_.has_indices()) reach_.indices = bytes_of(problem_.indices);
+  const bool explains = verbosity() >= 2;
+  for (Isa isa = effective_isa(); isa != Isa::scalar; isa = next_narrower(isa)) {
+    const std::span<const Implementation> kernels = vector_implementations(isa);
+    if (choose(forced_among(kernels), explains) || choose(kernels, explains)) return;
+  }
+  take_reference();
+}
+
+std::optional<Plan> Plan::with_implementation(const Implementation& kernel) const {
+  const DefaultFloatEnvironment environment;
+  Plan plan = *this;
+  if (&kernel == &reference_implementation) {
+    plan.take_reference();
+  } else if (!plan.choose({&kernel, 1}, false)) {
+    return std::nullopt;
+  }
+  return plan;
+}
+
+bool Plan::choose(std::span<const Implementation> candidates, bool explains) {
+  if (candidates.empty() || problem_.output().layout.element_count() == 0 ||
+      is_norm_gradient(problem_))
+    return false;
+  kernel_ =
+      select_implementation(problem_, *routines_of(candidates[0].isa), candidates, explains, schedule_);
+  if (kernel_ == nullptr) return false;
+  if (schedule_.tiling.scratch.bytes > scratch_bytes) LargeScratch::reserve();
+  schedule_.run = run_tiles;
+  schedule_.splits_window = should_split_window(schedule_);
+  return true;
+}
+
+void Plan::record(Replay& replay) {
+  const DefaultFloatEnvironment environment;
+  replay.take_over(problem_, schedule_);
+}
+
+void Plan::take_reference() {
+  const bool is_norm = is_norm_gradient(problem_);
+  kernel_ = is_norm ? &norm_gradient_implementation : &reference_implementation;
+  schedule_.items = 0;
+  if (problem_.output().layout.element_count() != 0)
+    (is_norm ? schedule_norm_gradient : schedule_reference)(problem_, schedule_);
+}
+
+template <class Spread>
+void Plan::run(Buffers buffers, const Threads& threads, const Spread& spread) const {
+  if (schedule_.items == 0) return;
+  check(buffers);
+  buffers.threads = threads;
+  execute_and_report(problem_, kernel_->name, [&] {
+    spread([&](int64_t begin, int64_t end) {
+      schedule_.run(problem_, schedule_, buffers, begin, end);
+    });
+  });
+}
+
+void Plan::execute(const Buffers& buffers, const Threads& threads) const {
+  run(buffers, threads,
+      [&](const auto& body) { parallel_for(schedule_.items, schedule_.cost, threads, body); });
+}
+
+void Plan::check(const Buffers& buffers) const {
+  // The usual case, without the 40 ns that finding the extents takes.
+  const bool is_plainly_good =
+      problem_.post_ops.empty() && !is_norm_gradient(problem_) &&
+      lie_apart(buffers.input, reach_.input, buffers.output, reach_.output) &&
+      (!problem_.has_indices() ||
+       (lie_apart(buffers.indices, reach_.indices, buffers.input, reach_.input) &&
+        lie_apart(buffers.indices, reach_.indices, buffers.output, reach_.output)));
+  if (schedule_.items != 0 && !is_plainly_good) check_buffers(problem_, buffers);
+}
+
+void Plan::execute_part(const Buffers& buffers, int64_t part) const {
+  run(buffers, {1, nullptr}, [&]<class Body>(const Body& body) {
+    run_part(schedule_.items, part, part_count(), call_body<Body>, &body);
+  });
+}
+
+}  // namespace pool

@@ -1,0 +1,54 @@
+// The contract between a plan and the code that runs it.
+#pragma once
+
+#include <cstdint>
+#include <span>
+
+#include "common/problem.hpp"
+#include "cpu/base/isa.hpp"
+#include "cpu/stages/separable.hpp"
+#include "cpu/plan/tiler.hpp"
+#include "cpu/base/threading.hpp"
+
+namespace pool {
+
+// Base addresses, before each layout's offset. They may have any alignment.
+struct Buffers {
+  const void* input = nullptr;               // of Problem::input()
+  void* output = nullptr;                    // of Problem::output()
+  void* indices = nullptr;                   // written going forward, read going backward
+  const OperandBuffers* operands = nullptr;  // one entry for each post-op
+  const void* forward_input = nullptr;       // going backward, for Lp and root mean square
+  Threads threads = {1, nullptr};  // set by Plan::execute, for an item that is shared among threads
+};
+
+class Replay;
+
+// All that was decided ahead of execution.
+struct Schedule {
+  // Does items [begin, end). Items write disjoint parts of the output, padded channels included, and
+  // their results do not depend on how they are grouped into ranges.
+  void (*run)(const Problem&, const Schedule&, const Buffers&, int64_t begin,
+              int64_t end) = nullptr;
+  int64_t items = 0;
+  int64_t cost = 0;  // see parallel_for
+
+  // The reference has none of these.
+  Lowered lowered;
+  Pipeline pipeline;
+  Tiling tiling;
+  bool splits_window = false;
+  const Replay* replay = nullptr;
+};
+
+// A loop on an instruction set.
+struct Kernel {
+  char name[48];  // libpool:<isa>:<loop>
+  Isa isa;
+  const Loop* loop;
+};
+
+// Those of an available instruction set; none for scalar.
+std::span<const Implementation> vector_implementations(Isa isa);
+
+}  // namespace pool
