@@ -34,6 +34,13 @@ configure() {
   cmake -S . -B "$build_dir" "$@" | tee "$build_dir/configure.log"
 }
 
+# configure_for_this_cpu [CMAKE_OPTION]...: a new build gets only the kernels that would run here.
+configure_for_this_cpu() {
+  [[ -e $build_dir/CMakeCache.txt ]] || set -- -DPOOL_ISAS=native "$@"
+  echo "Configuring $build_dir"
+  configure "$@" >/dev/null
+}
+
 # build [TARGET]...: everything by default.
 build() {
   cmake --build "$build_dir" --parallel "$(nproc)" ${1:+--target "$@"}
@@ -42,7 +49,7 @@ build() {
 # build_benchmark: installs what is missing and builds benchdnn-lite, with the library it loads.
 build_benchmark() {
   install_packages scripts/debian-packages.txt
-  configure -DPOOL_BUILD_TOOLS=ON >/dev/null
+  configure_for_this_cpu -DPOOL_BUILD_TOOLS=ON
   build benchdnn-lite
 }
 

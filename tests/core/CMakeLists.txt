@@ -4,14 +4,18 @@ target_include_directories(core_test_support PUBLIC ${PROJECT_SOURCE_DIR}/tests)
 target_link_libraries(core_test_support PUBLIC pool_cpu)
 target_compile_options(core_test_support PRIVATE -O1)
 
-pool_add_test(core_tests dispatch_test.cpp element_test.cpp engine_test.cpp gaps_test.cpp geometry_test.cpp kernels_test.cpp plan_test.cpp
+pool_add_test(core_tests element_test.cpp engine_test.cpp gaps_test.cpp geometry_test.cpp kernels_test.cpp plan_test.cpp
               process_test.cpp reorder_test.cpp transfer_test.cpp unpool_test.cpp)
 target_sources(core_tests PRIVATE executor_test.cpp)
 target_link_libraries(core_tests PRIVATE core_test_support pool_core pool_linked_open_mp)
 
 pool_add_test(every_kernel_tests every_kernel/aimed_problem.cpp every_kernel/cells.cpp
-              every_kernel/every_kernel_test.cpp every_kernel/spies.cpp)
+              every_kernel/every_kernel_test.cpp every_kernel/variants.cpp)
 target_link_libraries(every_kernel_tests PRIVATE core_test_support pool_core)
+
+pool_add_test(dispatch_tests dispatch_test.cpp)
+target_link_libraries(dispatch_tests PRIVATE core_test_support pool_core)
+target_compile_definitions(dispatch_tests PRIVATE POOL_SNAPSHOTS="${CMAKE_CURRENT_SOURCE_DIR}/snapshots")
 
 pool_add_test(verbose_tests verbose_test.cpp)
 target_link_libraries(verbose_tests PRIVATE core_test_support pool_core)

@@ -1,20 +1,19 @@
-// Pins problems to the loops that take them, so that a change of dispatch shows in a diff. After a
-// deliberate one, run this test with POOL_UPDATE_SNAPSHOT set to the path of dispatch_snapshot.inc.
+// Pins what each instruction set runs, down to kernels and tiles, so that a change of dispatch
+// shows in a diff. After a deliberate one, run this test with POOL_UPDATE_SNAPSHOT set.
 #include <gtest/gtest.h>
 
 #include <cstdlib>
 #include <fstream>
 #include <sstream>
 
+#include "core/describe.hpp"
 #include "core/random_problem.hpp"
+#include "core/rounds.hpp"
+#include "cpu/ops/pooling.hpp"
 #include "cpu/plan/select.hpp"
 
 namespace pool::test {
 namespace {
-
-const char* const snapshot =
-#include "core/dispatch_snapshot.inc"
-    ;
 
 struct Layer {
   const char* name;
@@ -51,57 +50,86 @@ std::vector<Layer> layers() {
           row("rolling", 1, axis_of(100000, 1000, 1))};
 }
 
-// One that has every reducer and pass, and so stands in for all with their widths.
-Isa complete_isa() { return routines_of(Isa::neon) != nullptr ? Isa::neon : Isa::avx2; }
+struct Call {
+  const char* name;
+  Reduction reduction;
+  DataType type;
+  Direction direction;
+  IndexKind indices;
+};
 
-std::string loops_for(const Problem& problem) {
-  std::string names;
-  for (const int vector_bytes : {16, 32, 64}) {
-    Routines routines = *routines_of(complete_isa());
-    routines.vector_bytes = vector_bytes;
-    Schedule schedule;
-    const Implementation* kernel =
-        select_implementation(problem, routines, vector_implementations(complete_isa()), false, schedule);
-    names += std::string(" ") + (kernel == nullptr ? "none" : kernel->loop->name);
-  }
-  return names;
+using enum Direction;
+constexpr Call calls[] = {
+    {"max", Reduction::max, DataType::f32, forward, IndexKind::none},
+    {"max-workspace", Reduction::max, DataType::f32, forward, IndexKind::tap},
+    {"max-workspace-gradient", Reduction::max, DataType::f32, backward, IndexKind::tap},
+    {"max-indices", Reduction::max, DataType::f32, forward, IndexKind::plane},
+    {"max-indices-gradient", Reduction::max, DataType::f32, backward, IndexKind::plane},
+    {"mean", Reduction::mean, DataType::f32, forward, IndexKind::none},
+    {"mean-gradient", Reduction::mean, DataType::f32, backward, IndexKind::none},
+    {"mean-u8", Reduction::mean, DataType::u8, forward, IndexKind::none}};
+
+// Selecting runs no vector code, so this CPU need not have the instruction set.
+std::string choice_for(const Problem& problem, Isa isa) {
+  Schedule schedule;
+  const Implementation* const chosen =
+      select_implementation(problem, vector_implementations(isa), false, schedule);
+  if (chosen == nullptr) return "none";
+  return chosen->strategy->name + (", " + describe_kernels(schedule));
 }
 
-std::string describe_dispatch() {
+std::string describe_dispatch(Isa isa) {
   std::ostringstream text;
-  text << "\n# layer, layout, call: the loop for vectors of 16, 32 and 64 bytes\n";
   for (const Layer& layer : layers()) {
     for (const auto& [format, format_name] : {std::pair{Format::plain, "nchw"},
                                               {Format::channels_last, "nhwc"},
-                                              {Format::blocked_16, "nChw16c"}}) {
-      const auto add = [&, format = format, format_name = format_name](
-                           const char* call, Reduction reduction, DataType type,
-                           Direction direction, IndexKind indices) {
-        Problem problem = dense_problem(reduction, type, format, 1, layer.channels, layer.axes);
-        problem.direction = direction;
-        if (indices != IndexKind::none) add_indices(problem, indices);
-        text << layer.name << " " << format_name << " " << call << ":" << loops_for(problem)
-             << "\n";
-      };
-      using enum Direction;
-      add("max", Reduction::max, DataType::f32, forward, IndexKind::none);
-      add("max-indices", Reduction::max, DataType::f32, forward, IndexKind::plane);
-      add("max-gradient", Reduction::max, DataType::f32, backward, IndexKind::plane);
-      add("mean", Reduction::mean, DataType::f32, forward, IndexKind::none);
-      add("mean-gradient", Reduction::mean, DataType::f32, backward, IndexKind::none);
-      add("mean-u8", Reduction::mean, DataType::u8, forward, IndexKind::none);
+                                              {Format::blocked_8, "nChw8c"}}) {
+      for (const Call& call : calls) {
+        if (call.indices == IndexKind::tap && layer.axes[2].adaptive) continue;
+        Problem problem =
+            dense_problem(call.reduction, call.type, format, 1, layer.channels, layer.axes);
+        problem.direction = call.direction;
+        if (call.indices != IndexKind::none) add_indices(problem, call.indices);
+        text << layer.name << " " << format_name << " " << call.name << ": "
+             << choice_for(problem, isa) << "\n";
+      }
     }
   }
   return text.str();
 }
 
 TEST(Dispatch, MatchesTheSnapshot) {
-  if (routines_of(complete_isa()) == nullptr) GTEST_SKIP() << "neither AVX2 nor NEON runs here";
-  const std::string actual = describe_dispatch();
-  if (const char* path = std::getenv("POOL_UPDATE_SNAPSHOT")) {
-    std::ofstream(path) << "R\"(" << actual << ")\"\n";
+  for (const Isa isa : {Isa::neon, Isa::sse42, Isa::avx2, Isa::avx512}) {
+    if (!is_compiled(isa)) continue;
+    const std::string path = std::string(POOL_SNAPSHOTS "/") + isa_name(isa) + ".txt";
+    const std::string actual = describe_dispatch(isa);
+    if (std::getenv("POOL_UPDATE_SNAPSHOT") != nullptr) std::ofstream(path) << actual;
+    std::ostringstream expected;
+    expected << std::ifstream(path).rdbuf();
+    EXPECT_EQ(actual, expected.str()) << path;
   }
-  EXPECT_EQ(actual, snapshot);
+}
+
+// Whether a plan is replayed changes no result, so no other test would miss it.
+TEST(Dispatch, ReplaysTheUsualLayers) {
+  for (const Isa isa : available_isas()) {
+    if (isa == Isa::scalar) continue;
+    const IsaScope scope(isa);
+    for (const Format format : {Format::plain, Format::channels_last, Format::blocked_8}) {
+      for (const Axis& axis : {axis_of(28, 2, 2), axis_of(28, 3, 2, 1), axis_of(7, 7, 1)}) {
+        for (const Direction direction : {forward, backward}) {
+          Problem problem =
+              dense_problem(Reduction::mean, DataType::f32, format, 2, 64, {Axis{}, axis, axis});
+          problem.direction = direction;
+          Plan plan(problem);
+          Replay replay;
+          plan.record(replay);
+          EXPECT_NE(plan.schedule().replay, nullptr)
+              << describe(problem) << describe_kernels(plan.schedule());
+        }
+      }
+    }
+  }
 }
 
 }  // namespace

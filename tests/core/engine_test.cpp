@@ -299,7 +299,9 @@ TEST(Engine, SharesOneLargeWindowAmongThreads) {
     Trial trial(problem, random);
     if (round % 4 == 0) trial.input.set({0, 0, 0, 1, columns.input / 2}, NAN);
     const Plan any_plan(problem);
-    const Plan plan = any_plan.with_implementation(vector_implementations(any_plan.implementation().isa)[0]).value();
+    const Plan plan =
+        any_plan.with_implementation(vector_implementations(any_plan.implementation().isa)[0])
+            .value();
     ASSERT_TRUE(plan.schedule().splits_window) << describe(problem);
     expect_some_within_bounds(trial, plan, random);
   }

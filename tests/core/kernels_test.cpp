@@ -34,15 +34,15 @@ std::string check_kernel(const Plan& plan, const Trial& trial, const Outcome& ex
   const Outcome whole = trial.run(plan, Placement::at_end);
   if (!whole.surroundings_are_intact) return "bytes before a tensor were written";
   if (std::string error = compare(trial, whole, expected); !error.empty()) return error;
-  Replay recording;
+  Replay replay;
   Plan recorded = plan;
-  recorded.record(recording);
+  recorded.record(replay);
   for (const Placement placement : {Placement::at_start, Placement::at_end}) {
-    if (recorded.schedule().recording == nullptr) break;
+    if (recorded.schedule().replay == nullptr) break;
     const Outcome replayed = trial.run(
         placement, [&](const Buffers& buffers) { run_in_pieces(recorded, buffers, random); });
     if (!replayed.surroundings_are_intact || !replayed.has_same_bits(whole)) {
-      return "a recording gives other bits; " + compare(trial, replayed, whole);
+      return "a replay gives other bits; " + compare(trial, replayed, whole);
     }
   }
   for (const Placement placement : {Placement::at_start, Placement::misaligned}) {
@@ -67,8 +67,8 @@ Problem edge_problem_for(uint64_t /*seed*/, Random& random) {
 }
 
 std::string heading(uint64_t seed, const Plan& plan) {
-  return std::string(plan.implementation().name) + ", POOL_TEST_SEED=" + std::to_string(seed) + "\n" +
-         describe(plan.problem());
+  return std::string(plan.implementation().name) + ", POOL_TEST_SEED=" + std::to_string(seed) +
+         "\n" + describe(plan.problem());
 }
 
 struct Tally {
@@ -137,7 +137,7 @@ void run_rounds(Problem (*draw)(uint64_t, Random&), int64_t usual_rounds, int64_
 
 TEST(Kernels, AgreeWithTheReference) { run_rounds(problem_for, 2000, 60); }
 
-// Many images in several tiles, of which a recording holds only one of each kind.
+// Many images in several tiles, of which a replay holds only one of each kind.
 Problem problem_of_many_tiles(uint64_t /*seed*/, Random& random) {
   const int64_t kernel = random.between(2, 4);
   const int64_t stride = random.between(1, kernel);

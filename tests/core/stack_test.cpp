@@ -47,17 +47,18 @@ TEST(Stack, StaysWithinTheStatedFigure) {
     Random random(first_seed() + round);
     const Trial trial(problem_for(round, random), random);
     const auto measure = [&](const Plan& plan, const Buffers& buffers) {
-      // Front ends keep a recording on the heap, and their plan is counted above.
+      // Front ends keep a replay on the heap, and their plan is counted above.
       const auto made = std::make_unique<Plan>(plan);
-      const auto recording = std::make_unique<Replay>();
-      const int64_t to_plan =
-          stack_taken_by([&] { *made = Plan(trial.problem).with_implementation(plan.implementation()).value(); });
+      const auto replay = std::make_unique<Replay>();
+      const int64_t to_plan = stack_taken_by(
+          [&] { *made = Plan(trial.problem).with_implementation(plan.implementation()).value(); });
       const int64_t to_run = stack_taken_by([&] {
         made->execute(buffers, 1);
-        made->record(*recording);
+        made->record(*replay);
         made->execute(buffers, 1);
       });
-      deepest[&plan.implementation()] = std::max({deepest[&plan.implementation()], to_plan, to_run});
+      deepest[&plan.implementation()] =
+          std::max({deepest[&plan.implementation()], to_plan, to_run});
     };
     const Plan reference = reference_plan(trial.problem);
     trial.run(Placement::at_end, [&](const Buffers& buffers) {

@@ -55,9 +55,9 @@ TEST(Verbose, CutsALongNoteToOneLine) {
             "pool_verbose: loop 7\npool_verbose: " + std::string(1009, 'x') + "\n");
 }
 
-[[noreturn]] void pool_with_loop(const char* loop) {
+[[noreturn]] void pool_with(const char* variable, const char* value) {
   setenv("POOL_VERBOSE", "2", 1);
-  setenv("POOL_LOOP", loop, 1);
+  setenv(variable, value, 1);
   const Axis axis = axis_of(4, 2, 2);
   const float input[16] = {};
   float output[4];
@@ -66,15 +66,26 @@ TEST(Verbose, CutsALongNoteToOneLine) {
   std::exit(0);
 }
 
-TEST(Verbose, ExplainsTheChoiceOfLoopAndObeysAForcedOne) {
+TEST(Verbose, ExplainsTheChoiceOfStrategyAndObeysAForcedOne) {
   if (effective_isa() == Isa::scalar) GTEST_SKIP() << "only the scalar reference runs here";
   const auto succeeds = testing::ExitedWithCode(0);
-  EXPECT_EXIT(pool_with_loop("lines"), succeeds, ":lines is chosen.*\n.*:lines forward max, f32");
-  EXPECT_EXIT(pool_with_loop("lnies"), succeeds, "POOL_LOOP is ignored: it names no loop");
+  EXPECT_EXIT(pool_with("POOL_STRATEGY", "doubling"), succeeds,
+              ":doubling is chosen.*\n.*:doubling forward max, f32");
+  EXPECT_EXIT(pool_with("POOL_STRATEGY", "lnies"), succeeds,
+              "POOL_STRATEGY is ignored: it names no strategy");
   // One that cannot run leaves the choice open.
-  EXPECT_EXIT(pool_with_loop("scatter"), succeeds,
-              ":scatter cannot run: it is for the gradient of a maximum.* is chosen.*:lines costs "
-              "more: at least [0-9]+ cycles");
+  EXPECT_EXIT(
+      pool_with("POOL_STRATEGY", "scatter"), succeeds,
+      ":scatter cannot run: it is for the gradient of a maximum.* is chosen.*:doubling costs "
+      "more: at least [0-9]+ cycles");
+}
+
+TEST(Verbose, TellsWhatIsSwitchedOff) {
+  if (effective_isa() == Isa::scalar) GTEST_SKIP() << "only the scalar reference runs here";
+  const auto succeeds = testing::ExitedWithCode(0);
+  EXPECT_EXIT(pool_with("POOL_DISABLE", "stencil,deinterleave"), succeeds,
+              ":deinterleave cannot run: it is switched off");
+  EXPECT_EXIT(pool_with("POOL_DISABLE", "stencel"), succeeds, "nothing is called stencel");
 }
 
 [[noreturn]] void unpool_and_reorder(const char* setting) {

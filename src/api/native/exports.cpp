@@ -73,10 +73,10 @@ int64_t part_count(const AnyPlan& plan) {
 
 struct pool_plan : AnyPlan {
   explicit pool_plan(AnyPlan plan) : AnyPlan(std::move(plan)) {
-    if (Plan* pooling = std::get_if<Plan>(&core)) pooling->record(recording);
+    if (Plan* pooling = std::get_if<Plan>(&core)) pooling->record(replay);
   }
 
-  Replay recording;
+  Replay replay;
 };
 
 pool_status_t pool_tensor_bytes(const pool_tensor_t* tensor, int64_t* bytes) {
@@ -145,7 +145,8 @@ pool_status_t pool_plan_run_part(const pool_plan_t* plan, const pool_execution_t
 pool_status_t pool_plan_kernel_name(const pool_plan_t* plan, const char** name) {
   return call([&] {
     const Plan* pooling = std::get_if<Plan>(&required(plan, "plan").core);
-    required(name, "name") = pooling != nullptr ? pooling->implementation().name : UnpoolPlan::kernel_name;
+    required(name, "name") =
+        pooling != nullptr ? pooling->implementation().name : UnpoolPlan::kernel_name;
   });
 }
 

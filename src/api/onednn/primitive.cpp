@@ -43,7 +43,7 @@ class PoolingTask final : public Task {
       : Task(generation, attributes, [&] { return choose_tensors(generation, desc, hint); }),
         desc_(desc),
         plan_(make_problem()) {
-    plan_.record(recording_);
+    plan_.record(replay_);
   }
 
   const char* kernel_name() const override { return plan_.implementation().name; }
@@ -99,7 +99,7 @@ class PoolingTask final : public Task {
   }
 
   PoolingDesc desc_;
-  Replay recording_;
+  Replay replay_;
   Plan plan_;
 };
 

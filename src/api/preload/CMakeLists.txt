@@ -1,5 +1,5 @@
 add_library(pool_preload SHARED execute.cpp real_library.cpp request.cpp
-            ${PROJECT_SOURCE_DIR}/src/cpu/linked_open_mp.cpp)
+            ${PROJECT_SOURCE_DIR}/src/cpu/base/linked_open_mp.cpp)
 set_target_properties(pool_preload PROPERTIES VERSION ${PROJECT_VERSION}
                       SOVERSION ${PROJECT_VERSION_MAJOR})
 target_include_directories(pool_preload PRIVATE ${PROJECT_SOURCE_DIR}/src)

@@ -5,11 +5,12 @@
 #include <array>
 #include <cstdint>
 
+#include "common/arithmetic.hpp"
 #include "common/window.hpp"
 
 namespace pool {
 
-// An image is one group of channels of one batch entry, and a pixel's lanes are those channels.
+// An image is one group of channels of one batch entry, whose pixels hold those side by side.
 namespace dimension {
 inline constexpr int batch = 0;
 inline constexpr int image = 1;
@@ -24,6 +25,10 @@ inline constexpr std::array spatial = {depth, height, width};
 using Sizes = std::array<int64_t, dimension::count>;
 using Strides = Sizes;
 using Box = std::array<Range, dimension::count>;
+
+[[gnu::always_inline]] inline bool operator==(Range first, Range second) {
+  return first.begin == second.begin && first.end == second.end;
+}
 
 [[gnu::always_inline]] inline int64_t size_of(Range range) { return range.end - range.begin; }
 
@@ -48,6 +53,13 @@ using Box = std::array<Range, dimension::count>;
 [[gnu::always_inline]] inline int64_t volume_of(const Sizes& sizes) {
   int64_t volume = 1;
   for (const int64_t size : sizes) volume *= size;
+  return volume;
+}
+
+// For sizes that need not fit in memory.
+[[gnu::always_inline]] inline int64_t saturating_volume_of(const Sizes& sizes) {
+  int64_t volume = 1;
+  for (const int64_t size : sizes) volume = saturating_multiply(volume, size);
   return volume;
 }
 

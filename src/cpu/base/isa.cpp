@@ -10,28 +10,7 @@
 #include <atomic>
 #include <cstdlib>
 
-#include "cpu/kernels/interface/kernel.hpp"
-#include "cpu/kernels/interface/transfer.hpp"
-
 namespace pool {
-
-// Defined by kernels/table.cpp and kernels/transfer.cpp, compiled for that instruction set.
-namespace avx2 {
-extern const Routines routines;
-extern const TransferKernels transfer_table;
-}  // namespace avx2
-namespace avx512 {
-extern const Routines routines;
-extern const TransferKernels transfer_table;
-}  // namespace avx512
-namespace sse42 {
-extern const Routines routines;
-extern const TransferKernels transfer_table;
-}  // namespace sse42
-namespace neon {
-extern const Routines routines;
-extern const TransferKernels transfer_table;
-}  // namespace neon
 
 namespace {
 
@@ -58,32 +37,6 @@ Isa widest_of_cpu() {
 #else
   return Isa::neon;
 #endif
-}
-
-[[maybe_unused]] bool cpu_has(Isa isa) {
-  static const Isa widest = widest_of_cpu();
-  return isa <= widest;
-}
-
-struct VectorCode {
-  const Routines* pooling = nullptr;
-  const TransferKernels* transfer = nullptr;
-};
-
-VectorCode vector_code([[maybe_unused]] Isa isa) {
-#ifdef POOL_HAS_SSE42
-  if (isa == Isa::sse42 && cpu_has(isa)) return {&sse42::routines, &sse42::transfer_table};
-#endif
-#ifdef POOL_HAS_AVX2
-  if (isa == Isa::avx2 && cpu_has(isa)) return {&avx2::routines, &avx2::transfer_table};
-#endif
-#ifdef POOL_HAS_AVX512
-  if (isa == Isa::avx512 && cpu_has(isa)) return {&avx512::routines, &avx512::transfer_table};
-#endif
-#ifdef POOL_HAS_NEON
-  if (isa == Isa::neon && cpu_has(isa)) return {&neon::routines, &neon::transfer_table};
-#endif
-  return {};
 }
 
 // oneDNN's names. Those above AVX2, and unknown ones, cap nothing.
@@ -125,11 +78,26 @@ const char* isa_name(Isa isa) {
   return names[static_cast<size_t>(isa)];
 }
 
-const Routines* routines_of(Isa isa) { return vector_code(isa).pooling; }
+bool is_compiled([[maybe_unused]] Isa isa) {
+#ifdef POOL_HAS_NEON
+  if (isa == Isa::neon) return true;
+#endif
+#ifdef POOL_HAS_SSE42
+  if (isa == Isa::sse42) return true;
+#endif
+#ifdef POOL_HAS_AVX2
+  if (isa == Isa::avx2) return true;
+#endif
+#ifdef POOL_HAS_AVX512
+  if (isa == Isa::avx512) return true;
+#endif
+  return isa == Isa::scalar;
+}
 
-const TransferKernels* transfer_kernels(Isa isa) { return vector_code(isa).transfer; }
-
-bool is_available(Isa isa) { return isa == Isa::scalar || transfer_kernels(isa) != nullptr; }
+bool is_available(Isa isa) {
+  static const Isa widest = widest_of_cpu();
+  return is_compiled(isa) && isa <= widest;
+}
 
 Isa effective_isa() { return current_isa().load(std::memory_order_relaxed); }
 

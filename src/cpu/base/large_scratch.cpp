@@ -5,7 +5,6 @@
 #include <vector>
 
 #include "common/system.hpp"
-#include "cpu/plan/scratch.hpp"
 
 namespace pool {
 namespace {

@@ -3,8 +3,12 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 
 namespace pool {
+
+// Enough for 201x201 and 31x31x31 windows of a few channels, with halos of less than their tiles.
+inline constexpr int64_t large_scratch_bytes = 2 << 20;
 
 // Holds a block, and sleeps until one is free if all are taken.
 class LargeScratch {

@@ -1,9 +1,17 @@
 // Nested loops, kept as few and as long as they can be.
 #pragma once
 
-#include "cpu/kernels/interface/kernel.hpp"
+#include "cpu/base/box.hpp"
 
 namespace pool {
+
+// One loop. Each turn moves what is read, what is written and the index by these steps.
+struct Loop {
+  int64_t count = 1;
+  int64_t from = 0;
+  int64_t to = 0;
+  int64_t index = 0;
+};
 
 // Calls visit(piece) for the boxes of at most some sizes that make up `whole`, in row-major order.
 template <class Visit>
@@ -53,7 +61,7 @@ class LoopNest {
     return take([](const Loop& loop) { return loop.from == 1 && loop.to == 1; });
   }
 
-  // Calls visit(from, to, code) for each turn of the loops from number `first` outwards.
+  // Calls visit(from, to, index) for each turn of the loops from number `first` outwards.
   template <class Visit>
   void for_each(const Visit& visit, int first = 0) const {
     int64_t turns[capacity] = {};
@@ -80,7 +88,7 @@ class LoopNest {
   static constexpr int capacity = dimension::count + 3;
 
   union {
-    Loop loops_[capacity];  // left unset, since a nest is made for each area
+    Loop loops_[capacity];  // left unset, since a nest is made for each call of a kernel
   };
   int size_ = 0;
 

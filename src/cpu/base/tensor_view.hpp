@@ -11,6 +11,16 @@ namespace pool {
 // A layout of rank 5 with at most one block, which is on the channels. Strides count elements, and
 // are 0 on axes of size 1, so that those broadcast.
 struct TensorView {
+  // Neither divides in the first block, which is the only one of most tensors.
+  int64_t block_end(int64_t channel) const {
+    return channel < block ? block : (channel / block + 1) * block;
+  }
+  int64_t offset_of(int64_t batch, int64_t channel) const {
+    const int64_t entry = offset + batch * batch_stride;
+    if (channel < block) return entry + channel * channel_stride;
+    return entry + channel / block * block_stride + channel % block * channel_stride;
+  }
+
   DataType type;
   int64_t offset;
   int64_t batch_stride;

@@ -3,8 +3,8 @@
 #include <cmath>
 
 #include "common/arithmetic.hpp"
+#include "common/norm.hpp"
 #include "cpu/base/float_environment.hpp"
-#include "cpu/ops/reference.hpp"
 #include "cpu/exec/pack.hpp"
 
 namespace pool {
@@ -13,10 +13,10 @@ namespace {
 using enum DataType;
 using namespace dimension;
 
-// A tile's results, in whichever type the latest stage wanted them.
+// A tile's results, in whichever type the latest operation wanted them.
 class Results {
  public:
-  Results(const Context& context, DataType type, void* data, int64_t count)
+  Results(const TileContext& context, DataType type, void* data, int64_t count)
       : type(type), data(data), count(count), context_(context) {}
 
   // Or as what rounds to `final_type` as the doubles would.
@@ -24,7 +24,8 @@ class Results {
     if (type == f32) return static_cast<float*>(data);
     void* const floats = context_.at(context_.scratch.floats);
     if (type == f64) {
-      context_.epilogue_kernels.from_doubles(final_type, static_cast<const double*>(data), floats, count);
+      context_.epilogue_kernels.from_doubles(final_type, static_cast<const double*>(data), floats,
+                                             count);
     } else {
       convert(context_, type, data, f32, floats, count);
     }
@@ -53,30 +54,31 @@ class Results {
   const int64_t count;
 
  private:
-  const Context& context_;
+  const TileContext& context_;
 };
 
-void fill_empty_windows(Context& context, const Box& tile, const Results& results) {
-  const View place = context.dense_view({}, tile);
+void fill_empty_windows(TileContext& context, const Box& tile, const Results& results) {
+  const View view = context.dense_view({}, tile);
   const Box inputs = box_of(context.geometry.inputs);
   const double value = context.lowered.numerics.epilogue.empty_value;
   for (const int axis : spatial) {
-    Segments runs(context.geometry.axis(axis), true, tile[axis], inputs[axis]);
-    for (Segment run; runs.next(run);) {
-      if (run.taps > 0) continue;
+    Segments segments(context.geometry.axis(axis), true, tile[axis], inputs[axis]);
+    for (Segment segment; segments.next(segment);) {
+      if (segment.taps > 0) continue;
       LoopNest nest;
       for (int number = channel; number >= 0; --number) {
-        nest.add({number == axis ? run.periods : place.size(number), 0, place.strides[number], 0});
+        nest.add(
+            {number == axis ? segment.periods : view.size(number), 0, view.strides[number], 0});
       }
       nest.for_each([&](int64_t, int64_t to, int64_t) {
-        store_element(results.type, results.data, place.distance(axis, run.written) + to, value);
+        store_element(results.type, results.data, view.distance(axis, segment.written) + to, value);
       });
     }
   }
 }
 
 // Rare, and slow: each root that its powers may have spoilt is taken from the definition.
-void mend_roots(const Context& context, const Box& tile, const Results& results) {
+void mend_roots(const TileContext& context, const Box& tile, const Results& results) {
   const Geometry& geometry = context.geometry;
   const double least = context.lowered.numerics.epilogue.least_sure_root;
   for (int64_t at = 0; at < results.count; ++at) {
@@ -86,19 +88,20 @@ void mend_roots(const Context& context, const Box& tile, const Results& results)
     Sizes position;
     for (int64_t number = channel, rest = at; number >= 0; rest /= size_of(tile[number--]))
       position[number] = tile[number].begin + rest % size_of(tile[number]);
-    Dims output = {position[batch], position[image] * geometry.pixel_channels() + position[channel]};
+    Dims output = {position[batch],
+                   position[image] * geometry.pixel_channels() + position[channel]};
     for (const int number : spatial) {
       const int axis = geometry.destination_axes[number - depth];
       if (axis >= 0) output[2 + axis] = position[number];
     }
     if (output[1] >= geometry.channels) continue;
-    const double norm = norm_by_definition(context.problem, context.buffers, output);
+    const double norm = norm_by_definition(context.problem, context.buffers.input, output);
     if (!std::isnan(norm)) store_element(results.type, results.data, at, norm);
   }
 }
 
 // The operand's values for a tile, in place if they lie there as the results do.
-const float* fetch(const Context& context, const Operand& operand, const void* data,
+const float* fetch(const TileContext& context, const Operand& operand, const void* data,
                    const Box& tile, int buffer) {
   const Dims& sizes = context.problem.destination.layout.sizes;
   if (operand.type == f32 && std::equal(&sizes[0], &sizes[5], operand.layout.sizes.begin())) {
@@ -114,32 +117,33 @@ const float* fetch(const Context& context, const Operand& operand, const void* d
 }
 
 // An operand that is the same for all pixels is fetched for one, and repeated.
-bool apply_per_channel(const Context& context, const PostOp& post_op, const void* data,
+bool apply_per_channel(const TileContext& context, const PostOp& post_op, const void* data,
                        const Box& tile, float* values) {
   constexpr int64_t shortest_period = 16;  // the longest vector
   const Dims& sizes = post_op.operand.layout.sizes;
-  const View place = context.dense_view({}, tile);
-  const int64_t lanes = place.size(channel);
-  const int64_t image_size = place.strides[image];
+  const View view = context.dense_view({}, tile);
+  const int64_t channels = view.size(channel);
+  const int64_t image_size = view.strides[image];
   // The pattern is on the stack, and an image must be long enough to repay making it.
-  if (sizes[2] * sizes[3] * sizes[4] != 1 || lanes > 1024 ||
-      image_size < 4 * std::max(lanes, shortest_period))
+  if (sizes[2] * sizes[3] * sizes[4] != 1 || channels > 1024 ||
+      image_size < 4 * std::max(channels, shortest_period))
     return false;
   Box pixel = tile;
   for (const int number : spatial) pixel[number] = {0, 1};
-  const float* channels = fetch(context, post_op.operand, data, pixel, 0);
+  const float* operand = fetch(context, post_op.operand, data, pixel, 0);
   float pattern[1024 + 2 * shortest_period];
-  const int64_t period = round_up(shortest_period, lanes);
-  for (int64_t done = 0; done < place.readable; done += image_size, channels += lanes) {
-    for (int64_t next = 0; next < period + shortest_period; next += lanes) {
-      std::copy_n(channels, std::min(lanes, period + shortest_period - next), pattern + next);
+  const int64_t period = round_up(shortest_period, channels);
+  for (int64_t done = 0; done < view.readable.end; done += image_size, operand += channels) {
+    for (int64_t next = 0; next < period + shortest_period; next += channels) {
+      std::copy_n(operand, std::min(channels, period + shortest_period - next), pattern + next);
     }
-    context.epilogue_kernels.apply_binary(post_op.operation, values + done, {pattern, period}, image_size);
+    context.epilogue_kernels.apply_binary(post_op.operation, values + done, {pattern, period},
+                                          image_size);
   }
   return true;
 }
 
-void apply_post_ops(const Context& context, const Box& tile, float* values, int64_t count) {
+void apply_post_ops(const TileContext& context, const Box& tile, float* values, int64_t count) {
   const EpilogueKernels& epilogue_kernels = context.epilogue_kernels;
   for (size_t step = 0; step < context.problem.post_ops.size(); ++step) {
     const PostOp& post_op = context.problem.post_ops[step];
@@ -150,15 +154,17 @@ void apply_post_ops(const Context& context, const Box& tile, float* values, int6
     const OperandBuffers& data = context.buffers.operands[step];
     if (post_op.operation == Operation::select) {
       epilogue_kernels.apply_select(values, fetch(context, post_op.operand, data.operand, tile, 0),
-                          fetch(context, post_op.condition, data.condition, tile, 1), count);
+                                    fetch(context, post_op.condition, data.condition, tile, 1),
+                                    count);
     } else if (!apply_per_channel(context, post_op, data.operand, tile, values)) {
       epilogue_kernels.apply_binary(post_op.operation, values,
-                          {fetch(context, post_op.operand, data.operand, tile, 0)}, count);
+                                    {fetch(context, post_op.operand, data.operand, tile, 0)},
+                                    count);
     }
   }
 }
 
-void run_stages(Context& context, const Box& tile, Results& results) {
+void transform(TileContext& context, const Box& tile, Results& results) {
   const Problem& problem = context.problem;
   const Epilogue& epilogue = context.lowered.numerics.epilogue;
   const EpilogueKernels& epilogue_kernels = context.epilogue_kernels;
@@ -168,19 +174,21 @@ void run_stages(Context& context, const Box& tile, Results& results) {
   } else if (epilogue.fills_empty_windows) {
     results.as_floats();
   }
-  const bool has_tiny_roots = epilogue.root != 1 && epilogue_kernels.take_root(results.type, epilogue.root,
-                                                                      epilogue.least_sure_root,
-                                                                      results.data, results.count);
+  const bool has_tiny_roots =
+      epilogue.root != 1 &&
+      epilogue_kernels.take_root(results.type, epilogue.root, epilogue.least_sure_root,
+                                 results.data, results.count);
   // Junk in unused lanes can raise the flags too. So they only spare zeros and infinities the
   // second look, which would give them the same bits.
   if (has_tiny_roots || left_range) mend_roots(context, tile, results);
-  if (epilogue.rescales) epilogue_kernels.rescale(epilogue.rescale, results.as_doubles(), results.count);
+  if (epilogue.rescales)
+    epilogue_kernels.rescale(epilogue.rescale, results.as_doubles(), results.count);
   if (epilogue.fills_empty_windows) fill_empty_windows(context, tile, results);
   if (!problem.post_ops.empty()) apply_post_ops(context, tile, results.as_floats(), results.count);
   const Tensor& output = problem.output();
   if (epilogue.quantizes) {
-    epilogue_kernels.quantize(epilogue.output_factor, problem.ties, output.zero_point, results.as_doubles(),
-                    results.count);
+    epilogue_kernels.quantize(epilogue.output_factor, problem.ties, output.zero_point,
+                              results.as_doubles(), results.count);
   }
   // Storing converts to and from f32.
   if (output.type == f64) {
@@ -194,10 +202,10 @@ void run_stages(Context& context, const Box& tile, Results& results) {
 
 }  // namespace
 
-void finish(Context& context, const Box& tile, void* data, bool is_in_output) {
+void run_epilogue(TileContext& context, const Box& tile, void* data, bool is_in_output) {
   const Epilogue& epilogue = context.lowered.numerics.epilogue;
   Results results(context, epilogue.type, data, volume_of(sizes_of(tile)));
-  if (epilogue.is_needed) run_stages(context, tile, results);
+  if (epilogue.is_needed) transform(context, tile, results);
   if (is_in_output) return;
   const Tensor& output = context.problem.output();
   store_box(context,

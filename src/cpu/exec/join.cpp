@@ -9,7 +9,7 @@ using namespace dimension;
 
 // Calls visit(first, count, divisor) for runs of results that are divided alike.
 template <class Visit>
-void for_each_divisor(const Context& context, const Box& tile, const Visit& visit) {
+void for_each_divisor(const TileContext& context, const Box& tile, const Visit& visit) {
   const SecondRun& second = context.lowered.numerics.second;
   Geometry geometry = context.geometry;
   geometry.divide_by(second.divisor, second.constant_divisor);
@@ -44,7 +44,7 @@ void store(void* values, int64_t at, T value) {
 }
 
 template <class T>
-void divide_by_numbers(const Context& context, const Box& tile, void* sums, const void* nans) {
+void divide_by_numbers(const TileContext& context, const Box& tile, void* sums, const void* nans) {
   for_each_divisor(context, tile, [&](int64_t first, int64_t count, double taps) {
     for (int64_t at = first; at < first + count; ++at)
       store<T>(sums, at, load<T>(sums, at) / (static_cast<T>(taps) - load<T>(nans, at)));
@@ -52,19 +52,20 @@ void divide_by_numbers(const Context& context, const Box& tile, void* sums, cons
 }
 
 // Leaves each quotient as the f32 that rounds to the output's type as it would itself.
-void divide_in_f64(const Context& context, const Box& tile, void* sums) {
+void divide_in_f64(const TileContext& context, const Box& tile, void* sums) {
   for_each_divisor(context, tile, [&](int64_t first, int64_t count, double divisor) {
     std::array<double, 128> quotients;
     for (const int64_t end = first + count; first < end; first += std::ssize(quotients)) {
       const int64_t size = std::min<int64_t>(std::ssize(quotients), end - first);
       for (int64_t at = 0; at < size; ++at) quotients[at] = load<float>(sums, first + at) / divisor;
       context.epilogue_kernels.from_doubles(context.lowered.output_type, quotients.data(),
-                                  static_cast<std::byte*>(sums) + first * sizeof(float), size);
+                                            static_cast<std::byte*>(sums) + first * sizeof(float),
+                                            size);
     }
   });
 }
 
-void join_words(const Context& context, const Box& tile, void* lows, const void* highs) {
+void join_words(const TileContext& context, const Box& tile, void* lows, const void* highs) {
   const Problem& problem = context.problem;
   const DataType type = context.lowered.numerics.epilogue.type;
   for_each_divisor(context, tile, [&](int64_t first, int64_t count, double divisor) {
@@ -83,7 +84,7 @@ void join_words(const Context& context, const Box& tile, void* lows, const void*
 
 }  // namespace
 
-void join_sums(const Context& context, const Box& tile, void* first, const void* second) {
+void join_sums(const TileContext& context, const Box& tile, void* first, const void* second) {
   const Joining joining = context.lowered.numerics.second.joining;
   if (joining == Joining::quotients) return divide_in_f64(context, tile, first);
   if (joining == Joining::words) return join_words(context, tile, first, second);

@@ -4,6 +4,7 @@
 #include <cstring>
 
 #include "cpu/exec/join.hpp"
+#include "cpu/stages/direct.hpp"
 
 namespace pool {
 namespace {
@@ -26,15 +27,14 @@ bool are_finite(const std::byte* values, int64_t count, Bits exponent) {
 }
 
 // Of f64, f32 or bf16. Junk in unused lanes raises the flag too, so this must be quick.
-bool are_finite(DataType type, const View& place) {
+bool are_finite(DataType type, const View& view) {
   LoopNest nest;
   for (int number = channel; number >= 0; --number)
-    nest.add({place.size(number), place.strides[number], place.strides[number], 0});
+    nest.add({view.size(number), view.strides[number], view.strides[number], 0});
   const int64_t count = nest.take_contiguous().count;
   bool all = true;
   nest.for_each([&](int64_t at, int64_t, int64_t) {
-    const auto* run =
-        static_cast<std::byte*>(place.values) + (place.first + at) * traits(type).bytes;
+    const auto* run = static_cast<std::byte*>(view.values) + (view.first + at) * traits(type).bytes;
     all = all && (type == DataType::f64   ? are_finite<uint64_t>(run, count, uint64_t{0x7ff} << 52)
                   : type == DataType::f32 ? are_finite<uint32_t>(run, count, 0x7f800000)
                                           : are_finite<uint16_t>(run, count, 0x7f80));
@@ -42,15 +42,15 @@ bool are_finite(DataType type, const View& place) {
   return all;
 }
 
-View narrowed(View place, const Box& box, std::initializer_list<int> numbers) {
+View narrowed(View view, const Box& box, std::initializer_list<int> numbers) {
   for (const int number : numbers) {
-    place.first += place.distance(number, box[number].begin);
-    place.box[number] = box[number];
+    view.first += view.distance(number, box[number].begin);
+    view.box[number] = box[number];
   }
-  return place;
+  return view;
 }
 
-void mend_piece(Context& context, const View& source, const View& results) {
+void mend_piece(TileContext& context, const View& source, const View& results) {
   const Numerics& numerics = context.lowered.numerics;
   const Box& piece = results.box;
   const Sizes sizes = sizes_of(piece);
@@ -58,7 +58,7 @@ void mend_piece(Context& context, const View& source, const View& results) {
   const auto run = [&](const Constants& constants, void* values) {
     const View to = {values, nullptr, piece, dense_strides(sizes)};
     context.constants = &constants;
-    run_windows({context, {Method::windows, all_axes}, Role::whole, from, to, piece});
+    direct.run({context, {&direct, all_axes}, Role::whole, from, to, piece});
     context.constants = &numerics.constants;
   };
   double means[piece_size];
@@ -82,7 +82,7 @@ void mend_piece(Context& context, const View& source, const View& results) {
 
 }  // namespace
 
-void mend_overflows(Context& context, const View& source, const Box& tile, const View& sink) {
+void mend_overflows(TileContext& context, const View& source, const Box& tile, const View& sink) {
   const Numerics& numerics = context.lowered.numerics;
   if (are_finite(numerics.epilogue.type, sink)) return;
   Sizes most;

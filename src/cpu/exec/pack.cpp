@@ -2,15 +2,16 @@
 
 #include <cstring>
 
-#include "cpu/kernels/interface/transfer.hpp"
 #include "cpu/base/tensor_view.hpp"
+#include "cpu/kernels/interface/transfer.hpp"
+#include "cpu/stages/tap_list.hpp"
 
 namespace pool {
 namespace {
 
 using namespace dimension;
 
-struct Side {
+struct Elements {
   DataType type;
   void* data;
 
@@ -19,7 +20,7 @@ struct Side {
   }
 };
 
-void transfer(const Context& context, Side from, Side to, LoopNest& nest) {
+void transfer(const TileContext& context, Elements from, Elements to, LoopNest& nest) {
   Loop columns = nest.take_contiguous();
   Loop rows;
   bool transposes = false;
@@ -35,7 +36,7 @@ void transfer(const Context& context, Side from, Side to, LoopNest& nest) {
     rows = nest.take_innermost();
   }
   const TransferFunction function =
-      transfer_kernels(context.lowered.routines->isa)->find(from.type, to.type, transposes);
+      transfer_kernels(context.lowered.isa)->find(from.type, to.type, transposes);
   // A long gap between rows may not be mapped, so nothing may then be read but the elements.
   const bool has_long_gaps = rows.count > 1 && is_long_gap(rows.from - columns.count, from.type);
   const int64_t readable = has_long_gaps ? 0 : (rows.count - 1) * rows.from + columns.count;
@@ -53,8 +54,8 @@ void transfer(const Context& context, Side from, Side to, LoopNest& nest) {
   });
 }
 
-// The strides of a view along the geometry's axes, and none for its images and lanes.
-Strides pixel_strides(const Context& context, const TensorView& view, bool is_source) {
+// The strides of a view along the geometry's axes, and none for its images and channels.
+Strides pixel_strides(const TileContext& context, const TensorView& view, bool is_source) {
   const Geometry& geometry = context.geometry;
   Strides strides = {view.batch_stride};
   for (int number = 0; number < 3; ++number) {
@@ -67,43 +68,43 @@ Strides pixel_strides(const Context& context, const TensorView& view, bool is_so
 // Calls visit(offset in the tensor, offset in the buffer, sizes, the tensor's strides) for parts of
 // the box in which the tensor's channels are evenly spaced. Padded channels are left out.
 template <class Visit>
-void for_each_part(const Context& context, const Stored& tensor, const Box& box,
+void for_each_part(const TileContext& context, const Stored& tensor, const Box& box,
                    const Visit& visit) {
   const TensorView view = view_of(tensor.layout, tensor.type);
-  const int64_t lanes = context.geometry.pixel_channels();
+  const int64_t pixel_channels = context.geometry.pixel_channels();
   const int64_t channels = context.geometry.channels;
   Strides strides = pixel_strides(context, view, tensor.is_source);
-  const int64_t origin = view.offset + offset_of(box, strides);
+  const int64_t origin = offset_of(box, strides);
   const int64_t image_size = dense_strides(sizes_of(box))[image];
-  const bool is_regular = view.block == INT64_MAX || view.block == lanes;
+  const bool is_regular = view.block == INT64_MAX || view.block == pixel_channels;
   strides[channel] = view.channel_stride;
-  strides[image] = view.block == lanes ? view.block_stride : lanes * view.channel_stride;
+  strides[image] =
+      view.block == pixel_channels ? view.block_stride : pixel_channels * view.channel_stride;
   Sizes sizes = sizes_of(box);
   for (int64_t number = box[image].begin; number < box[image].end; number += sizes[image]) {
-    const int64_t whole_images = std::min(box[image].end, channels / lanes) - number;
+    const int64_t whole_images = std::min(box[image].end, channels / pixel_channels) - number;
     sizes[image] = is_regular ? std::max<int64_t>(whole_images, 1) : 1;
-    if (lanes == 1 && !is_regular)
+    if (pixel_channels == 1 && !is_regular)
       sizes[image] = std::min(whole_images, view.block - number % view.block);
-    const int64_t first = number * lanes + box[channel].begin;
-    const int64_t end = std::min(number * lanes + box[channel].end, channels);
-    for (int64_t channel = first; channel < end; channel += sizes[channel]) {
-      const int64_t within = channel % view.block;
-      sizes[channel] = std::min(end - channel, view.block - within);
-      visit(origin + channel / view.block * view.block_stride + within * view.channel_stride,
-            (number - box[image].begin) * image_size + channel - first, sizes, strides);
+    const int64_t first = number * pixel_channels + box[channel].begin;
+    const int64_t end = std::min(number * pixel_channels + box[channel].end, channels);
+    for (int64_t next = first; next < end; next += sizes[channel]) {
+      sizes[channel] = std::min(end, view.block_end(next)) - next;
+      visit(origin + view.offset_of(0, next),
+            (number - box[image].begin) * image_size + next - first, sizes, strides);
     }
   }
 }
 
-void move_box(const Context& context, const Stored& tensor, const Box& box, Side buffer,
+void move_box(const TileContext& context, const Stored& tensor, const Box& box, Elements buffer,
               bool loads) {
   const Strides dense = dense_strides(sizes_of(box));
-  const Side whole = {tensor.type, tensor.data};
+  const Elements whole = {tensor.type, tensor.data};
   for_each_part(
       context, tensor, box,
       [&](int64_t in_tensor, int64_t in_buffer, const Sizes& sizes, const Strides& strides) {
-        const Side outside = {whole.type, whole.at(in_tensor)};
-        const Side inside = {buffer.type, buffer.at(in_buffer)};
+        const Elements outside = {whole.type, whole.at(in_tensor)};
+        const Elements inside = {buffer.type, buffer.at(in_buffer)};
         LoopNest nest;
         for (int number = channel; number >= 0; --number) {
           nest.add({sizes[number], (loads ? strides : dense)[number],
@@ -118,36 +119,9 @@ Sizes with(Sizes sizes, int number, int64_t size) {
   return sizes;
 }
 
-LoopNest in_bytes(const Sizes& sizes, const Strides& strides, int64_t bytes) {
-  LoopNest nest;
-  nest.add({bytes, 1, 1, 0});
-  for (int number = channel; number >= 0; --number) {
-    nest.add({sizes[number], strides[number] * bytes, strides[number] * bytes, 0});
-  }
-  return nest;
-}
-
-// The maximum of no bytes, which starts from 0.
-void clear(const Context& context, Side first, const Sizes& sizes, const Strides& strides) {
-  static constexpr Constants zero;
-  constexpr int reducer = number_of(catalogue::extremum(DataType::u8, Fold::max));
-  LoopNest nest = in_bytes(sizes, strides, traits(first.type).bytes);
-  Area area;
-  area.to_values = first.data;
-  area.constants = &zero;
-  area.length = nest.take_contiguous().count;
-  // Only long runs repay a call of memset, and a recording cannot hold one.
-  if (area.length >= 256 && context.replay == nullptr) {
-    return nest.for_each([&](int64_t, int64_t to, int64_t) {
-      std::memset(static_cast<std::byte*>(first.data) + to, 0, area.length);
-    });
-  }
-  context.run(context.lowered.routines->find(Pass::windows, reducer, Role::whole), area, nest);
-}
-
 }  // namespace
 
-void load_box(const Context& context, const Stored& tensor, const Box& box, DataType type,
+void load_box(const TileContext& context, const Stored& tensor, const Box& box, DataType type,
               void* buffer) {
   const int64_t elements = volume_of(sizes_of(box));
   if (elements == 0) return;
@@ -158,26 +132,27 @@ void load_box(const Context& context, const Stored& tensor, const Box& box, Data
   move_box(context, tensor, box, {type, buffer}, true);
 }
 
-void store_box(const Context& context, const Stored& tensor, const Box& box, DataType type,
+void store_box(const TileContext& context, const Stored& tensor, const Box& box, DataType type,
                const void* buffer) {
   move_box(context, tensor, box, {type, const_cast<void*>(buffer)}, false);
 }
 
-void convert(const Context& context, DataType from_type, const void* from, DataType to_type,
+void convert(const TileContext& context, DataType from_type, const void* from, DataType to_type,
              void* to, int64_t count) {
   LoopNest nest;
   nest.add({count, 1, 1, 0});
   transfer(context, {from_type, const_cast<void*>(from)}, {to_type, to}, nest);
 }
 
-void clear_padded_channels(const Context& context, const Stored& tensor, const Box& box) {
+void clear_padded_channels(const TileContext& context, const Stored& tensor, const Box& box) {
   const Layout& layout = tensor.layout;
   const Geometry& geometry = context.geometry;
   if (layout.padded_sizes[1] == layout.sizes[1] || box[image].end < geometry.written()[image])
     return;
   const int64_t last_image = (box[image].end - 1) * geometry.pixel_channels();
   const Range padding = {layout.sizes[1], layout.padded_sizes[1]};
-  const int64_t end = box[channel].end == geometry.pixel_channels() ? padding.end : last_image + box[channel].end;
+  const int64_t end =
+      box[channel].end == geometry.pixel_channels() ? padding.end : last_image + box[channel].end;
   const Range own = intersection({last_image + box[channel].begin, end}, padding);
   if (size_of(own) == 0) return;
   Strides strides = pixel_strides(context, view_of(layout, tensor.type), tensor.is_source);
@@ -186,26 +161,21 @@ void clear_padded_channels(const Context& context, const Stored& tensor, const B
                         own.begin / block * layout.strides[1] + own.begin % block;
   Sizes sizes = sizes_of(box);
   sizes[image] = 1, sizes[channel] = size_of(own), strides[channel] = 1;
-  const Side whole = {tensor.type, tensor.data};
+  const Elements whole = {tensor.type, tensor.data};
   const int64_t bytes = traits(tensor.type).bytes;
-  if (own.end == padding.end && size_of(box[channel]) == block && geometry.pixel_channels() == block &&
-      128 % (block * bytes) == 0) {
-    LoopNest nest = in_bytes(with(sizes, channel, block), strides, bytes);
-    Area area;
-    area.to_values = whole.at(first - own.begin % block);
-    area.length = nest.take_contiguous().count;
-    area.line.stride = block * bytes;
-    area.line.inputs = own.begin % block * bytes;
-    if (area.length >= context.lowered.routines->vector_bytes) {
-      return context.run(context.epilogue_kernels.clear_channels, area, nest);
+  if (own.end == padding.end && size_of(box[channel]) == block &&
+      geometry.pixel_channels() == block && 128 % (block * bytes) == 0) {
+    LoopNest nest = loops_over_bytes(tensor.type, with(sizes, channel, block), strides);
+    ClearChannelsArguments arguments;
+    arguments.to_values = whole.at(first - own.begin % block);
+    arguments.length = nest.take_contiguous().count;
+    arguments.block_bytes = block * bytes;
+    arguments.kept_bytes = own.begin % block * bytes;
+    if (arguments.length >= context.lowered.vector_bytes()) {
+      return context.run(context.epilogue_kernels.clear_channels, arguments, nest);
     }
   }
-  clear(context, {tensor.type, whole.at(first)}, sizes, strides);
-}
-
-void clear_view(const Context& context, const View& place, DataType type) {
-  clear(context, {type, Side{type, place.values}.at(place.first)}, sizes_of(place.box),
-        place.strides);
+  clear(context, tensor.type, whole.at(first), sizes, strides);
 }
 
 }  // namespace pool

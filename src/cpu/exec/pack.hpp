@@ -1,7 +1,7 @@
 // Moves a box between a tensor of any layout that has a view, and a dense buffer.
 #pragma once
 
-#include "cpu/stages/context.hpp"
+#include "cpu/exec/tile_context.hpp"
 
 namespace pool {
 
@@ -14,20 +14,18 @@ struct Stored {
   bool is_source;
 };
 
-// The two types are the same, or one is f32 and the other is no wider. Padded channels are loaded as
-// zero, and not stored.
-void load_box(const Context& context, const Stored& tensor, const Box& box, DataType type,
+// The two types are the same, or one is f32 and the other is no wider. Padded channels are loaded
+// as zero, and not stored.
+void load_box(const TileContext& context, const Stored& tensor, const Box& box, DataType type,
               void* buffer);
-void store_box(const Context& context, const Stored& tensor, const Box& box, DataType type,
+void store_box(const TileContext& context, const Stored& tensor, const Box& box, DataType type,
                const void* buffer);
 
 // The same between contiguous elements.
-void convert(const Context& context, DataType from_type, const void* from, DataType to_type,
+void convert(const TileContext& context, DataType from_type, const void* from, DataType to_type,
              void* to, int64_t count);
 
 // Writes zero to the tensor's padded channels that belong to the box.
-void clear_padded_channels(const Context& context, const Stored& tensor, const Box& box);
-// And to all of a place's values.
-void clear_view(const Context& context, const View& place, DataType type);
+void clear_padded_channels(const TileContext& context, const Stored& tensor, const Box& box);
 
 }  // namespace pool

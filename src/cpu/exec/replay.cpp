@@ -1,10 +1,12 @@
 #include "cpu/exec/replay.hpp"
 
-#include <memory>
+#include <cstring>
 #include <utility>
 
 #include "cpu/base/float_environment.hpp"
+
 #include "cpu/exec/tiles.hpp"
+#include "cpu/stages/table.hpp"
 
 namespace pool {
 namespace {
@@ -41,10 +43,12 @@ bool can_record(const Problem& problem, const Schedule& schedule) {
   for (const Tensor* tensor : {&problem.source, &problem.destination, &problem.indices}) {
     if ((tensor->layout.offset + tensor->layout.extent()) >> 48 != 0) return false;
   }
-  if (schedule.pipeline.uses(Method::scatter)) return is_small_scatter(schedule);
-  // Padded rows are better shared between tiles, and long gaps move what may be read.
-  return schedule.items == 1 ||
-         (!schedule.pipeline.uses(Method::line) && lowered.input.first_gapless == 0);
+  // Long gaps move what may be read from tile to tile.
+  if (replay_switch.is_off || (schedule.items > 1 && lowered.input.first_gapless != 0))
+    return false;
+  return std::ranges::all_of(schedule.pipeline.stages(), [&](const Stage& stage) {
+    return stage.algorithm->can_replay(lowered, schedule.items);
+  });
 }
 
 }  // namespace
@@ -57,24 +61,23 @@ void Replay::take_over(const Problem& problem, Schedule& schedule) {
   parts_ = schedule.items / (tiling.counts[batch] * tiling.counts[image]);
   if (parts_ > most_kinds / 4) return;
   for (const int number : {batch, image}) {
-    const bool pads_lanes = number == image && layout.padded_sizes[1] > layout.sizes[1];
+    const bool pads_channels = number == image && layout.padded_sizes[1] > layout.sizes[1];
     has_odd_last_[number] =
-        tiling.counts[number] > 1 && (whole[number] % tiling.tile[number] != 0 || pads_lanes);
+        tiling.counts[number] > 1 && (whole[number] % tiling.tile[number] != 0 || pads_channels);
   }
 
-  constants_ = keep(&schedule.lowered.numerics.constants, 1);
-  const Range tables = tiling.scratch.tables;
+  constants_ = store(&schedule.lowered.numerics.constants, sizeof(Constants));
+  alignas(64) std::byte tables[scratch_bytes];
   for (int64_t kind = 0; kind < 4 * parts_; ++kind) {
     const bool is_last[2] = {(kind & 2) != 0, (kind & 1) != 0};
     if ((is_last[batch] && !has_odd_last_[batch]) || (is_last[image] && !has_odd_last_[image]))
       continue;
     const auto place = [&](int number) { return is_last[number] ? tiling.counts[number] - 1 : 0; };
     const int64_t item = (place(batch) * tiling.counts[image] + place(image)) * parts_ + kind / 4;
-    std::byte* const room = reserve(size_of(tables));
-    if (room == nullptr) return;
+
     *(last_ = &first_calls_[kind]) = nullptr;
     record_tile(problem, schedule, {stand_in(input), stand_in(output), stand_in(indices)}, item,
-                stand_in(scratch), room, *this);
+                stand_in(scratch), tables, *this);
   }
   if (used_ > sizeof(storage_)) return;
   schedule.replay = this;
@@ -82,43 +85,31 @@ void Replay::take_over(const Problem& problem, Schedule& schedule) {
                                                              : replay<scratch_bytes>;
 }
 
-// These two give null if there is no room.
-std::byte* Replay::reserve(size_t bytes) {
-  const size_t start = std::exchange(used_, used_ + bytes);
-  return used_ > sizeof(storage_) ? nullptr : storage_ + start;
-}
-
 template <class T>
-T* Replay::keep(const T* first, int64_t count) {
-  T* const kept = reinterpret_cast<T*>(reserve(count * sizeof(T)));
-  if (kept != nullptr) std::uninitialized_copy_n(first, count, kept);
-  return kept;
+T* Replay::store(const T* data, size_t bytes) {
+  const size_t start = std::exchange(used_, used_ + round_up(bytes, alignof(Call)));
+  return used_ > sizeof(storage_) ? nullptr
+                                  : static_cast<T*>(std::memcpy(storage_ + start, data, bytes));
 }
 
-void Replay::append(const Call& call) {
-  if (Call* const kept = keep(&call, 1)) *std::exchange(last_, &kept->next) = kept;
+// A list that does not fit stays where it is, and the replay is given up.
+const void* Replay::keep(const void* list, size_t bytes) {
+  const void* const kept = store(list, bytes);
+  return kept != nullptr ? kept : list;
 }
 
-void Replay::add(AreaFunction pass, const Area& area) {
-  Area* const kept = keep(&area, 1);
-  if (kept == nullptr) return;
+void Replay::add(AnyKernelFunction kernel, const Operands& arguments, size_t bytes) {
+  Operands* const kept = store(&arguments, bytes);
+  const Call call = {kernel, kept, bytes, nullptr};
+  Call* const next = store(&call, sizeof(Call));
+  if (next == nullptr) return;
   // Clearing has constants of its own, which are static.
-  if (area.from_values != nullptr) kept->constants = constants_;
-  kept->taps = keep(area.taps, area.tap_count);
-  if (area.rows != nullptr) {
-    const GatherRow& last = area.rows[area.row_count - 1];
-    kept->rows = keep(area.rows, area.row_count);
-    kept->shares = keep(area.shares, last.first + last.count);
-  }
-  append({pass, kept, nullptr, nullptr});
-}
-
-void Replay::add(const Scattering& scattering) {
-  append({nullptr, nullptr, keep(&scattering, 1), nullptr});
+  if (arguments.from_values != nullptr) kept->constants = constants_;
+  *std::exchange(last_, &next->next) = next;
 }
 
 void Replay::replay_tile(const Schedule& schedule, const Buffers& buffers, int64_t item,
-                            void* memory) const {
+                         void* memory) const {
   const Lowered& lowered = schedule.lowered;
   const Tiling& tiling = schedule.tiling;
   // How far the tile lies from the one that was recorded for its kind.
@@ -143,27 +134,26 @@ void Replay::replay_tile(const Schedule& schedule, const Buffers& buffers, int64
   const std::array<uintptr_t, 5> shifts = {
       0, shift(buffers.input, read, lowered.input_type, input),
       shift(buffers.output, written, lowered.output_type, output),
-      shift(buffers.indices, lowered.geometry.is_forward ? written : read, lowered.index_type, indices),
+      shift(buffers.indices, lowered.geometry.is_forward ? written : read, lowered.index_type,
+            indices),
       shift(memory, 0, DataType::u8, scratch)};
 
   for (const Call* call = first_calls_[kind]; call != nullptr; call = call->next) {
-    if (call->pass == nullptr) {
-      call->scattering->run({buffers.input, buffers.indices, buffers.output});
-      continue;
-    }
-    Area area = *call->area;
-    if (base_of(area.from_values) == input) area.readable_from -= read, area.readable -= read;
-    relocate(area.from_values, shifts);
-    relocate(area.from_indices, shifts);
-    relocate(area.to_values, shifts);
-    relocate(area.to_indices, shifts);
-    call->pass(area);
+    alignas(Call) std::byte copy[most_argument_bytes];
+    Operands& arguments = *static_cast<Operands*>(std::memcpy(copy, call->arguments, call->bytes));
+    if (base_of(arguments.from_values) == input)
+      arguments.readable.begin -= read, arguments.readable.end -= read;
+    relocate(arguments.from_values, shifts);
+    relocate(arguments.from_indices, shifts);
+    relocate(arguments.to_values, shifts);
+    relocate(arguments.to_indices, shifts);
+    call->kernel(arguments);
   }
 }
 
 template <int64_t ScratchBytes>
 void Replay::replay(const Problem& problem, const Schedule& schedule, const Buffers& buffers,
-                       int64_t begin, int64_t end) {
+                    int64_t begin, int64_t end) {
   alignas(64) std::byte memory[ScratchBytes];
   const bool mends = schedule.lowered.numerics.overflow_reducer >= 0;
   if (mends) take_flags(overflow_flag);

@@ -1,16 +1,15 @@
-// The kernels of a job's tiles, noted down once. Cutting a tile into areas takes 300 ns or more,
-// which is longer than small kernels run.
+// The calls of kernels that a job's tiles make, noted down once. Preparing those of a tile takes
+// 300 ns or more, which is longer than small ones run.
 #pragma once
 
 #include <cstddef>
 
 #include "cpu/plan/schedule.hpp"
-#include "cpu/stages/scattering.hpp"
 
 namespace pool {
 
 // Holds addresses within itself, so a copy is blank.
-class Replay {
+class Replay final : CallObserver {
  public:
   Replay() {}  // NOLINT(modernize-use-equals-default): that would clear the storage
   Replay(const Replay& /*other*/) {}
@@ -20,15 +19,11 @@ class Replay {
   // them from input to output. This must outlive it.
   void take_over(const Problem& problem, Schedule& schedule);
 
-  // These stand in for running them.
-  void add(AreaFunction pass, const Area& area);
-  void add(const Scattering& scattering);
-
  private:
   struct Call {
-    AreaFunction pass;
-    const Area* area;
-    const Scattering* scattering;  // where there is no kernel
+    AnyKernelFunction kernel;
+    const Operands* arguments;
+    size_t bytes;
     const Call* next;
   };
 
@@ -36,10 +31,12 @@ class Replay {
   // those, the last may be a kind of its own.
   static constexpr int64_t most_kinds = 32;
 
-  std::byte* reserve(size_t bytes);
+  const void* keep(const void* list, size_t bytes) override;
+  void add(AnyKernelFunction kernel, const Operands& arguments, size_t bytes) override;
+  // Null if there is no room.
   template <class T>
-  T* keep(const T* first, int64_t count);
-  void append(const Call& call);
+  T* store(const T* data, size_t bytes);
+
   void replay_tile(const Schedule& schedule, const Buffers& buffers, int64_t item,
                    void* scratch) const;
   template <int64_t ScratchBytes>
@@ -52,7 +49,7 @@ class Replay {
   const Call** last_ = nullptr;
   const Constants* constants_ = nullptr;
   size_t used_ = 0;  // more than there is once it has overflowed
-  // The tables that would be in scratch, and the calls with their lists.
+  // The calls, with their arguments and lists.
   alignas(Call) std::byte storage_[32 << 10];
 };
 

@@ -2,13 +2,13 @@
 // into a fixed number of parts, which threads reduce to states, and those are then merged.
 #pragma once
 
-#include "cpu/stages/context.hpp"
+#include "cpu/exec/tile_context.hpp"
 
 namespace pool {
 
 bool should_split_window(const Schedule& schedule);
 
-// Stands in for all the steps. Returns whether any part raised the invalid flag.
-bool run_split_window(Context& context, const View& source, const Box& tile, const View& sink);
+// Stands in for all the stages. Returns whether any part raised the invalid flag.
+bool run_split_window(TileContext& context, const View& source, const Box& tile, const View& sink);
 
 }  // namespace pool

@@ -4,59 +4,42 @@
 #include <optional>
 
 #include "cpu/base/float_environment.hpp"
+#include "cpu/base/large_scratch.hpp"
 #include "cpu/exec/epilogue.hpp"
 #include "cpu/exec/indices.hpp"
 #include "cpu/exec/join.hpp"
-#include "cpu/base/large_scratch.hpp"
-#include "cpu/exec/pack.hpp"
 #include "cpu/exec/overflow.hpp"
+#include "cpu/exec/pack.hpp"
 #include "cpu/exec/split_window.hpp"
+#include "cpu/stages/tap_list.hpp"
 
 namespace pool {
 namespace {
 
 using namespace dimension;
 
-void run_step(const StageJob& job) {
-  switch (job.step.method) {
-    case Method::windows: return run_windows(job);
-    case Method::spans: return run_spans(job);
-    case Method::roll:
-    case Method::slide:
-    case Method::scan: return run_along_line(job);
-    case Method::line: return run_line(job);
-    case Method::pick:
-    case Method::divide: return run_pick(job);
-    case Method::halving: return run_halving(job);
-    case Method::stencil: return run_stencil(job);
-    case Method::spread: return run_spread(job);
-    case Method::scatter: return run_scatter(job);
-  }
-}
-
 // A maximum that skips a NaN raises the invalid flag, except under some emulators.
-bool can_notice_nan(const Routines& routines) {
+bool can_notice_nan(Isa isa) {
   static const bool can = [&] {
     constexpr int reducer = number_of(catalogue::extremum(DataType::f32, Fold::max));
     const Constants constants;
     const Tap tap = {0, 0};
     const float nan = NAN;
     float result = 0;
-    Area area;
-    area.from_values = &nan, area.to_values = &result, area.constants = &constants;
-    area.taps = &tap, area.tap_count = 1;
+    DirectArguments arguments;
+    arguments.from_values = &nan, arguments.to_values = &result, arguments.constants = &constants;
+    arguments.taps = &tap, arguments.tap_count = 1;
     take_flags(invalid_flag);
-    routines.find(Pass::windows, reducer, Role::whole)(area);
+    direct_kernel.find(isa, reducer, Role::whole)(arguments);
     return take_flags(invalid_flag) != 0;
   }();
   return can;
 }
 
-View view_in_tensor(const Tensor& tensor, const void* data, const Access& access,
-                      const Box& box) {
-  View place = {const_cast<void*>(data), nullptr, box, access.strides};
-  place.first = tensor.layout.offset + offset_of(box, access.strides);
-  return place;
+View view_in_tensor(const Tensor& tensor, const void* data, const Access& access, const Box& box) {
+  View view = {const_cast<void*>(data), nullptr, box, access.strides};
+  view.first = tensor.layout.offset + offset_of(box, access.strides);
+  return view;
 }
 
 // So that it has the same offsets as the values beside it.
@@ -66,7 +49,7 @@ void* shifted_indices(const void* indices, DataType type, int64_t shift) {
 
 class TileRunner {
  public:
-  explicit TileRunner(Context& context)
+  explicit TileRunner(TileContext& context)
       : context_(context),
         problem_(context.problem),
         lowered_(context.lowered),
@@ -74,6 +57,7 @@ class TileRunner {
         pipeline_(context.schedule.pipeline),
         scratch_(context.scratch),
         packed_sizes_(packed_sizes(geometry_, context.schedule.tiling.piece)),
+        reads_stored_indices_(pipeline_.stages()[0].algorithm->reads_stored_indices()),
         packs_input_(packs_input(lowered_, pipeline_)),
         packs_output_(packs_output(lowered_) || context.schedule.tiling.has_pieces),
         index_type_(lowered_.index_type == DataType::u8 ? DataType::u8 : DataType::s32) {}
@@ -90,7 +74,7 @@ class TileRunner {
     const bool writes_indices = geometry_.is_forward && lowered_.has_indices();
     if (packs_output_) {
       if (writes_indices) store_window_indices(context_, tile, sink.indices);
-      finish(context_, tile, sink.values, sink.values != context_.at(results().values));
+      run_epilogue(context_, tile, sink.values, sink.values != context_.at(results().values));
     }
     const Tensor& output = problem_.output();
     const Tensor& indices = problem_.indices;
@@ -98,144 +82,152 @@ class TileRunner {
         context_, {output.layout, output.type, context_.buffers.output, !problem_.is_forward()},
         tile);
     if (writes_indices)
-      clear_padded_channels(context_, {indices.layout, indices.type, context_.buffers.indices, false},
-                         tile);
+      clear_padded_channels(context_,
+                            {indices.layout, indices.type, context_.buffers.indices, false}, tile);
   }
 
  private:
-  Buffer results() const { return scratch_.steps[pipeline_.count - 1]; }
+  Buffer results() const { return scratch_.written[pipeline_.count - 1]; }
 
   void* indices_in_tensor(const Tensor& values) const {
     return shifted_indices(context_.buffers.indices, index_type_,
-                         problem_.indices.layout.offset - values.layout.offset);
+                           problem_.indices.layout.offset - values.layout.offset);
   }
 
   // What may be read around a box of the input.
-  void find_readable(View& place) const {
+  void find_readable(View& view) const {
     const Access& access = lowered_.input;
     int64_t begin = problem_.input().layout.offset;
     int64_t extent = 1;
     for (int number = 0; number < count; ++number) {
       if (number >= access.first_gapless) {
         extent += (geometry_.read()[number] - 1) * access.strides[number];
-      } else if (place.size(number) > 1) {
+      } else if (view.size(number) > 1) {
         return;
       } else {
-        begin += place.box[number].begin * access.strides[number];
+        begin += view.box[number].begin * access.strides[number];
       }
     }
-    place.readable_from = begin;
-    place.readable = begin + extent;
+    view.readable.begin = begin;
+    view.readable.end = begin + extent;
   }
 
   View source_for(const Box& read) {
     const Tensor& input = problem_.input();
-    View place = view_in_tensor(input, context_.buffers.input, lowered_.input, read);
+    View view = view_in_tensor(input, context_.buffers.input, lowered_.input, read);
     if (!packs_input_) {
-      if (lowered_.has_indices()) place.indices = indices_in_tensor(input);
-      find_readable(place);
-      return place;
+      if (lowered_.has_indices()) view.indices = indices_in_tensor(input);
+      find_readable(view);
+      view.prefetch_distance = lowered_.prefetch_distance;
+      return view;
     }
     const DataType type = geometry_.is_forward ? lowered_.input_type : lowered_.reducer().work;
-    const bool is_usable =
-        lowered_.input.is_direct && type == input.type && is_contiguous(sizes_of(read), place.strides);
-    const int64_t first = place.first;
+    const bool is_usable = lowered_.input.is_direct && type == input.type &&
+                           is_contiguous(sizes_of(read), view.strides);
+    const int64_t first = view.first;
     Box packed = read;
     for (const int number : {height, width}) {
       if (packed_sizes_[number] == geometry_.read()[number] && geometry_.is_forward && !is_usable)
         packed[number] = {0, packed_sizes_[number]};
     }
-    place = context_.dense_view(scratch_.input, packed);
-    place.first =
-        place.distance(height, read[height].begin) + place.distance(width, read[width].begin);
-    place.box = read;
-    if (place.readable == 0) return place;
+    view = context_.dense_view(scratch_.input, packed);
+    view.first =
+        view.distance(height, read[height].begin) + view.distance(width, read[width].begin);
+    view.box = read;
+    if (view.readable.end == 0) return view;
     const Stored stored = {input.layout, input.type, const_cast<void*>(context_.buffers.input),
                            problem_.is_forward()};
     if (is_usable) {
-      place.values = static_cast<std::byte*>(stored.data) + first * traits(type).bytes;
+      view.values = static_cast<std::byte*>(stored.data) + first * traits(type).bytes;
     } else if (type == DataType::f64 && input.type != type) {
       void* const floats = context_.at(scratch_.spare_input);
       load_box(context_, stored, packed, DataType::f32, floats);
-      context_.epilogue_kernels.to_doubles(DataType::f32, floats, static_cast<double*>(place.values),
-                                 place.readable);
+      context_.epilogue_kernels.to_doubles(DataType::f32, floats, static_cast<double*>(view.values),
+                                           view.readable.end);
     } else {
-      load_box(context_, stored, packed, type, place.values);
+      load_box(context_, stored, packed, type, view.values);
     }
-    if (!geometry_.is_forward && lowered_.has_indices() && !pipeline_.uses(Method::scatter)) {
-      load_window_indices(context_, read, place.indices);
+    if (lowered_.matches_indices() && !reads_stored_indices_) {
+      load_window_indices(context_, read, view.indices);
     }
-    return place;
+    return view;
   }
 
   View sink_for(const Box& tile) const {
     const Tensor& output = problem_.output();
-    View place = view_in_tensor(output, context_.buffers.output, lowered_.output, tile);
-    if (lowered_.has_indices()) place.indices = indices_in_tensor(output);
-    if (!packs_output_) return place;
+    View view = view_in_tensor(output, context_.buffers.output, lowered_.output, tile);
+    if (lowered_.has_indices()) view.indices = indices_in_tensor(output);
+    if (!packs_output_) return view;
     const Epilogue& epilogue = lowered_.numerics.epilogue;
     const bool finishes_in_place =
         epilogue.type == output.type && lowered_.numerics.second.joining != Joining::words &&
         (!epilogue.is_needed || (output.type == DataType::f32 && !epilogue.works_in_f64));
-    const bool is_usable =
-        lowered_.output.is_direct && finishes_in_place && is_contiguous(sizes_of(tile), place.strides);
+    const bool is_usable = lowered_.output.is_direct && finishes_in_place &&
+                           is_contiguous(sizes_of(tile), view.strides);
     void* const in_tensor =
-        static_cast<std::byte*>(place.values) + place.first * traits(output.type).bytes;
-    place = context_.dense_view(results(), tile);
-    if (is_usable) place.values = in_tensor;
-    return place;
+        static_cast<std::byte*>(view.values) + view.first * traits(output.type).bytes;
+    view = context_.dense_view(results(), tile);
+    if (is_usable) view.values = in_tensor;
+    return view;
   }
 
   // The elements that scratch was laid out for.
   [[maybe_unused]] int64_t most_after(int number) const {
     const Tiling& tiling = context_.schedule.tiling;
     Sizes sizes = tiling.piece;
-    for (const Stage& step : pipeline_.steps().first(number + 1))
-      sizes = sizes_after(geometry_, step, sizes, tiling.tile);
+    for (const Stage& stage : pipeline_.stages().first(number + 1))
+      sizes = sizes_after(geometry_, stage, sizes, tiling.tile);
     return volume_of(sizes);
   }
 
-  // Where a step that is not the last writes.
+  // Where a stage that is not the last writes.
   View view_after(int number, const View& from, const Box& tile) const {
-    const Stage& step = pipeline_.steps()[number];
+    const Stage& stage = pipeline_.stages()[number];
     Box box = from.box;
     for (const int axis : spatial) {
-      if (has(step.axes, axis)) box[axis] = tile[axis];
+      if (has(stage.axes, axis)) box[axis] = tile[axis];
     }
     const Range real_columns = box[width];
-    if (step.pads) {
+    if (stage.pads) {
       const int64_t first = geometry_.first_tap_of(width, tile[width].begin);
-      box[width] = {first, first + reach_of(geometry_, size_of(tile[width]))};
+      box[width] = {first, first + padded_width(geometry_, size_of(tile[width]))};
     }
     assert(volume_of(sizes_of(box)) <= most_after(number));
-    View place = context_.dense_view(scratch_.steps[number], box);
-    place.real_columns = intersection(real_columns, box[width]);
-    place.readable += scratch_margin / traits(lowered_.reducer().work).bytes;
-    return place;
+    View view = context_.dense_view(scratch_.written[number], box);
+    view.real_columns = intersection(real_columns, box[width]);
+    view.readable.end += scratch_margin / traits(lowered_.reducer().work).bytes;
+    return view;
   }
 
-  // NaN is rare, so a tile first runs on the reducer that skips it. If the first step, which reads
+  // NaN is rare, so a tile first runs on the reducer that skips it. If the first stage, which reads
   // all the input, met one, the tile starts again on the reducer that keeps it.
   void run_pipeline(const View& source, const Box& tile, const View& sink) {
     const bool keeps_nan = lowered_.numerics.nan_reducer >= 0;
     context_.reducer = lowered_.numerics.reducer;
-    if ((!keeps_nan || can_notice_nan(*lowered_.routines)) && run_steps(source, tile, sink, keeps_nan))
+    if ((!keeps_nan || can_notice_nan(lowered_.isa)) && run_stages(source, tile, sink, keeps_nan))
       return;
     // The two reducers may pad rows with different starts.
     context_.reducer = lowered_.numerics.nan_reducer;
     context_.padded_sizes = {};
-    run_steps(source, tile, sink, false);
+    run_stages(source, tile, sink, false);
     context_.padded_sizes = {};
   }
 
   // False if it stopped for a NaN.
-  bool run_steps(View from, const Box& tile, const View& sink, bool stops_for_nan) {
+  bool run_stages(View from, const Box& tile, const View& sink, bool stops_for_nan) {
     if (context_.schedule.splits_window)
       return !run_split_window(context_, from, tile, sink) || !stops_for_nan;
     if (stops_for_nan) take_flags(invalid_flag);
     for (int number = 0; number < pipeline_.count; ++number) {
       const View to = number + 1 == pipeline_.count ? sink : view_after(number, from, tile);
-      run_step({context_, pipeline_.steps()[number], pipeline_.role(number), from, to, tile});
+      const Stage& stage = pipeline_.stages()[number];
+      StageJob job = {context_, stage, pipeline_.role(number), from,
+                      to,       tile,  scratch_.stages[number]};
+      std::optional<View> stored_indices;
+      if (reads_stored_indices_)
+        job.stored_indices =
+            &stored_indices.emplace(load_indices(context_, from.box, from.indices));
+      stage.algorithm->run(job);
       if (stops_for_nan && number == 0 && take_flags(invalid_flag) != 0) return false;
       from = to;
     }
@@ -244,7 +236,7 @@ class TileRunner {
 
   void reduce(const View& source, const Box& tile, const View& sink) {
     const Numerics& numerics = lowered_.numerics;
-    const bool mends = numerics.overflow_reducer >= 0 && context_.replay == nullptr;
+    const bool mends = numerics.overflow_reducer >= 0 && !context_.is_dry;
     if (mends || numerics.epilogue.least_sure_root > 0) take_flags(range_flags);
     if (lowered_.runs_twice()) {
       context_.constants = &numerics.second.constants;
@@ -252,32 +244,35 @@ class TileRunner {
       context_.constants = &numerics.constants;
     }
     run_pipeline(source, tile, sink);
-    if (lowered_.joins()) join_sums(context_, tile, sink.values, context_.at(scratch_.piece_results));
+    if (lowered_.joins())
+      join_sums(context_, tile, sink.values, context_.at(scratch_.piece_results));
     if (mends && may_have_raised(overflow_flag)) mend_overflows(context_, source, tile, sink);
   }
 
   void add_up_pieces(const Box& read, const Box& tile, const View& sink) {
     const View part = context_.dense_view({scratch_.piece_results, 0}, tile);
-    clear_view(context_, sink, lowered_.reducer().work);
+    clear(context_, lowered_.reducer().work, sink);
     for_each_piece(read, context_.schedule.tiling.piece, [&](const Box& piece) {
       run_pipeline(source_for(piece), tile, part);
-      context_.epilogue_kernels.add(lowered_.reducer().work, part.values, sink.values, part.readable);
+      context_.epilogue_kernels.add(lowered_.reducer().work, part.values, sink.values,
+                                    part.readable.end);
     });
   }
 
-  Context& context_;
+  TileContext& context_;
   const Problem& problem_;
   const Lowered& lowered_;
   const Geometry& geometry_;
   const Pipeline& pipeline_;
   const ScratchLayout& scratch_;
   const Sizes packed_sizes_;
+  const bool reads_stored_indices_;
   const bool packs_input_;
   const bool packs_output_;
   const DataType index_type_;
 };
 
-void run_items(Context& context, int64_t begin, int64_t end) {
+void run_items(TileContext& context, int64_t begin, int64_t end) {
   TileRunner runner(context);
   const Tiling& tiling = context.schedule.tiling;
   const Sizes& whole = context.geometry.written();
@@ -303,16 +298,17 @@ void run_items(Context& context, int64_t begin, int64_t end) {
 }  // namespace
 
 void record_tile(const Problem& problem, const Schedule& schedule, const Buffers& buffers,
-                 int64_t item, void* scratch, void* tables, Replay& replay) {
-  Context context(problem, schedule, buffers, static_cast<std::byte*>(scratch));
+                 int64_t item, void* scratch, void* tables, CallObserver& observer) {
+  TileContext context(problem, schedule, buffers, static_cast<std::byte*>(scratch));
   context.tables_start = static_cast<std::byte*>(tables);
-  context.replay = &replay;
+  context.observer = &observer;
+  context.is_dry = true;
   run_items(context, item, item + 1);
 }
 
 void run_tile(const Problem& problem, const Schedule& schedule, const Buffers& buffers,
               int64_t item, std::byte* scratch) {
-  Context context(problem, schedule, buffers, scratch);
+  TileContext context(problem, schedule, buffers, scratch);
   run_items(context, item, item + 1);
 }
 
@@ -321,7 +317,7 @@ void run_tiles(const Problem& problem, const Schedule& schedule, const Buffers& 
   alignas(64) std::byte stack[scratch_bytes];
   std::optional<LargeScratch> large;
   if (schedule.tiling.scratch.bytes > scratch_bytes) large.emplace();
-  Context context(problem, schedule, buffers, large ? large->data() : stack);
+  TileContext context(problem, schedule, buffers, large ? large->data() : stack);
   run_items(context, begin, end);
 }
 

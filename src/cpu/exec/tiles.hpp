@@ -14,9 +14,9 @@ void run_tiles(const Problem& problem, const Schedule& schedule, const Buffers& 
 void run_tile(const Problem& problem, const Schedule& schedule, const Buffers& buffers,
               int64_t item, std::byte* scratch);
 
-// Gives a tile's kernels to the recording. No buffer is touched but `tables`, which stands in for
-// Scratch::tables.
+// A dry run, which gives a tile's calls of kernels to the observer. No buffer is touched but
+// `tables`, which stands in for scratch where that holds tables.
 void record_tile(const Problem& problem, const Schedule& schedule, const Buffers& buffers,
-                 int64_t item, void* scratch, void* tables, Replay& replay);
+                 int64_t item, void* scratch, void* tables, CallObserver& observer);
 
 }  // namespace pool

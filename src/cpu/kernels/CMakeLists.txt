@@ -15,6 +15,22 @@ string(REPLACE "," ";" isas "${POOL_ISAS}")
 if(isas STREQUAL "all")
   set(isas ${available})
 endif()
+if(isas STREQUAL "native")
+  set(isas ${available})
+  if(pool_architecture STREQUAL "x86_64")
+    include(CheckCXXSymbolExists)
+    set(CMAKE_REQUIRED_FLAGS -march=native)
+    check_cxx_symbol_exists(__AVX512BW__ "" POOL_CPU_HAS_AVX512)
+    check_cxx_symbol_exists(__AVX2__ "" POOL_CPU_HAS_AVX2)
+    if(POOL_CPU_HAS_AVX512)
+      set(isas avx512)
+    elseif(POOL_CPU_HAS_AVX2)
+      set(isas avx2)
+    else()
+      set(isas sse42)
+    endif()
+  endif()
+endif()
 list(REMOVE_ITEM isas none)
 if(NOT available AND POOL_ISAS STREQUAL "all")
   message(WARNING "libpool has no vector kernels for this target, and will be slow. They need x86-64 or "
@@ -47,12 +63,13 @@ if(isas)
   include(${PROJECT_SOURCE_DIR}/cmake/highway.cmake)
 endif()
 
+file(GLOB sources CONFIGURE_DEPENDS forward/*.cpp backward/*.cpp copy/*.cpp epilogue/*.cpp reducer/*.cpp simd/*.cpp)
 foreach(isa IN LISTS isas)
   if(NOT isa IN_LIST available)
     message(FATAL_ERROR "POOL_ISAS names ${isa}; this target (${pool_architecture}) has: ${available}")
   endif()
   string(TOUPPER ${isa} upper)
-  add_library(pool_kernels_${isa} OBJECT table.cpp)
+  add_library(pool_kernels_${isa} OBJECT ${sources})
   target_link_libraries(pool_kernels_${isa} PRIVATE pool_common)
   target_include_directories(pool_kernels_${isa} SYSTEM PRIVATE ${POOL_HIGHWAY_INCLUDE_DIR})
   target_compile_options(pool_kernels_${isa} PRIVATE ${pool_flags_${isa}} ${optimisation}
@@ -66,16 +83,3 @@ foreach(isa IN LISTS isas)
   target_sources(pool_core INTERFACE $<TARGET_OBJECTS:pool_kernels_${isa}>)
 endforeach()
 
-# Compiles the given sources once for each instruction set.
-function(pool_vector_sources)
-  foreach(isa IN LISTS POOL_COMPILED_ISAS)
-    target_sources(pool_kernels_${isa} PRIVATE ${ARGN})
-  endforeach()
-endfunction()
-
-# The slowest to compile come first.
-pool_vector_sources(
-  passes/stencil.cpp passes/spread_short.cpp passes/spread.cpp
-  passes/halving.cpp passes/slide.cpp passes/windows.cpp passes/scan.cpp passes/spans.cpp
-  passes/stream.cpp passes/roll.cpp passes/pick.cpp passes/fill.cpp reducers/reader.cpp finish/math.cpp finish/operations.cpp
-  finish/stages.cpp finish/winners.cpp)

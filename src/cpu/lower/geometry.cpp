@@ -68,7 +68,7 @@ void choose_divisor(const Problem& problem, Geometry& geometry) {
                      is_fixed ? static_cast<double>(problem.fixed_divisor) : 1);
 }
 
-// Tap numbers are indices as they are. Other indices are the index plus the index of tap 0.
+// Tap numbers are window indices as they are. A flat index is the window index plus that of tap 0.
 void choose_indices(const Problem& problem, Geometry& geometry) {
   if (!problem.has_indices()) return;
   const bool numbers_taps = problem.index_kind == IndexKind::tap;
@@ -87,16 +87,16 @@ int64_t longest_window(const Axis& axis) {
 
 }  // namespace
 
-Geometry geometry_of(const Problem& problem, int64_t lanes) {
+Geometry geometry_of(const Problem& problem, int64_t pixel_channels) {
   const Dims& sizes = problem.source.layout.sizes;
   Geometry geometry{};
   geometry.is_forward = problem.is_forward();
   geometry.channels = sizes[1];
   fold_axes(problem, geometry);
   const auto& [depth, height, width] = geometry.axes;
-  const int64_t images = divide_up(sizes[1], lanes);
-  geometry.inputs = {sizes[0], images, depth.input, height.input, width.input, lanes};
-  geometry.outputs = {sizes[0], images, depth.output, height.output, width.output, lanes};
+  const int64_t images = divide_up(sizes[1], pixel_channels);
+  geometry.inputs = {sizes[0], images, depth.input, height.input, width.input, pixel_channels};
+  geometry.outputs = {sizes[0], images, depth.output, height.output, width.output, pixel_channels};
   choose_divisor(problem, geometry);
   choose_indices(problem, geometry);
   return geometry;
@@ -211,6 +211,15 @@ bool may_have_empty_windows(const Geometry& geometry) {
   });
 }
 
+bool has_unit_steps(const Axis& axis) {
+  return !axis.adaptive && axis.stride == 1 && axis.dilation == 1;
+}
+
+bool enlarges(const Geometry& geometry) {
+  return std::ranges::any_of(
+      geometry.axes, [](const Axis& axis) { return axis.adaptive && axis.output > axis.input; });
+}
+
 bool windows_overlap(const Geometry& geometry) {
   return std::ranges::any_of(geometry.axes,
                              [](const Axis& axis) { return axis.kernel > axis.stride; });
@@ -230,15 +239,16 @@ double highest_index(const Geometry& geometry) {
   double index = 0;
   for (const int number : dimension::spatial) {
     index += static_cast<double>(longest_window(geometry.axis(number)) - 1) *
-            static_cast<double>(geometry.index_step(number));
+             static_cast<double>(geometry.index_step(number));
   }
   return index;
 }
 
 std::optional<Strides> strides_of(const Geometry& geometry, const Layout& layout, bool is_source) {
-  const int64_t lanes = geometry.pixel_channels();
+  const int64_t pixel_channels = geometry.pixel_channels();
   const bool is_blocked = layout.block_count != 0 && layout.block_sizes[0] > 1;
-  if ((is_blocked || lanes > 1) && natural_channels(layout) != lanes) return std::nullopt;
+  if ((is_blocked || pixel_channels > 1) && natural_channels(layout) != pixel_channels)
+    return std::nullopt;
   const Sizes& sizes = is_source ? geometry.inputs : geometry.outputs;
   const auto& axes = is_source ? geometry.source_axes : geometry.destination_axes;
   Strides strides;

@@ -27,7 +27,7 @@ struct Geometry {
   // The outputs that share the commonest factor, along each axis.
   std::array<Range, 3> evens;
   std::array<double, 3> even_factors;
-  // An argmax is known by its index: the sum of its tap on each axis times these.
+  // The window index of a tap is the sum of its number on each axis times these.
   std::array<int64_t, 3> index_steps;
 
   [[gnu::always_inline]] const Axis& axis(int number) const {
@@ -66,7 +66,7 @@ struct Geometry {
 };
 
 // For a problem whose source has a view.
-Geometry geometry_of(const Problem& problem, int64_t lanes);
+Geometry geometry_of(const Problem& problem, int64_t pixel_channels);
 
 // At stride 1 and with one divisor, the gradient of a mean is a sum over mirrored windows.
 bool can_mirror(const Geometry& geometry);
@@ -77,6 +77,9 @@ double mirror(Geometry& geometry);
 bool is_identity(const Axis& axis);
 // May also be true where all windows happen to have a real element.
 bool may_have_empty_windows(const Geometry& geometry);
+bool has_unit_steps(const Axis& axis);
+// Whether an adaptive axis has more outputs than inputs, so that several windows start together.
+bool enlarges(const Geometry& geometry);
 bool windows_overlap(const Geometry& geometry);
 // Each addition in a chain may lose 2^-24 of an f32 sum, and a mean must stay within 1e-5. This
 // leaves room for the division, and for merging lanes.
@@ -86,7 +89,7 @@ bool drifts_axis_by_axis(const Geometry& geometry);
 // The largest index, which may be beyond any integer type.
 double highest_index(const Geometry& geometry);
 
-// Where a tensor with a view keeps the geometry's elements, if its lanes lie side by side.
+// Where a tensor with a view keeps the geometry's elements, if its channels lie side by side.
 std::optional<Strides> strides_of(const Geometry& geometry, const Layout& layout, bool is_source);
 
 }  // namespace pool

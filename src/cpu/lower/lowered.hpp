@@ -1,29 +1,28 @@
-// A problem as the engine sees it, before any loop is chosen.
+// A problem as the engine sees it, before any strategy is chosen.
 #pragma once
 
-#include <optional>
-
-#include "cpu/kernels/interface/kernel.hpp"
 #include "cpu/lower/geometry.hpp"
 #include "cpu/lower/numerics.hpp"
 
 namespace pool {
 
-// How kernels can reach a tensor.
+// How kernels can reach a tensor. If not directly, each tile is packed into a dense copy.
 struct Access {
-  bool is_direct = false;  // false if its lanes do not lie side by side
-  bool is_copied = false;  // they do, but the loop wants a dense copy
+  bool is_direct = false;  // false if a pixel's channels do not lie side by side
+  bool is_copied = false;  // they do, but a dense copy is wanted
   Strides strides{};
   // From this dimension inwards, no gap is as long as a page. A load may run on into such a gap.
   int first_gapless = 0;
 
-  bool has_dense_pixels(int64_t lanes) const {
-    return is_direct && strides[dimension::width] == lanes;
+  // As kernels see it.
+  bool has_dense_pixels(int64_t channels) const {
+    return !is_direct || strides[dimension::width] == channels;
   }
 };
 
 struct Lowered {
-  const Routines* routines = nullptr;
+  Isa isa = Isa::scalar;
+  const EpilogueKernels* epilogue_kernels = nullptr;
   Geometry geometry;
   Numerics numerics;
   Access input;
@@ -33,27 +32,40 @@ struct Lowered {
   DataType index_type = DataType::u8;
   DataType input_type = DataType::f32;
   DataType output_type = DataType::f32;
-  int64_t ahead = 0;  // see Area
+  // Where the input outgrows the caches, kernels ask for it this many elements ahead.
+  int64_t prefetch_distance = 0;
   bool has_post_ops = false;
   int operand_count = 0;  // the most that one post-op takes
 
-  [[gnu::always_inline]] const Reducer& reducer() const { return reducers[numerics.reducer]; }
+  const Reducer& reducer() const { return reducer_at(numerics.reducer); }
   bool has_indices() const { return index_kind != IndexKind::none; }
+  // Whether it is the gradient of an extremum.
+  bool matches_indices() const { return has_indices() && !geometry.is_forward; }
   bool joins() const { return numerics.second.joining != Joining::none; }
   bool runs_twice() const { return numerics.second.joining > Joining::quotients; }
-  int64_t vector_lanes() const { return routines->vector_bytes / traits(reducer().work).bytes; }
-  // Whether kernels see no gaps between pixels, on either side.
-  bool has_dense_pixels() const {
-    const auto is_dense = [&](const Access& access) {
-      return !access.is_direct || access.has_dense_pixels(geometry.pixel_channels());
-    };
-    return is_dense(input) && is_dense(output);
-  }
+
+  int64_t vector_bytes() const { return vector_bytes_of(isa); }
+  int64_t vector_lanes() const { return vector_bytes() / traits(reducer().work).bytes; }
   // Whether a vector holds two pixels or more.
   bool is_narrow() const { return 2 * geometry.pixel_channels() <= vector_lanes(); }
+  // Some kernels have half vectors for 8 floats.
+  bool fills_whole_vectors(int64_t channels) const {
+    return channels >= vector_lanes() || (channels == 8 && vector_lanes() == 16);
+  }
+  bool has_dense_pixels() const {
+    return input.has_dense_pixels(geometry.pixel_channels()) &&
+           output.has_dense_pixels(geometry.pixel_channels());
+  }
+  bool has_plain_rows() const {
+    return geometry.pixel_channels() == 1 && input.has_dense_pixels(1);
+  }
+
+  // How a flat index changes along each dimension of the inputs, in row-major order.
+  Strides flat_index_steps() const;
 };
 
-// Returns why the engine cannot take the problem, or null.
-const char* lower(const Problem& problem, const Routines& routines, int64_t lanes, Lowered& lowered);
+// With that many channels side by side in a pixel. Returns why the engine cannot take the problem,
+// or null.
+const char* lower(const Problem& problem, Isa isa, int64_t pixel_channels, Lowered& lowered);
 
 }  // namespace pool

@@ -3,8 +3,8 @@
 #include <bit>
 #include <cmath>
 
-#include "cpu/kernels/interface/catalogue.hpp"
 #include "cpu/base/tensor_view.hpp"
+#include "cpu/kernels/interface/catalogue.hpp"
 
 namespace pool {
 namespace {
@@ -20,7 +20,10 @@ DataType precision_of(const Problem& problem) {
 }
 
 int number_in(Isa isa, const Reducer& reducer) {
-  return isa == Isa::sse42 && has_stand_in(reducer) ? -1 : number_of(reducer);
+  const int number = number_of(reducer);
+  // What AVX-512 lacks is left to AVX2, and needs no stand-in.
+  const bool is_lacking = number >= 0 && isa != Isa::avx512 && rows[number].in(isa) == Tier::none;
+  return is_lacking ? -1 : number;
 }
 
 // The reducer itself if it is compiled, or else the one that reads any type.
@@ -184,7 +187,8 @@ void choose_float_sum(const Problem& problem, Isa isa, Geometry& geometry, Numer
 }
 
 // Returns whether the results are ready to be stored.
-bool choose_long_sum(const Problem& problem, Geometry& geometry, bool may_store, Numerics& numerics) {
+bool choose_long_sum(const Problem& problem, Geometry& geometry, bool may_store,
+                     Numerics& numerics) {
   numerics.reducer = number_of(sum(f64, Reading::any, f64, f64));
   numerics.constants.zero_point = problem.source.zero_point;
   numerics.epilogue.rescale.factor = problem.source.scale;
@@ -299,9 +303,9 @@ void plan_epilogue(const Problem& problem, Epilogue& epilogue) {
   const bool has_post_ops = !problem.post_ops.empty();
   const bool holds_integers = !is_float(epilogue.type);
   const bool has_unbeaten = !std::isnan(rescale.unbeaten);
-  const bool has_other_stages = has_post_ops || has_unbeaten || epilogue.fills_empty_windows;
+  const bool has_other_work = has_post_ops || has_unbeaten || epilogue.fills_empty_windows;
   epilogue.empty_value = problem.empty_value;
-  if (holds_integers && !has_other_stages && epilogue.type == output.type &&
+  if (holds_integers && !has_other_work && epilogue.type == output.type &&
       rescale.factor == output.scale && rescale.offset == output.zero_point) {
     return;
   }
@@ -321,9 +325,9 @@ void plan_epilogue(const Problem& problem, Epilogue& epilogue) {
       epilogue.fills_empty_windows &&
       static_cast<float>(epilogue.empty_value) != epilogue.empty_value;
   epilogue.works_in_f64 = epilogue.rescales || is_wide(epilogue.type) || epilogue.type == s32 ||
-                           is_wide(output.type) || has_wide_empty_value;
-  epilogue.is_needed = has_other_stages || epilogue.rescales || epilogue.quantizes ||
-                        epilogue.root != 1 || epilogue.type != output.type;
+                          is_wide(output.type) || has_wide_empty_value;
+  epilogue.is_needed = has_other_work || epilogue.rescales || epilogue.quantizes ||
+                       epilogue.root != 1 || epilogue.type != output.type;
 }
 
 const char* check_post_ops(const Problem& problem) {
@@ -341,7 +345,7 @@ const char* check_post_ops(const Problem& problem) {
 }
 
 const char* choose_forward_numerics(const Problem& problem, Isa isa, Geometry& geometry,
-                                Numerics& numerics) {
+                                    Numerics& numerics) {
   Epilogue& epilogue = numerics.epilogue;
   epilogue.fills_empty_windows = must_fill_empty_windows(problem, geometry);
   if (problem.is_extremum()) {
@@ -372,7 +376,7 @@ const char* choose_forward_numerics(const Problem& problem, Isa isa, Geometry& g
       return nullptr;
     }
   }
-  if (!problem.is_extremum()) epilogue.type = reducers[numerics.reducer].result;
+  if (!problem.is_extremum()) epilogue.type = reducer_at(numerics.reducer).result;
   plan_epilogue(problem, epilogue);
   if (epilogue.is_needed && !problem.is_norm() && is_long_integer(problem.source.type) &&
       is_long_integer(problem.destination.type))
@@ -380,7 +384,8 @@ const char* choose_forward_numerics(const Problem& problem, Isa isa, Geometry& g
   return check_post_ops(problem);
 }
 
-void choose_backward_numerics(const Problem& problem, Isa isa, Geometry& geometry, Numerics& numerics) {
+void choose_backward_numerics(const Problem& problem, Isa isa, Geometry& geometry,
+                              Numerics& numerics) {
   const DataType work = precision_of(problem);
   if (problem.is_extremum()) {
     const bool has_bytes = problem.indices.type == u8;
@@ -393,13 +398,14 @@ void choose_backward_numerics(const Problem& problem, Isa isa, Geometry& geometr
   } else {
     numerics.reducer = number_of(sum(work, Reading::plain, work, work));
   }
-  numerics.epilogue.type = reducers[numerics.reducer].result;
+  numerics.epilogue.type = reducer_at(numerics.reducer).result;
   plan_epilogue(problem, numerics.epilogue);
 }
 
 }  // namespace
 
-const char* choose_numerics(const Problem& problem, Isa isa, Geometry& geometry, Numerics& numerics) {
+const char* choose_numerics(const Problem& problem, Isa isa, Geometry& geometry,
+                            Numerics& numerics) {
   numerics.constants.element = problem.input().type;
   if (problem.input().is_boolean) numerics.constants.term = Term::truth;
   if (highest_index(geometry) >= INT32_MAX) return "a window spans 2^31 indices or more";

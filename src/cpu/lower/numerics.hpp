@@ -1,24 +1,14 @@
 // A problem's arithmetic: the reducer that kernels run, and what is left to do to its results.
 #pragma once
 
-#include <limits>
-
 #include "cpu/base/isa.hpp"
+#include "cpu/kernels/interface/epilogue.hpp"
 #include "cpu/lower/geometry.hpp"
-#include "cpu/kernels/interface/reducer.hpp"
 
 namespace pool {
 
-// A result x becomes (x - offset) * factor, in f64.
-struct Rescale {
-  double offset = 0;
-  double factor = 1;
-  // What an extremum gives where no element beat the start, and what that becomes instead.
-  double unbeaten = std::numeric_limits<double>::quiet_NaN();
-  double replacement = 0;
-};
-
-// In the order of its stages. Results are then rounded to the output's type.
+// What is left to do to the results of the kernels, in this order. Results are then rounded to the
+// output's type.
 struct Epilogue {
   DataType type = DataType::f32;  // of the results
   bool is_needed = false;         // false if they can be stored as they are
@@ -62,6 +52,7 @@ struct Numerics {
 };
 
 // Returns why there is none, or null. May change how the geometry divides, and its direction.
-const char* choose_numerics(const Problem& problem, Isa isa, Geometry& geometry, Numerics& numerics);
+const char* choose_numerics(const Problem& problem, Isa isa, Geometry& geometry,
+                            Numerics& numerics);
 
 }  // namespace pool

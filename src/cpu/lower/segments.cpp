@@ -13,7 +13,8 @@ int64_t steps_to_cover(int64_t distance, int64_t step) {
   return step == 1 ? distance : divide_up(distance, step);
 }
 
-// The positions from an output's first tap to its last, real or not.
+}  // namespace
+
 Range reach_of(const Axis& axis, int64_t output) {
   if (axis.adaptive) {
     const Window window = axis.window(output);
@@ -22,8 +23,6 @@ Range reach_of(const Axis& axis, int64_t output) {
   const int64_t start = output * axis.stride - axis.pad_before;
   return {start, start + axis.span()};
 }
-
-}  // namespace
 
 Range interior_of(const Axis& axis, bool is_forward, Range read) {
   if (axis.adaptive || size_of(read) == 0) return {};
@@ -45,18 +44,18 @@ Segments::Segments(const Axis& axis, bool is_forward, Range written, Range read)
             Range{interior.begin + periods_ * period, written.end}};
 }
 
-bool Segments::next(Segment& run) {
+bool Segments::next(Segment& segment) {
   for (Range& part : parts_) {
     if (size_of(part) == 0) continue;
-    run = is_forward_ ? window_at(part.begin) : readers_at(part.begin);
-    run.repeats = std::min(run.repeats, size_of(part));
-    part.begin += run.repeats;
+    segment = is_forward_ ? window_at(part.begin) : readers_at(part.begin);
+    segment.repeats = std::min(segment.repeats, size_of(part));
+    part.begin += segment.repeats;
     if (&part == parts_.data() && periods_ > 1) {
-      run.periods = periods_;
-      (is_forward_ ? run.read_step : run.written_step) = axis_.stride;
+      segment.periods = periods_;
+      (is_forward_ ? segment.read_step : segment.written_step) = axis_.stride;
     }
-    if (run.taps <= 1) run.tap_step = run.number_step = 0;
-    if (run.taps == 0) run.read = read_.begin, run.read_step = run.first_number = 0;
+    if (segment.taps <= 1) segment.tap_step = segment.number_step = 0;
+    if (segment.taps == 0) segment.read = read_.begin, segment.read_step = segment.first_number = 0;
     return true;
   }
   return false;
@@ -79,17 +78,18 @@ Segment Segments::window_at(int64_t output) const {
 Segment Segments::readers_at(int64_t input) const {
   if (axis_.dilation > 1) return dilated_readers_at(input);
   const Range readers = intersection(axis_.outputs_covering(input), read_);
-  Segment run{.written = input, .read = readers.begin, .taps = size_of(readers), .tap_step = 1};
+  Segment segment{.written = input, .read = readers.begin, .taps = size_of(readers), .tap_step = 1};
   // The readers stay the same until a window begins or ends.
   int64_t change = readers.end < read_.end ? reach_of(axis_, readers.end).begin : INT64_MAX;
-  if (run.taps > 0) {
+  if (segment.taps > 0) {
     const Range first = reach_of(axis_, readers.begin);
     change = std::min(change, first.end);
-    run.first_number = input - first.begin;
-    if (run.taps > 1) run.number_step = first.begin - reach_of(axis_, readers.begin + 1).begin;
+    segment.first_number = input - first.begin;
+    if (segment.taps > 1)
+      segment.number_step = first.begin - reach_of(axis_, readers.begin + 1).begin;
   }
-  run.repeats = change - input;
-  return run;
+  segment.repeats = change - input;
+  return segment;
 }
 
 Segment Segments::dilated_readers_at(int64_t input) const {

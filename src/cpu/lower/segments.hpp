@@ -1,4 +1,4 @@
-// Cuts an axis into runs: groups of written positions whose taps are alike.
+// Cuts an axis into segments: groups of written positions whose taps are alike.
 #pragma once
 
 #include "cpu/lower/geometry.hpp"
@@ -21,6 +21,9 @@ struct Segment {
   int64_t number_step = 0;
 };
 
+// The positions from an output's first tap to its last, real or not.
+Range reach_of(const Axis& axis, int64_t output);
+
 // The written positions that lose no tap to the ends of `read`.
 Range interior_of(const Axis& axis, bool is_forward, Range read);
 
@@ -30,9 +33,9 @@ class Segments {
   // windows hold it.
   Segments(const Axis& axis, bool is_forward, Range written, Range read);
 
-  // False once every written position has had its run. The interior comes first: it is most of the
-  // work, and leaves the borders in the cache.
-  bool next(Segment& run);
+  // False once every written position has had its segment. The interior comes first: it is most of
+  // the work, and leaves the borders in the cache.
+  bool next(Segment& segment);
 
  private:
   [[gnu::always_inline]] inline Segment window_at(int64_t output) const;

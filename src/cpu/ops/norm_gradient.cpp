@@ -9,8 +9,8 @@
 
 #include "common/arithmetic.hpp"
 #include "common/error.hpp"
-#include "cpu/base/tensor_view.hpp"
 #include "cpu/base/large_scratch.hpp"
+#include "cpu/base/tensor_view.hpp"
 
 namespace pool {
 namespace {
@@ -27,11 +27,8 @@ class Channels {
  public:
   Channels(const Tensor& tensor, const void* data, int64_t entry, Range channels)
       : view_(view_of(tensor.layout, tensor.type)), data_(const_cast<void*>(data)) {
-    for (int64_t channel = channels.begin; channel < channels.end; ++channel) {
-      starts_[channel - channels.begin] = view_.offset + entry * view_.batch_stride +
-                                          channel / view_.block * view_.block_stride +
-                                          channel % view_.block * view_.channel_stride;
-    }
+    for (int64_t channel = channels.begin; channel < channels.end; ++channel)
+      starts_[channel - channels.begin] = view_.offset_of(entry, channel);
   }
 
   double load(const Position& at, int64_t lane) const {
@@ -73,7 +70,7 @@ constexpr Position dense = {1, 1, 1};
 struct Norm {
   double extreme = 0;  // of the magnitudes
   double factor = 0;   // of sign(x) (|x| / extreme)^(p - 1)
-  Position winner = {};
+  Position argmax = {};
 };
 
 class Tile {
@@ -125,12 +122,12 @@ class Tile {
 
   template <class Load>
   Norm find_norm(const Region& window, double divisor, const Load& load) const {
-    Norm norm = {.extreme = NAN, .winner = {-1, -1, -1}};
+    Norm norm = {.extreme = NAN, .argmax = {-1, -1, -1}};
     for_each_position(window, steps_, [&](const Position& at) {
       const double size = std::abs(load(at));
-      if (norm.winner[0] < 0 || std::isnan(size) ||
+      if (norm.argmax[0] < 0 || std::isnan(size) ||
           (power_ > 0 ? size > norm.extreme : size < norm.extreme))
-        norm.extreme = size, norm.winner = at;
+        norm.extreme = size, norm.argmax = at;
     });
     if (std::isinf(power_) || norm.extreme == 0) return norm;
     double sum = 0;
@@ -144,7 +141,7 @@ class Tile {
   }
 
   double share_of(const Norm& norm, const Position& at, double value) const {
-    if (value == 0 || (std::isinf(power_) && at != norm.winner)) return 0;
+    if (value == 0 || (std::isinf(power_) && at != norm.argmax)) return 0;
     if (std::isnan(value)) return value;
     if (std::isinf(power_)) return std::copysign(1.0, value);
     const double ratio = value / norm.extreme;
@@ -167,19 +164,19 @@ class Tile {
       divisor *= static_cast<double>(problem_.divisor_factor(axis, taps)) /
                  problem_.shortfall_factor(axis, taps);
     }
-    const bool is_staged = std::ranges::equal(
+    const bool is_packed = std::ranges::equal(
         window, inside, [](Range all, Range part) { return size_of(all) == size_of(part); });
     // A window that spans many tiles is read once.
     const bool is_known = std::exchange(latest_, output) == output;
     for (int64_t lane = 0; lane < lanes_; ++lane) {
-      const auto staged = [&](const Position& at) { return values_[number_of(at) + lane]; };
+      const auto packed = [&](const Position& at) { return values_[number_of(at) + lane]; };
       const auto stored = [&](const Position& at) { return inputs_.load(at, lane); };
       Norm& norm = norms_[lane];
       if (!is_known)
-        norm = is_staged ? find_norm(window, divisor, staged) : find_norm(window, divisor, stored);
+        norm = is_packed ? find_norm(window, divisor, packed) : find_norm(window, divisor, stored);
       const double gradient = gradients_.load(output, lane);
       for_each_position(inside, steps_, [&](const Position& at) {
-        const double share = share_of(norm, at, staged(at));
+        const double share = share_of(norm, at, packed(at));
         if (share != 0) sums_[number_of(at) + lane] += gradient * share;
       });
     }
@@ -252,7 +249,7 @@ void schedule_norm_gradient(const Problem& problem, Schedule& schedule) {
   schedule.cost = saturating_multiply(layout.element_count(), cost_per_element);
 }
 
-constinit const Implementation norm_gradient_implementation = {"libpool:scalar:norm_gradient", Isa::scalar,
-                                               nullptr};
+constinit const Implementation norm_gradient_implementation = {"libpool:scalar:norm_gradient",
+                                                               Isa::scalar, nullptr};
 
 }  // namespace pool

@@ -7,13 +7,13 @@
 #include "common/error.hpp"
 #include "common/overlap.hpp"
 #include "cpu/base/float_environment.hpp"
-#include "cpu/ops/norm_gradient.hpp"
-#include "cpu/plan/select.hpp"
 #include "cpu/base/large_scratch.hpp"
+#include "cpu/base/threading.hpp"
 #include "cpu/exec/split_window.hpp"
 #include "cpu/exec/tiles.hpp"
-#include "cpu/base/threading.hpp"
+#include "cpu/ops/norm_gradient.hpp"
 #include "cpu/ops/verbose.hpp"
+#include "cpu/plan/select.hpp"
 
 namespace pool {
 namespace {
@@ -67,14 +67,14 @@ void check_buffers(const Problem& problem, const Buffers& buffers) {
   }
 }
 
-// The kernel of the loop that POOL_LOOP names, if any.
-std::span<const Implementation> forced_among(std::span<const Implementation> kernels) {
-  static const char* const name = std::getenv("POOL_LOOP");
+// The one whose strategy POOL_STRATEGY names, if any.
+std::span<const Implementation> forced_among(std::span<const Implementation> implementations) {
+  static const char* const name = std::getenv("POOL_STRATEGY");
   if (name == nullptr || *name == '\0') return {};
-  for (const Implementation& kernel : kernels) {
-    if (std::strcmp(name, kernel.loop->name) == 0) return {&kernel, 1};
+  for (const Implementation& each : implementations) {
+    if (std::strcmp(name, each.strategy->name) == 0) return {&each, 1};
   }
-  if (!kernels.empty()) print_note("POOL_LOOP is ignored: it names no loop");
+  if (!implementations.empty()) print_note("POOL_STRATEGY is ignored: it names no strategy");
   return {};
 }
 
@@ -88,30 +88,30 @@ Plan::Plan(Problem problem) : problem_(std::move(problem)) {
   if (problem_.has_indices()) reach_.indices = bytes_of(problem_.indices);
   const bool explains = verbosity() >= 2;
   for (Isa isa = effective_isa(); isa != Isa::scalar; isa = next_narrower(isa)) {
-    const std::span<const Implementation> kernels = vector_implementations(isa);
-    if (choose(forced_among(kernels), explains) || choose(kernels, explains)) return;
+    const std::span<const Implementation> implementations = vector_implementations(isa);
+    if (choose(forced_among(implementations), explains) || choose(implementations, explains))
+      return;
   }
   take_reference();
 }
 
-std::optional<Plan> Plan::with_implementation(const Implementation& kernel) const {
+std::optional<Plan> Plan::with_implementation(const Implementation& implementation) const {
   const DefaultFloatEnvironment environment;
   Plan plan = *this;
-  if (&kernel == &reference_implementation) {
+  if (&implementation == &reference_implementation) {
     plan.take_reference();
-  } else if (!plan.choose({&kernel, 1}, false)) {
+  } else if (!plan.choose({&implementation, 1}, false)) {
     return std::nullopt;
   }
   return plan;
 }
 
 bool Plan::choose(std::span<const Implementation> candidates, bool explains) {
-  if (candidates.empty() || problem_.output().layout.element_count() == 0 ||
-      is_norm_gradient(problem_))
+  if (candidates.empty() || !is_available(candidates[0].isa) ||
+      problem_.output().layout.element_count() == 0 || is_norm_gradient(problem_))
     return false;
-  kernel_ =
-      select_implementation(problem_, *routines_of(candidates[0].isa), candidates, explains, schedule_);
-  if (kernel_ == nullptr) return false;
+  implementation_ = select_implementation(problem_, candidates, explains, schedule_);
+  if (implementation_ == nullptr) return false;
   if (schedule_.tiling.scratch.bytes > scratch_bytes) LargeScratch::reserve();
   schedule_.run = run_tiles;
   schedule_.splits_window = should_split_window(schedule_);
@@ -125,19 +125,19 @@ void Plan::record(Replay& replay) {
 
 void Plan::take_reference() {
   const bool is_norm = is_norm_gradient(problem_);
-  kernel_ = is_norm ? &norm_gradient_implementation : &reference_implementation;
+  implementation_ = is_norm ? &norm_gradient_implementation : &reference_implementation;
   schedule_.items = 0;
   if (problem_.output().layout.element_count() != 0)
     (is_norm ? schedule_norm_gradient : schedule_reference)(problem_, schedule_);
 }
 
-template <class Spread>
-void Plan::run(Buffers buffers, const Threads& threads, const Spread& spread) const {
+template <class Distribute>
+void Plan::run(Buffers buffers, const Threads& threads, const Distribute& distribute) const {
   if (schedule_.items == 0) return;
   check(buffers);
   buffers.threads = threads;
-  execute_and_report(problem_, kernel_->name, [&] {
-    spread([&](int64_t begin, int64_t end) {
+  execute_and_report(problem_, implementation_->name, [&] {
+    distribute([&](int64_t begin, int64_t end) {
       schedule_.run(problem_, schedule_, buffers, begin, end);
     });
   });

@@ -1,25 +1,25 @@
-// A problem bound to the kernel that will run it.
+// A problem bound to the implementation that will run it.
 #pragma once
 
 #include <optional>
 
 #include "common/problem.hpp"
-#include "cpu/ops/reference.hpp"
 #include "cpu/exec/replay.hpp"
+#include "cpu/ops/reference.hpp"
 
 namespace pool {
 
 // Immutable, so any number of threads may execute one. Copying is cheap.
 class Plan {
  public:
-  // Validates the problem and takes the cheapest kernel of the effective instruction set.
+  // Validates the problem and takes the cheapest implementation of the effective instruction set.
   explicit Plan(Problem problem);
 
-  // The same problem on a given kernel, if that takes it. With reference_kernel it always does.
-  std::optional<Plan> with_implementation(const Implementation& kernel) const;
+  // The same problem on a given one, if that takes it. With the reference it always does.
+  std::optional<Plan> with_implementation(const Implementation& implementation) const;
 
   // For a plan that will run many times, before it first does. Small ones then start sooner. The
-  // recording must be blank, and outlive the plan and its copies.
+  // replay must be blank, and outlive the plan and its copies.
   void record(Replay& replay);
 
   // Refuses null buffers of tensors that are not empty, and outputs that overlap another buffer,
@@ -34,7 +34,7 @@ class Plan {
   void execute_part(const Buffers& buffers, int64_t part) const;
 
   const Problem& problem() const { return problem_; }
-  const Implementation& kernel() const { return *kernel_; }
+  const Implementation& implementation() const { return *implementation_; }
   const Schedule& schedule() const { return schedule_; }
 
   // The bytes from each tensor's first element to its last, counted from its base address.
@@ -46,12 +46,12 @@ class Plan {
  private:
   bool choose(std::span<const Implementation> candidates, bool explains);
   void take_reference();
-  template <class Spread>
-  void run(Buffers buffers, const Threads& threads, const Spread& spread) const;
+  template <class Distribute>
+  void run(Buffers buffers, const Threads& threads, const Distribute& distribute) const;
 
   Problem problem_;
   Reach reach_;
-  const Implementation* kernel_ = nullptr;
+  const Implementation* implementation_ = nullptr;
   Schedule schedule_;
 };
 

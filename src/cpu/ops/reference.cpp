@@ -7,28 +7,11 @@
 #include <optional>
 
 #include "common/arithmetic.hpp"
+#include "common/norm.hpp"
+#include "common/taps.hpp"
 
 namespace pool {
 namespace {
-
-using Windows = std::array<Window, 3>;
-
-Windows windows_of(const Problem& problem, const Dims& output) {
-  return {problem.axes[0].window(output[2]), problem.axes[1].window(output[3]),
-          problem.axes[2].window(output[4])};
-}
-
-bool is_empty(const Windows& windows) {
-  return std::ranges::any_of(windows, [](const Window& window) { return window.count == 0; });
-}
-
-double divisor_of(const Problem& problem, const Windows& windows) {
-  double divisor = 1;
-  for (int axis = 0; axis < 3; ++axis) {
-    divisor *= static_cast<double>(problem.divisor_factor(axis, windows[axis]));
-  }
-  return divisor;
-}
 
 // Post-ops and gradients are rounded to f32 after each step unless a tensor has f64.
 double to_working_precision(const Problem& problem, double value) {
@@ -55,32 +38,6 @@ int64_t index_of(const Problem& problem, const Dims& input, const Dims& output) 
   return index;
 }
 
-// Calls visit(position, stored value as a `Value`) for the real elements of a window, in row-major
-// order.
-template <class Value = double, class Visit>
-void for_each_tap(const Problem& problem, const Buffers& buffers, const Dims& output,
-                  const Windows& windows, const Visit& visit) {
-  const Tensor& source = problem.source;
-  Dims input = output;
-  for (int64_t d = 0; d < windows[0].count; ++d) {
-    input[2] = windows[0].first + d * problem.axes[0].dilation;
-    for (int64_t h = 0; h < windows[1].count; ++h) {
-      input[3] = windows[1].first + h * problem.axes[1].dilation;
-      for (int64_t w = 0; w < windows[2].count; ++w) {
-        input[4] = windows[2].first + w * problem.axes[2].dilation;
-        const int64_t offset = source.layout.offset_of(input);
-        Value value;
-        if constexpr (std::is_same_v<Value, Integer>) {
-          value = load_integer(source.type, buffers.input, offset);
-        } else {
-          value = load_element(source.type, buffers.input, offset);
-        }
-        visit(input, source.is_boolean ? std::min<Value>(value, 1) : value);
-      }
-    }
-  }
-}
-
 // A result is `value` in steps of `unit`. Keeping the source's scale apart lets it cancel exactly
 // against the destination's.
 struct Result {
@@ -98,23 +55,23 @@ bool keeps_integers(const Problem& problem) {
 template <class Value>
 Result extremum(const Problem& problem, const Buffers& buffers, const Dims& output,
                 const Windows& windows) {
-  Dims winner = {output[0], output[1], windows[0].first, windows[1].first, windows[2].first};
+  Dims argmax = {output[0], output[1], windows[0].first, windows[1].first, windows[2].first};
   const auto beats = [&](auto value, auto other) {
     return problem.reduction == Reduction::max ? value > other : value < other;
   };
   Value best = 0;
   bool found = false;
-  for_each_tap<Value>(problem, buffers, output, windows, [&](const Dims& input, Value value) {
+  for_each_tap<Value>(problem, buffers.input, output, windows, [&](const Dims& input, Value value) {
     const auto number = static_cast<double>(value);
     if ((found ? beats(value, best) : beats(number, problem.extremum_start)) ||
         (std::isnan(number) && problem.nan_rule == NanRule::propagate)) {
       best = value;
-      winner = input;
+      argmax = input;
       found = true;
     }
   });
   const bool is_named = problem.has_indices() && (found || problem.index_kind != IndexKind::tap);
-  const int64_t index = is_named ? index_of(problem, winner, output) : 0;
+  const int64_t index = is_named ? index_of(problem, argmax, output) : 0;
   if (!found) return {problem.extremum_start, 1, index};
   best -= problem.source.zero_point;
   Result result = {static_cast<double>(best), problem.source.scale, index};
@@ -125,7 +82,7 @@ Result extremum(const Problem& problem, const Buffers& buffers, const Dims& outp
 Result integer_sum(const Problem& problem, const Buffers& buffers, const Dims& output,
                    const Windows& windows) {
   Integer sum = 0;
-  for_each_tap<Integer>(problem, buffers, output, windows, [&](const Dims&, Integer value) {
+  for_each_tap<Integer>(problem, buffers.input, output, windows, [&](const Dims&, Integer value) {
     sum += value - problem.source.zero_point;
   });
   const double divisor = divisor_of(problem, windows);
@@ -133,26 +90,11 @@ Result integer_sum(const Problem& problem, const Buffers& buffers, const Dims& o
           exact_quotient(sum, divisor, problem.ties)};
 }
 
-// Keeps what each addition rounds away, so that the error does not grow with the count of terms.
-class CompensatedSum {
- public:
-  void add(double term) {
-    const double next = sum_ + term;
-    lost_ += std::abs(sum_) >= std::abs(term) ? (sum_ - next) + term : (term - next) + sum_;
-    sum_ = next;
-  }
-  double total() const { return std::isfinite(sum_) ? sum_ + lost_ : sum_; }
-
- private:
-  double sum_ = 0;
-  double lost_ = 0;
-};
-
 double weighted_sum(const Problem& problem, const Buffers& buffers, const Dims& output,
                     const Windows& windows, double weight) {
   CompensatedSum sum;
   double skipped = 0;
-  for_each_tap(problem, buffers, output, windows, [&](const Dims&, double value) {
+  for_each_tap(problem, buffers.input, output, windows, [&](const Dims&, double value) {
     if (problem.sum_skips_nan && std::isnan(value)) {
       ++skipped;
     } else {
@@ -178,7 +120,7 @@ Result reduce(const Problem& problem, const Buffers& buffers, const Dims& output
   if (is_empty(windows))
     return {problem.empty_value, 1, problem.index_kind == IndexKind::tap ? 0 : -1};
   if (problem.is_norm())
-    return {norm_by_definition(problem, buffers, output), problem.source.scale};
+    return {norm_by_definition(problem, buffers.input, output), problem.source.scale};
   const bool is_float = traits(problem.source.type).is_float;
   if (problem.is_extremum())
     return (is_float ? extremum<double> : extremum<Integer>)(problem, buffers, output, windows);
@@ -299,31 +241,6 @@ void run(const Problem& problem, const Schedule& /*schedule*/, const Buffers& bu
 
 }  // namespace
 
-double norm_by_definition(const Problem& problem, const Buffers& buffers, const Dims& output) {
-  const Windows windows = windows_of(problem, output);
-  const double power = problem.reduction == Reduction::lp ? problem.power : 2;
-  const auto for_each_size = [&](const auto& visit) {
-    for_each_tap(problem, buffers, output, windows, [&](const Dims&, double stored) {
-      visit(std::abs(stored - problem.source.zero_point));
-    });
-  };
-  double extreme = power > 0 ? 0 : INFINITY;
-  for_each_size([&](double size) {
-    if (std::isnan(size) || (power > 0 ? size > extreme : size < extreme)) extreme = size;
-  });
-  if (std::isinf(power)) return extreme;
-  // Scaling by a power of two rounds nothing, but leaves a factor of two for a large power to
-  // raise.
-  const double unit = extreme == 0 || !std::isfinite(extreme) || power <= 1 ? 1
-                      : power > 256                                         ? extreme
-                                    : std::ldexp(1, std::ilogb(extreme));
-  CompensatedSum sum;
-  for_each_size([&](double size) { sum.add(std::pow(size / unit, power)); });
-  double mean = sum.total() / divisor_of(problem, windows);
-  for (int axis = 0; axis < 3; ++axis) mean *= problem.shortfall_factor(axis, windows[axis]);
-  return unit * (power == 2 ? std::sqrt(mean) : std::pow(mean, 1 / power));
-}
-
 void schedule_reference(const Problem& problem, Schedule& schedule) {
   constexpr int64_t cost_per_element = 256;
   schedule.run = run;
@@ -332,6 +249,7 @@ void schedule_reference(const Problem& problem, Schedule& schedule) {
                                       cost_per_element);
 }
 
-constinit const Implementation reference_implementation = {"libpool:scalar:reference", Isa::scalar, nullptr};
+constinit const Implementation reference_implementation = {"libpool:scalar:reference", Isa::scalar,
+                                                           nullptr};
 
 }  // namespace pool

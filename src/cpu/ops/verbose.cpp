@@ -2,43 +2,12 @@
 
 #include <algorithm>
 #include <cinttypes>
-#include <cstdarg>
-#include <cstdio>
-#include <cstdlib>
 
 #include "cpu/ops/reorder/reorder.hpp"
 #include "cpu/ops/unpool/unpool.hpp"
 
 namespace pool {
 namespace {
-
-// Printed when it goes out of scope. What does not fit is cut off.
-class Message {
- public:
-  Message() { add("pool_verbose: "); }
-  Message(const Message&) = delete;
-  Message& operator=(const Message&) = delete;
-  ~Message() {
-    text_[length_] = '\n';
-    std::fwrite(text_.data(), 1, length_ + 1, stderr);
-  }
-
-  [[gnu::format(printf, 2, 0)]] void add_list(const char* format, va_list arguments) {
-    const int wanted = std::vsnprintf(&text_[length_], text_.size() - length_, format, arguments);
-    length_ = std::min(length_ + std::max(wanted, 0), text_.size() - 1);
-  }
-
-  [[gnu::format(printf, 2, 3)]] void add(const char* format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    add_list(format, arguments);
-    va_end(arguments);
-  }
-
- private:
-  std::array<char, 1024> text_{};
-  size_t length_ = 0;
-};
 
 // Tensors are lifted to three spatial axes; the leading ones that do nothing are not shown.
 template <class IsIdle>
@@ -93,14 +62,6 @@ void add_indices(Message& line, IndexKind kind) {
 
 }  // namespace
 
-int verbosity() {
-  static const int level = [] {
-    const char* const value = std::getenv("POOL_VERBOSE");
-    return value == nullptr ? 0 : std::clamp(std::strtol(value, nullptr, 10), 0L, 2L);
-  }();
-  return level;
-}
-
 void print_execution(const Problem& problem, const char* kernel_name, double milliseconds) {
   constexpr std::array reductions = {"max", "min", "sum", "mean", "root_mean_square", "lp"};
   const int idle_axes = count_idle_axes([&](int number) {
@@ -136,14 +97,6 @@ void print_execution(const Reorder& reorder, const char* kernel_name, double mil
   const Tensor destination{reorder.destination_type, reorder.destination};
   add_tensors(line, source, destination, 0);
   line.add("%s, %.4f ms", reorder.has_arithmetic() ? ", rescaled" : "", milliseconds);
-}
-
-void print_note(const char* format, ...) {
-  Message line;
-  va_list arguments;
-  va_start(arguments, format);
-  line.add_list(format, arguments);
-  va_end(arguments);
 }
 
 }  // namespace pool

@@ -1,24 +1,20 @@
-// What POOL_VERBOSE prints. Each line goes to stderr in one piece, and nothing is allocated.
+// What POOL_VERBOSE prints for each execution.
 #pragma once
 
 #include <chrono>
 
 #include "common/problem.hpp"
+#include "cpu/base/log.hpp"
 
 namespace pool {
 
 struct Reorder;
 struct Unpool;
 
-// POOL_VERBOSE as it was at the first call: 1 asks for each execution, 2 for notes as well.
-int verbosity();
-
 // These print at any verbosity, so that a caller checks it before preparing their arguments.
 void print_execution(const Problem& problem, const char* kernel_name, double milliseconds);
 void print_execution(const Unpool& unpool, const char* kernel_name, double milliseconds);
 void print_execution(const Reorder& reorder, const char* kernel_name, double milliseconds);
-// Adds the prefix and the newline.
-[[gnu::format(printf, 1, 2)]] void print_note(const char* format, ...);
 
 // Runs `execute`, then prints its line if that is asked for.
 template <class Description, class Execute>

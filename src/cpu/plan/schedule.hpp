@@ -6,9 +6,9 @@
 
 #include "common/problem.hpp"
 #include "cpu/base/isa.hpp"
-#include "cpu/stages/separable.hpp"
-#include "cpu/plan/tiler.hpp"
+
 #include "cpu/base/threading.hpp"
+#include "cpu/plan/tiler.hpp"
 
 namespace pool {
 
@@ -26,8 +26,8 @@ class Replay;
 
 // All that was decided ahead of execution.
 struct Schedule {
-  // Does items [begin, end). Items write disjoint parts of the output, padded channels included, and
-  // their results do not depend on how they are grouped into ranges.
+  // Does items [begin, end). Items write disjoint parts of the output, padded channels included,
+  // and their results do not depend on how they are grouped into ranges.
   void (*run)(const Problem&, const Schedule&, const Buffers&, int64_t begin,
               int64_t end) = nullptr;
   int64_t items = 0;
@@ -39,16 +39,17 @@ struct Schedule {
   Tiling tiling;
   bool splits_window = false;
   const Replay* replay = nullptr;
+  CallObserver* observer = nullptr;  // for tests
 };
 
-// A loop on an instruction set.
-struct Kernel {
-  char name[48];  // libpool:<isa>:<loop>
+// A strategy on an instruction set, or scalar code. Users know its name as that of the kernel.
+struct Implementation {
+  char name[48];  // libpool:<isa>:<strategy>
   Isa isa;
-  const Loop* loop;
+  const Strategy* strategy;
 };
 
-// Those of an available instruction set; none for scalar.
+// Those of a compiled instruction set, which this CPU need not have; none for scalar.
 std::span<const Implementation> vector_implementations(Isa isa);
 
 }  // namespace pool

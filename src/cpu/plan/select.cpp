@@ -5,16 +5,19 @@
 #include <optional>
 #include <utility>
 
-#include "cpu/plan/cost.hpp"
-#include "cpu/stages/prices.hpp"
+#include "cpu/base/log.hpp"
 #include "cpu/base/tensor_view.hpp"
-#include "cpu/ops/verbose.hpp"
+#include "cpu/kernels/interface/direct.hpp"
+#include "cpu/plan/cost.hpp"
+#include "cpu/stages/estimate.hpp"
+#include "cpu/stages/table.hpp"
 
 namespace pool {
+
 namespace {
 
 struct Candidate {
-  const Implementation* kernel = nullptr;
+  const Implementation* implementation = nullptr;
   const Lowered* lowered = nullptr;
   const char* refusal = nullptr;
   Pipeline pipeline;
@@ -24,33 +27,42 @@ struct Candidate {
 // The problem as it lies in memory, and as each packing leaves it.
 class Lowerings {
  public:
-  Lowerings(const Problem& problem, const Routines& routines) {
-    refusal_ = lower(problem, routines, natural_channels(problem.source.layout), natural_);
+  Lowerings(const Problem& problem, Isa isa) {
+    refusal_ = lower(problem, isa, natural_channels(problem.source.layout), natural_);
+    if (refusal_ == nullptr &&
+        direct_kernel.find(isa, natural_.numerics.reducer, Role::whole) == nullptr)
+      refusal_ = "narrower vectors have these types";
     // Going forward, only what lies in place can be read without limit.
     if (refusal_ == nullptr && natural_.geometry.is_forward && !natural_.input.is_direct &&
         !natural_.input.is_copied) {
-      lower(problem, routines, natural_channels(problem.input().layout), natural_);
+      lower(problem, isa, natural_channels(problem.input().layout), natural_);
     }
     // Fewer planes would leave most of each transposed vector empty.
-    if (refusal_ == nullptr && natural_.geometry.pixel_channels() == 1 && natural_.geometry.channels >= 4) {
+    if (refusal_ == nullptr && natural_.geometry.pixel_channels() == 1 &&
+        natural_.geometry.channels >= 4) {
       // Up to 8 planes of f32 are 1.5 to 2 times as fast in half of a vector of 16.
       const bool takes_half = natural_.vector_lanes() == 16 && natural_.geometry.channels <= 8 &&
                               natural_.input_type == DataType::f32;
-      lower(problem, routines, takes_half ? 8 : natural_.vector_lanes(), transposed_.emplace());
+      lower(problem, isa, takes_half ? 8 : natural_.vector_lanes(), transposed_.emplace());
     }
-    // A copy lets a tile take some of a pixel's lanes; 16 floats are only one cache line.
-    if (refusal_ == nullptr && !natural_.geometry.is_forward && natural_.geometry.pixel_channels() > 16) {
+    // A copy lets a tile take some of a pixel's channels; 16 floats are only one cache line.
+    if (refusal_ == nullptr && !natural_.geometry.is_forward &&
+        natural_.geometry.pixel_channels() > 16) {
       Lowered& lowered = copied_.emplace(natural_);
       for (Access* access : {&lowered.input, &lowered.output, &lowered.indices})
         *access = {.is_copied = access->is_direct || access->is_copied};
     }
   }
 
-  Candidate candidate_for(const Implementation& kernel) const {
-    Candidate candidate{.kernel = &kernel, .lowered = &natural_, .refusal = refusal_, .pipeline = {}};
-    if (refusal_ != nullptr) return candidate;
-    if (kernel.loop->packing != Packing::none) {
-      const bool transposes = kernel.loop->packing == Packing::transposed;
+  Candidate candidate_for(const Implementation& implementation) const {
+    Candidate candidate{.implementation = &implementation,
+                        .lowered = &natural_,
+                        .refusal = refusal_,
+                        .pipeline = {}};
+    if (implementation.strategy->is_off) candidate.refusal = "it is switched off";
+    if (candidate.refusal != nullptr) return candidate;
+    if (implementation.strategy->packing != Packing::none) {
+      const bool transposes = implementation.strategy->packing == Packing::transposed;
       const std::optional<Lowered>& packed = transposes ? transposed_ : copied_;
       if (!packed) {
         candidate.refusal = transposes ? "the tensor is not planar, or has under 4 channels"
@@ -60,7 +72,7 @@ class Lowerings {
       candidate.lowered = &*packed;
     }
     const Lowered& lowered = *candidate.lowered;
-    candidate.refusal = kernel.loop->make_route(lowered, candidate.pipeline);
+    candidate.refusal = implementation.strategy->make_pipeline(lowered, candidate.pipeline);
     if (candidate.refusal == nullptr) {
       candidate.cycles = estimate_cycles(lowered, candidate.pipeline, lowered.geometry.written());
     }
@@ -90,44 +102,47 @@ bool tile(const Problem& problem, Candidate& candidate, Tiling& tiling) {
   const double untiled = std::exchange(candidate.cycles, HUGE_VAL);
   for (const int64_t room : {scratch_bytes, large_scratch_bytes}) {
     Tiling other;
-    if (!cut_into_tiles(*candidate.lowered, candidate.pipeline, cost_of(problem, untiled), room, other))
+    if (!cut_into_tiles(*candidate.lowered, candidate.pipeline, cost_of(problem, untiled), room,
+                        other))
       continue;
-    const double factor = other.scratch.bytes > scratch_bytes ? price::large_scratch : 1;
-    const double cycles = factor * estimate_cycles(*candidate.lowered, candidate.pipeline, other.tile) *
-                          (other.has_pieces ? 2 : 1);
+    const double cycles = estimate_cycles(*candidate.lowered, candidate.pipeline, other);
     if (cycles < candidate.cycles) candidate.cycles = cycles, tiling = other;
-    if (cycles <= untiled * price::large_scratch) break;
+    if (cycles <= untiled * price::large_scratch_factor) break;
   }
   if (candidate.cycles == HUGE_VAL) candidate.refusal = "its smallest tile does not fit in scratch";
   return candidate.refusal == nullptr;
 }
 
-void explain(std::span<const Candidate> candidates, const Implementation* chosen, const Tiling& tiling) {
+void explain(std::span<const Candidate> candidates, const Candidate* chosen,
+             const Schedule& schedule) {
   for (const Candidate& candidate : candidates) {
+    const char* const name = candidate.implementation->name;
     if (candidate.refusal != nullptr) {
-      print_note("%s cannot run: %s", candidate.kernel->name, candidate.refusal);
-    } else if (candidate.kernel != chosen) {
-      print_note("%s costs more: at least %.0f cycles", candidate.kernel->name, candidate.cycles);
+      print_note("%s cannot run: %s", name, candidate.refusal);
+    } else if (&candidate != chosen) {
+      print_note("%s costs more: at least %.0f cycles", name, candidate.cycles);
     } else {
-      const auto size = [&](int number) { return static_cast<long long>(tiling.tile[number]); };
-      print_note("%s is chosen: about %.0f cycles, in %lld tiles of %lldx%lldx%lldx%lldx%lldx%lld",
-                 chosen->name, candidate.cycles, static_cast<long long>(volume_of(tiling.counts)),
-                 size(0), size(1), size(2), size(3), size(4), size(5));
+      print_note("%s is chosen: about %.0f cycles, in %lld tiles: %s", name, candidate.cycles,
+                 static_cast<long long>(schedule.items), describe_kernels(schedule).c_str());
     }
   }
 }
 
 }  // namespace
 
-const Implementation* select_implementation(const Problem& problem, const Routines& routines,
-                            std::span<const Implementation> kernels, bool explains, Schedule& schedule) {
-  const Lowerings lowerings(problem, routines);
-  std::array<Candidate, loop_count> storage;
-  const std::span candidates(storage.data(), kernels.size());
-  std::ranges::transform(kernels, candidates.begin(),
-                         [&](const Implementation& kernel) { return lowerings.candidate_for(kernel); });
-  std::ranges::partial_sort(candidates, candidates.end(), {},
-                            [](const Candidate& one) { return std::pair(one.cycles, one.kernel); });
+const Implementation* select_implementation(const Problem& problem,
+                                            std::span<const Implementation> implementations,
+                                            bool explains, Schedule& schedule) {
+  const Lowerings lowerings(problem, implementations[0].isa);
+  std::array<Candidate, most_strategies> storage;
+  const std::span candidates(storage.data(), implementations.size());
+  std::ranges::transform(implementations, candidates.begin(),
+                         [&](const Implementation& implementation) {
+                           return lowerings.candidate_for(implementation);
+                         });
+  std::ranges::partial_sort(candidates, candidates.end(), {}, [](const Candidate& one) {
+    return std::pair(one.cycles, one.implementation);
+  });
   const Candidate* best = nullptr;
   for (Candidate& candidate : candidates) {
     if (candidate.refusal != nullptr || (best != nullptr && candidate.cycles >= best->cycles))
@@ -138,29 +153,45 @@ const Implementation* select_implementation(const Problem& problem, const Routin
     best = &candidate;
     schedule.tiling = tiling;
   }
-  if (explains) explain(candidates, best != nullptr ? best->kernel : nullptr, schedule.tiling);
-  if (best == nullptr) return nullptr;
-  schedule.lowered = *best->lowered;
-  schedule.pipeline = best->pipeline;
-  schedule.items = volume_of(schedule.tiling.counts);
-  schedule.cost = static_cast<int64_t>(cost_of(problem, best->cycles));
-  return best->kernel;
+  if (best != nullptr) {
+    schedule.lowered = *best->lowered;
+    schedule.pipeline = best->pipeline;
+    schedule.items = volume_of(schedule.tiling.counts);
+    schedule.cost = static_cast<int64_t>(cost_of(problem, best->cycles));
+  }
+  if (explains) explain(candidates, best, schedule);
+  return best != nullptr ? best->implementation : nullptr;
+}
+
+std::string describe_kernels(const Schedule& schedule) {
+  std::string text;
+  for_each_estimate(
+      schedule.lowered, schedule.pipeline, schedule.tiling.tile, [&](const Estimate& estimate) {
+        const AnyKernel* const inner = estimate.stage.algorithm->kernel_for(estimate);
+        text.append(text.empty() ? "" : "+").append(inner != nullptr ? inner->name : "scalar");
+      });
+  for (int number = 0; number < dimension::count; ++number)
+    text.append(number == 0 ? " in " : "x").append(std::to_string(schedule.tiling.tile[number]));
+  return text;
 }
 
 std::span<const Implementation> vector_implementations(Isa isa) {
-  static const auto kernels = [] {
-    std::array<std::array<Kernel, loop_count>, isa_count> all;
-    for (int number = 0; number < isa_count * loop_count; ++number) {
-      Implementation& kernel = all[number / loop_count][number % loop_count];
-      kernel.isa = static_cast<Isa>(number / loop_count);
-      kernel.loop = &loops[number % loop_count];
-      std::snprintf(kernel.name, sizeof(kernel.name), "libpool:%s:%s", isa_name(kernel.isa),
-                    kernel.loop->name);
+  static const std::span<const Strategy> strategies = all_strategies();
+  static const auto all = [] {
+    std::array<std::array<Implementation, most_strategies>, isa_count> made = {};
+    for (int each = 0; each < isa_count; ++each) {
+      for (size_t number = 0; number < strategies.size(); ++number) {
+        Implementation& one = made[each][number];
+        one.isa = static_cast<Isa>(each);
+        one.strategy = &strategies[number];
+        std::snprintf(one.name, sizeof(one.name), "libpool:%s:%s", isa_name(one.isa),
+                      one.strategy->name);
+      }
     }
-    return all;
+    return made;
   }();
-  if (routines_of(isa) == nullptr) return {};
-  return kernels[static_cast<int>(isa)];
+  if (isa == Isa::scalar || !is_compiled(isa)) return {};
+  return std::span(all[static_cast<int>(isa)]).first(strategies.size());
 }
 
 }  // namespace pool

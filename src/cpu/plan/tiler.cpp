@@ -38,7 +38,10 @@ class Tiler {
         pipeline_(pipeline),
         room_(room),
         tiling_(tiling),
-        tile_(tiling.tile) {}
+        tile_(tiling.tile) {
+    for (const Stage& stage : pipeline.stages())
+      stage.algorithm->hint_tiles(lowered, pipeline, stage, hints_);
+  }
 
   bool cut(double cost) {
     tile_ = geometry_.written();
@@ -52,7 +55,7 @@ class Tiler {
     // large block is used as far as the second level, unless the halos need more.
     const double usual_scratch = std::min(0.75 * static_cast<double>(room_), 256e3);
     Sizes floors = preferred_floors();
-    if (pipeline_.uses(Method::scatter) && !lowered_.output.is_direct) {
+    if (hints_.cuts_channels_first) {
       shrink_to(floors, {batch, image, channel, depth, height, width}, usual_scratch, traffic);
     } else {
       shrink_to(floors, {batch, image, depth, height, width, channel}, usual_scratch, traffic);
@@ -68,19 +71,22 @@ class Tiler {
       shrink_to(floors, {channel, batch, image, depth, height, width}, 0.95 * room_, 1e300);
       return fits();
     };
-    floors[channel] = std::min(keeps_pixels_whole() ? floors[channel] : granule(channel), geometry_.pixel_channels());
+    floors[channel] = std::min(hints_.keeps_pixels_whole ? floors[channel] : granule(channel),
+                               geometry_.pixel_channels());
     if (!repeats_work(width)) {
-      floors[width] =
-          std::min(floors[width],
-                   round_up(divide_up(4 * lowered_.vector_lanes(), floors[channel]), granule(width)));
+      floors[width] = std::min(
+          floors[width],
+          round_up(divide_up(4 * lowered_.vector_lanes(), floors[channel]), granule(width)));
     }
     if (fits_at_floors()) return true;
-    if (!keeps_pixels_whole()) floors[channel] = std::min(floors[channel], lowered_.vector_lanes());
+    if (!hints_.keeps_pixels_whole)
+      floors[channel] = std::min(floors[channel], lowered_.vector_lanes());
     // Going backward, pieces cost less than tiles that are mostly halo.
     for (int halvings = 0; !fits_at_floors(); ++halvings) {
       const bool is_smaller = halve(floors);
       if (geometry_.is_forward && !is_smaller) return false;
-      if (!geometry_.is_forward && halvings == 3) return !keeps_pixels_whole() && cut_into_pieces();
+      if (!geometry_.is_forward && halvings == 3)
+        return !hints_.keeps_pixels_whole && cut_into_pieces();
     }
     return true;
   }
@@ -98,28 +104,14 @@ class Tiler {
 
   // Whether neighbouring tiles along an axis both compute what lies between them.
   bool repeats_work(int number) const {
-    const Stage& first = pipeline_.steps()[0];
-    const bool shares_nothing = first.method != Method::slide && first.method != Method::scan &&
-                                first.method != Method::scatter && first.method != Method::stencil;
-    return !has(first.axes, number) || !shares_nothing || packs_input(lowered_, pipeline_);
-  }
-
-  bool rolls(int number) const {
-    return std::ranges::any_of(pipeline_.steps(), [&](const Stage& step) {
-      return step.method == Method::roll && has(step.axes, number);
-    });
-  }
-
-  bool keeps_pixels_whole() const {
-    const bool is_ragged = geometry_.pixel_channels() % lowered_.vector_lanes() != 0;
-    return pipeline_.uses(Method::stencil) ||
-           (pipeline_.uses(Method::spread) && (pipeline_.count == 1 || is_ragged));
+    return !has(pipeline_.stages()[0].axes, number) || has(hints_.warms_up, number) ||
+           packs_input(lowered_, pipeline_);
   }
 
   Sizes preferred_floors() const {
     const int64_t bytes = traits(lowered_.input_type).bytes;
     Sizes floors = {1, 1, 1, 1, 1, std::max(4096 / bytes, granule(channel))};
-    if (pipeline_.uses(Method::scatter) && !lowered_.output.is_direct) floors[channel] = granule(channel);
+    if (hints_.cuts_channels_first) floors[channel] = granule(channel);
     for (const int number : spatial) {
       const Axis& axis = geometry_.axis(number);
       const int64_t overlap = std::clamp<int64_t>(axis.span() - axis.stride, 0, axis.input);
@@ -130,22 +122,22 @@ class Tiler {
       }
       floors[number] = std::max(floors[number], granule(number));
     }
-    if (keeps_pixels_whole()) floors[channel] = tile_[channel];
+    if (hints_.keeps_pixels_whole) floors[channel] = tile_[channel];
     // Rows that are long enough for the prefetcher, and for four vectors at a time.
     const int64_t stride =
         geometry_.is_forward ? geometry_.read()[width] / geometry_.written()[width] : 1;
     const int64_t pixel_bytes = geometry_.pixel_channels() * bytes;
     floors[width] =
         std::max(floors[width], divide_up(2048 / pixel_bytes, std::max<int64_t>(stride, 1)));
-    // Four planes take turns, so that no two additions in a row wait for one argmax.
-    if (pipeline_.uses(Method::scatter) && geometry_.pixel_channels() == 1 && geometry_.most_taps() > 4)
-      floors[image] = 4;
-    if (keeps_pixels_whole())
+    for (int number = 0; number < count; ++number)
+      floors[number] = std::max(floors[number], hints_.floors[number]);
+    if (hints_.keeps_pixels_whole)
       floors[width] = std::max(floors[width], most_traffic / 4 / pixel_bytes);
     const double results =
         volume_as_double(tile_) / static_cast<double>(tile_[batch] * tile_[image]);
     // Kernels take four results at a time, which planes with so few must find in their neighbours.
-    if (results < 2.0 * static_cast<double>(lowered_.vector_lanes()) && geometry_.most_taps() <= 256)
+    if (results < 2.0 * static_cast<double>(lowered_.vector_lanes()) &&
+        geometry_.most_taps() <= 256)
       floors[image] = 4;
     return floors;
   }
@@ -154,9 +146,9 @@ class Tiler {
   int64_t granule(int number) const {
     if (number == channel)
       return std::max<int64_t>(lowered_.vector_lanes(), 64 / traits(lowered_.input_type).bytes);
-    if (number == image && pipeline_.uses(Method::scatter) && geometry_.pixel_channels() == 1) return 4;
+    if (hints_.granules[number] != 0) return hints_.granules[number];
     if (number < depth) return 1;
-    if (rolls(number)) return 4;
+
     if (!geometry_.is_forward) return std::min<int64_t>(geometry_.axis(number).stride, 1024);
     return number == width && lowered_.is_narrow() ? lowered_.vector_lanes() : 1;
   }
@@ -165,9 +157,7 @@ class Tiler {
     const Sizes before = floors;
     for (int number = 0; number < channel; ++number) {
       floors[number] = divide_up(std::min(floors[number], tile_[number]), 2);
-      // Pass::spread_short counts on tiles that start on even columns.
-      if (number == width && pipeline_.uses(Method::spread))
-        floors[number] = std::max<int64_t>(floors[number], 2);
+      floors[number] = std::max(floors[number], hints_.hard_floors[number]);
     }
     return floors != before;
   }
@@ -234,6 +224,7 @@ class Tiler {
   const int64_t room_;
   Tiling& tiling_;
   Sizes& tile_;
+  TileHints hints_;
 };
 
 }  // namespace

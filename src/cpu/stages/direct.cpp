@@ -1,87 +1,65 @@
-// The methods that cut a tile into areas whose windows have the same taps.
-#include <utility>
+#include "cpu/stages/direct.hpp"
 
-#include "common/arithmetic.hpp"
-#include "cpu/stages/context.hpp"
+#include "cpu/kernels/interface/broadcast.hpp"
+#include "cpu/stages/estimate.hpp"
+#include "cpu/stages/large_window.hpp"
+#include "cpu/stages/subsample.hpp"
+#include "cpu/stages/tap_list.hpp"
 
 namespace pool {
+namespace price {
+
+const Price last_tap{100};  // of a tensor, which four vectors read through the stack
+const Price listed_tap{1};
+const Price large_window_row{7.7};
+const Price out_of_order_factor{1.12};
+const Price row_broadcast_vector{0.94};
+const Price row_broadcast_window{3.76};
+const Price broadcast_vector{1.3};
+const Price broadcast_window{0.8};
+const Price broadcast_row{3};
+const Price matching_broadcast_factor{1.2};
+
+}  // namespace price
+
 namespace {
 
 using namespace dimension;
 
-// Gathers the loops and the taps of one area, from the inside out.
-class AreaMaker {
- public:
-  AreaMaker(const StageJob& job, Area& area) : job_(job), area_(area) {
-    area.from = job.from.first;
-    area.to = job.to.first;
-    area.index = 0;
-  }
+// Going backward, for pixels that lie in one window alone, `repeats` of them in a row. Null if the
+// direct kernels must do.
+const Kernel<BroadcastArguments>* broadcast_for(const Lowered& lowered, int64_t channels,
+                                                double repeats, bool has_dense_pixels) {
+  const auto offered = [&](const Kernel<BroadcastArguments>& kernel) {
+    return is_offered(lowered, kernel, Role::whole) ? &kernel : nullptr;
+  };
+  const int64_t lanes = lowered.vector_lanes();
+  if (lowered.geometry.is_forward) return nullptr;
+  if (channels >= lanes && channels <= 2 * lanes && offered(held_broadcast_kernel) != nullptr)
+    return &held_broadcast_kernel;
+  if (lowered.fills_whole_vectors(channels)) return offered(broadcast_kernel);
+  const bool fills_vector = repeats * static_cast<double>(channels) >= static_cast<double>(lanes);
+  return fills_vector && lowered.is_narrow() && has_dense_pixels ? offered(row_broadcast_kernel)
+                                                                 : nullptr;
+}
 
-  void add_lanes() { add_loop(job_.loop_over(channel)); }
-
-  void add_axis(int number, const Segment& run) {
-    const int64_t from = job_.from.strides[number];
-    const int64_t to = job_.to.strides[number];
-    const int64_t index = job_.context.geometry.index_step(number);
-    area_.from += job_.from.distance(number, run.read);
-    area_.to += job_.to.distance(number, run.written);
-    area_.index += run.first_number * index;
-    area_.window[width - number] = {run.taps, run.tap_step * from, 0, run.number_step * index};
-    if (number != width || keeps_repeats) add_loop({run.repeats, 0, to, index});
-    add_loop({run.periods, run.read_step * from, run.written_step * to, 0});
-  }
-
-  void add_images() {
-    add_loop(job_.loop_over(image));
-    add_loop(job_.loop_over(batch));
-  }
-
-  int64_t tap_count() const {
-    const auto& [x, y, z] = area_.window;
-    return saturating_multiply(saturating_multiply(x.count, y.count), z.count);
-  }
-
-  void list_taps(Tap* taps) {
-    assert(tap_count() <= most_listed_taps);
-    const auto& [x, y, z] = area_.window;
-    // Going forward all the taps' indices are fixed. Going backward they change along the loops.
-    const int64_t first_index = job_.context.geometry.is_forward ? std::exchange(area_.index, 0) : 0;
-    area_.taps = taps;
-    area_.tap_count = tap_count();
-    if (area_.tap_count == 0) return;
-    for (int64_t plane = 0; plane < z.count; ++plane) {
-      for (int64_t row = 0; row < y.count; ++row) {
-        int64_t offset = plane * z.from + row * y.from;
-        int64_t index = first_index + plane * z.index + row * y.index;
-        for (int64_t column = 0; column < x.count; ++column, offset += x.from, index += x.index) {
-          *taps++ = {offset, static_cast<int32_t>(index)};
-        }
-      }
-    }
-  }
-
-  LoopNest nest;
-  bool keeps_repeats = true;  // of the width
-  bool is_empty = false;
-
- private:
-  // Where nothing is read, loops join up wherever the results do.
-  void add_loop(const Loop& loop) {
-    nest.add(is_empty ? Loop{loop.count, loop.to, loop.to, 0} : loop);
-  }
-
-  const StageJob& job_;
-  Area& area_;
-};
-
-bool can_fill(const StageJob& job, const Segment& z, const Segment& y, const Segment& x) {
-  const Lowered& lowered = job.context.lowered;
-  const int64_t lanes = job.to.size(channel);
-  if (x.repeats == 1 || z.taps != 1 || y.taps != 1 || x.taps != 1) return false;
-  return fills_whole_vectors(lowered, lanes) ||
-         (x.repeats * lanes >= lowered.vector_lanes() && lowered.is_narrow() && !lowered.has_indices() &&
-          job.to.strides[width] == lanes);
+// The same for most of a tile.
+const Kernel<BroadcastArguments>* broadcast_for(const Estimate& estimate) {
+  const Geometry& geometry = estimate.geometry;
+  const Axis& axis = geometry.axis(width);
+  if (geometry.is_forward || !has(estimate.stage.axes, width)) return nullptr;
+  const double repeats = std::min(estimate.after[width] / estimate.before[width],
+                                  axis.adaptive ? 1e9 : static_cast<double>(axis.kernel));
+  const auto* const kernel =
+      broadcast_for(estimate.lowered, static_cast<int64_t>(estimate.after[channel]), repeats, true);
+  // Padding would cut each window's run in two.
+  constexpr double mostly_one_tap = 1.3;
+  if (kernel == &row_broadcast_kernel)
+    return axis.pad_before == 0 && estimate.taps() < mostly_one_tap ? kernel : nullptr;
+  const bool reads_once = std::ranges::all_of(spatial, [&](int number) {
+    return !has(estimate.stage.axes, number) || geometry.most_taps(number) == 1;
+  });
+  return reads_once && axis.kernel > 1 && axis.dilation == 1 ? kernel : nullptr;
 }
 
 // Where each element takes little work, the loads run far enough ahead by themselves. Prefetching
@@ -92,179 +70,196 @@ bool gains_by_prefetching(const Lowered& lowered) {
   });
 }
 
-// Out of line, so that the list is not on the stack beneath a stream's states.
-[[gnu::noinline]] void list_and_run(const StageJob& job, AreaMaker& maker, Area& area) {
+// Whether results that are neighbours along an axis read elements that are.
+bool is_flat(const Estimate& estimate, int number) {
+  const Axis& axis = estimate.geometry.axis(number);
+  return !has(estimate.stage.axes, number) || (axis.stride == 1 && !axis.adaptive);
+}
+
+bool reads_tensor(const Estimate& estimate) {
+  return estimate.role <= Role::first && estimate.lowered.input.is_direct;
+}
+
+double most_listed(const Estimate& estimate) {
+  const int64_t in_a_row = has(estimate.stage.axes, width) ? estimate.geometry.most_taps(width) : 1;
+  return static_cast<double>(most_taps_to_list(estimate.lowered, estimate.stage.axes, in_a_row));
+}
+
+double row_cycles(const Estimate& estimate, double taps, bool broadcasts) {
+  const Amounts& after = estimate.after;
+  const double lanes = estimate.lanes;
+  const bool joins_rows = !has(estimate.stage.axes, width) && !estimate.stage.pads;
+  const double pixel = estimate.run_cycles(after[channel], taps);
+  const double borders = estimate.borders(width);
+  const double inner = estimate.real_width() - borders;
+  const double length = inner * after[channel];
+  if (joins_rows && is_flat(estimate, height))
+    return estimate.run_cycles(length * after[height], taps) / after[height];
+  if (is_flat(estimate, width))
+    return borders * pixel + (length > 0 ? estimate.run_cycles(length, taps, joins_rows) : 0);
+  if (broadcasts) {
+    return estimate.before[width] * price::row_broadcast_window +
+           estimate.vectors(after[width] * after[channel]) * price::row_broadcast_vector;
+  }
+  // Narrow pixels go as whole vectors, but for the last few.
+  const bool has_room = estimate.geometry.is_forward && inner >= 8 && length >= 2 * lanes;
+  const double cramped = has_room ? std::floor((lanes - 1) / after[channel]) : inner;
+  return (borders + cramped) * pixel +
+         (inner - cramped) * estimate.run_cycles(after[channel], taps, true);
+}
+
+double wide_broadcast_cycles(const Estimate& estimate) {
+  const double pixels = estimate.after[width] * price::broadcast_vector *
+                            estimate.with_indices(price::matching_broadcast_factor) +
+                        estimate.before[width] * price::broadcast_window;
+  return rows_of(estimate.after) *
+             (price::broadcast_row + pixels * estimate.vectors(estimate.after[channel])) +
+         estimate.regions() * price::call;
+}
+
+// Of reading the tensor's last pixels, where a vector would run past its end.
+double last_taps_cycles(const Estimate& estimate, double taps) {
+  const double channels = estimate.after[channel];
+  const double length = (estimate.real_width() - estimate.borders(width)) * channels;
+  if (!reads_tensor(estimate) || channels >= estimate.lanes ||
+      (is_flat(estimate, width) && length >= estimate.lanes))
+    return 0;
+  if (estimate.geometry.is_forward)
+    return std::min(taps, estimate.lanes / channels) * price::last_tap;
+  return estimate.lowered.has_indices()
+             ? estimate.after[width] / estimate.before[width] * price::last_tap
+             : 0;
+}
+
+void run_broadcast(const StageJob& job, const Kernel<BroadcastArguments>& kernel, double divisor,
+                   const Segment& z, const Segment& y, const Segment& x) {
+  Region region(job);
+  region.add_axis_but_repeats(width, x);
+  region.add_outer_dimensions(z, y);
+  auto arguments = job.arguments<BroadcastArguments>();
+  region.place(arguments);
+  arguments.channels = job.to.size(channel);
+  arguments.repeats = x.repeats;
+  arguments.pixel_step = job.to.strides[width];
+  arguments.divisor = divisor;
+  job.context.run(job.context.find(kernel, Role::whole), arguments, region.nest);
+}
+
+// Out of line, so that the list is not on the stack beneath a large window's states.
+[[gnu::noinline]] void run_listed(const StageJob& job, Region& region, DirectArguments& arguments) {
   Tap taps[most_listed_taps];
-  maker.list_taps(taps);
-  run_listed_windows(job.context, job.role, maker.nest, area);
-  area.taps = nullptr;
+  arguments.taps = taps;
+  arguments.tap_count = region.list_taps(taps);
+  region.place(arguments);
+  run_tap_list(job.context, job.role, region.nest, arguments);
+  arguments.taps = nullptr;
 }
 
-// Taps that lie far apart are streams of their own, and prefetchers follow only so many. That
-// matters where each is read once.
-bool should_stream(const StageJob& job, const AreaMaker& maker, const Area& area) {
-  constexpr int64_t most_streams = 16;
-  if (maker.tap_count() > most_taps_to_list(job.context.lowered, job.step.axes, area.window[0].count))
-    return true;
-  // It also has four chains for a lone result, where the list has one.
-  if (maker.nest.size() <= 1 && maker.nest[0].count <= job.context.lowered.vector_lanes() &&
-      maker.nest[0].from <= 1 && area.window[0].count >= 16)
-    return true;
-  const bool is_along_row = has(job.step.axes, width);
-  const Axis& axis = job.context.geometry.axis(is_along_row ? width : height);
-  const int64_t length = job.to.size(channel) * (is_along_row ? 1 : job.to.size(width));
-  return !job.context.lowered.has_indices() && area.window[is_along_row ? 0 : 1].count > most_streams &&
-         length * traits(job.context.lowered.input_type).bytes >= 1024 && axis.stride >= axis.kernel;
-}
+class Direct final : public Algorithm {
+ public:
+  const AnyKernel* kernel_for(const Estimate& estimate) const override {
+    const Lowered& lowered = estimate.lowered;
+    if (const AnyKernel* const broadcast = broadcast_for(estimate)) return broadcast;
+    if (estimate.taps() > most_listed(estimate)) return &large_window_kernel;
+    const double length =
+        estimate.after[channel] * (is_flat(estimate, width) ? estimate.real_width() : 1);
+    const bool prefetches =
+        reads_tensor(estimate) && lowered.prefetch_distance != 0 && gains_by_prefetching(lowered);
+    return &kernel_for_taps(lowered, lowered.numerics.reducer, estimate.role,
+                            std::llround(estimate.taps()), static_cast<int64_t>(length),
+                            prefetches);
+  }
 
-// The loop whose turns make the fullest groups of four. Their results must have the same indices.
-Loop take_four(LoopNest& nest) {
-  const auto fullness = [](const Loop& loop) {
-    return loop.index == 0 ? 8 * loop.count / round_up(loop.count, 4) : 0;
-  };
-  int64_t best = 1;
-  for (int number = 0; number < nest.size(); ++number)
-    best = std::max(best, fullness(nest[number]));
-  return nest.take([&](const Loop& loop) { return fullness(loop) == best; });
-}
+  double cycles(const Estimate& estimate) const override {
+    const AnyKernel* const broadcast = broadcast_for(estimate);
+    if (broadcast != nullptr && broadcast != &row_broadcast_kernel)
+      return wide_broadcast_cycles(estimate);
+    const Amounts& after = estimate.after;
+    const double taps = estimate.taps();
+    const auto group = static_cast<double>(pixels_in_a_group(estimate.lowered, estimate.stage));
+    if (group > 1) {
+      return rows_of(after) * after[width] *
+             (estimate.run_cycles(group * after[channel], taps / group) + 3 * price::call);
+    }
+    double row = row_cycles(estimate, taps, broadcast != nullptr);
+    const double listed = most_listed(estimate);
+    if (taps > listed) {  // each row of a window then has its chains merged
+      const double rows = has(estimate.stage.axes, width) ? taps / estimate.taps_along(width) : 1;
+      row += estimate.real_width() * estimate.vectors(after[channel]) * rows *
+             price::large_window_row * estimate.with_indices(price::merging_argmaxes_factor);
+    }
+    // Going backward, each strided axis is written one phase at a time.
+    for (const int number : spatial) {
+      if (!estimate.geometry.is_forward && !is_flat(estimate, number))
+        row *= price::out_of_order_factor;
+    }
+    return rows_of(after) * row + last_taps_cycles(estimate, taps) +
+           estimate.regions() * (price::call + std::min(taps, listed) * price::listed_tap);
+  }
+
+  ScratchWish wish_for_scratch(const Lowered& lowered, const Stage& stage, const Sizes& /*before*/,
+                               const Sizes& /*after*/) const override {
+    return {.work_bytes = group_bytes(lowered, pixels_in_a_group(lowered, stage))};
+  }
+
+  bool can_split_windows() const override { return true; }
+
+  void run(const StageJob& job) const override {
+    Context& context = job.context;
+    const bool is_forward = context.geometry.is_forward;
+    const int64_t channels = job.to.size(channel);
+    const double even_divisor = job.divisor_without(is_forward ? job.stage.axes : 0);
+
+    auto arguments = job.arguments<DirectArguments>();
+
+    if (job.from.prefetch_distance != 0 && gains_by_prefetching(context.lowered))
+      arguments.prefetch_distance = job.from.prefetch_distance;
+
+    const auto run_region = [&](const DividedSegment& z, const DividedSegment& y,
+                                const DividedSegment& x) {
+      const bool is_empty = z.taps == 0 || y.taps == 0 || x.taps == 0;
+      const bool divides = !writes_states(job.role) && (is_forward || !is_empty);
+      const double divisor = divides ? even_divisor * z.factor * y.factor * x.factor : 1;
+      if (x.repeats > 1 && z.taps == 1 && y.taps == 1 && x.taps == 1) {
+        if (const auto* const kernel =
+                broadcast_for(context.lowered, channels, static_cast<double>(x.repeats),
+                              job.to.strides[width] == channels))
+          return run_broadcast(job, *kernel, divisor, z, y, x);
+      }
+      Region region(job, is_empty);
+      region.add_channels();
+      region.add_axis(width, x);
+      region.add_outer_dimensions(z, y);
+      if (is_large_window(job, region)) return run_large_window(job, region, divisor);
+      arguments.divisor = divisor;
+      run_listed(job, region, arguments);
+    };
+    context.for_each_region(job.stage.axes, is_forward, job.tile, job.from.box, run_region);
+  }
+};
+
+constexpr Direct direct_algorithm;
 
 }  // namespace
 
-void run_listed_windows(const Context& context, Role role, LoopNest& nest, Area& area) {
-  area.length = nest.take_contiguous().count;
-  // Four vectors are taken at a time, from the length or from the innermost loop. That loop's
-  // results must have the same indices.
-  const bool is_long = area.length >= 4 * context.lowered.vector_lanes();
-  Loop innermost =
-      nest.take([&](const Loop& loop) { return loop.index == 0 && (is_long || loop.count >= 4); });
-  if (innermost.count == 1)
-    innermost = nest.take([](const Loop& loop) { return loop.index == 0; });
-  const AreaFunction pass = context.find(Pass::windows, role);
-  // Narrow pixels are faster as whole vectors, whose junk the next pixel overwrites. Only the last
-  // few of a row have no room for that.
-  const int64_t vector = context.lowered.vector_lanes();
-  const int64_t length = area.length;
-  if (length < vector && (2 * length != vector || vector <= 8) && innermost.to == length &&
-      innermost.from >= length && area.readable > 0 && innermost.count * length >= 2 * vector &&
-      innermost.count >= 8) {
-    Loop roomy = innermost;
-    innermost.count = (vector - 1) / length;
-    roomy.count -= innermost.count;
-    const Loop first = {1, area.from, area.to, area.index};
-    area.length = vector;
-    context.run(pass, area, roomy, nest);
-    area.length = length;
-    area.from = first.from + roomy.count * roomy.from;
-    area.to = first.to + roomy.count * roomy.to;
-    area.index = first.index;
-    if (innermost.count < 4) {
-      const Loop columns =
-          std::exchange(innermost, nest.take([](const Loop& loop) { return loop.index == 0; }));
-      nest.add(columns);
-    }
-  }
-  // A last group of one or two results costs as much as a whole one. Where windows are long, it
-  // pays to group those along another loop.
-  constexpr int64_t long_window = 16;
-  const int64_t left_over = innermost.count % 4;
-  if (area.tap_count >= long_window && length < 4 * vector && divide_up(length, vector) % 2 == 1 &&
-      innermost.count > 4 && innermost.count < 16 && (left_over == 1 || left_over == 2) &&
-      nest[0].count > 1 && nest[0].index == 0) {
-    const Loop first = {1, area.from, area.to, area.index};
-    innermost.count -= left_over;
-    context.run(pass, area, innermost, nest);
-    area.from = first.from + innermost.count * innermost.from;
-    area.to = first.to + innermost.count * innermost.to;
-    area.index = first.index;
-    const Loop columns = {left_over, innermost.from, innermost.to, 0};
-    innermost = take_four(nest);
-    nest.add(columns);
-  }
-  context.run(pass, area, innermost, nest);
+constinit const Algorithm& direct = direct_algorithm;
+
+void copy_first_if_dear(const Lowered& lowered, Pipeline& pipeline) {
+  const Geometry& geometry = lowered.geometry;
+  const bool has_gaps = lowered.is_narrow() && lowered.input.is_direct &&
+                        !lowered.input.has_dense_pixels(geometry.pixel_channels());
+  const bool is_dear = has_gaps || lowered.reducer().reading == Reading::any;
+  // A window must fit in scratch.
+  if (pipeline.count == 0 && is_dear && geometry.most_taps() <= 1024 && windows_overlap(geometry))
+    pipeline.add({&direct});
 }
 
-void run_windows(const StageJob& job) {
-  Context& context = job.context;
-  Area area = job.blank_area();
-  if (!gains_by_prefetching(context.lowered)) area.ahead = 0;
-  const double divisor = job.divisor_without(context.geometry.is_forward ? job.step.axes : 0);
-  const auto run_area = [&](const DividedSegment& z, const DividedSegment& y, const DividedSegment& x) {
-    AreaMaker maker(job, area);
-    const bool fills = can_fill(job, z, y, x);
-    maker.keeps_repeats = !fills;
-    maker.is_empty = z.taps == 0 || y.taps == 0 || x.taps == 0;
-    if (!fills) maker.add_lanes();
-    maker.add_axis(width, x);
-    maker.add_axis(height, y);
-    maker.add_axis(depth, z);
-    maker.add_images();
-    if (job.is_last()) area.divisor = divisor * z.factor * y.factor * x.factor;
-    if (maker.is_empty && !context.geometry.is_forward) area.divisor = 1;  // which is quicker
-    LoopNest& nest = maker.nest;
-    if (fills) {
-      area.length = job.to.size(channel);
-      area.line.outputs = x.repeats;
-      area.line.step = job.loop_over(width);
-      area.tap_count = 0;
-      context.run(context.find(Pass::fill, job.role), area, nest);
-    } else if (should_stream(job, maker, area)) {
-      area.tap_count = 0;
-      // Its inner loop should be the long one.
-      while (area.window[0].count == 1) std::rotate(area.window, area.window + 1, area.window + 3);
-      area.length = nest.take_contiguous().count;
-      if (!stream_in_groups(job, area, nest))
-        context.run(context.find(Pass::stream, job.role), area, nest);
-    } else {
-      list_and_run(job, maker, area);
-    }
-  };
-  context.for_each_window(job.step.axes, context.geometry.is_forward, job.tile, job.from.box,
-                          run_area);
-}
-
-void run_spans(const StageJob& job) {
-  Context& context = job.context;
-  Area area = job.blank_area();
-  Tap taps[most_listed_taps];
-  const auto run_area = [&](const Segment& z, const Segment& y, const Segment& x) {
-    AreaMaker maker(job, area);
-    maker.add_axis(width, x);
-    maker.add_axis(height, y);
-    maker.add_axis(depth, z);
-    maker.add_images();
-    area.line.kernel = x.taps;
-    area.window[0].count = std::min<int64_t>(x.taps, 1);
-    maker.list_taps(taps);
-    Loop innermost = maker.nest.take([](const Loop& loop) { return loop.count >= 4; });
-    if (innermost.count == 1) innermost = maker.nest.take_innermost();
-    context.run(context.find(Pass::spans, job.role), area, innermost, maker.nest);
-  };
-  context.for_each_window(job.step.axes, true, job.tile, job.from.box, run_area);
-}
-
-void run_halving(const StageJob& job) {
-  Context& context = job.context;
-  const Geometry& geometry = context.geometry;
-  Area area = job.blank_area();
-  area.line.inputs = job.from.size(width);
-  area.line.outputs = job.to.size(width);
-  area.line.start = geometry.first_tap_of(width, job.tile[width].begin) - job.from.box[width].begin;
-  area.line.kernel = geometry.axis(width).kernel;
-  area.line.stride = geometry.axis(width).stride;
-  set_column_divisors(context, job.tile, 1, area);
-  const double divisor = job.divisor_without(all_axes);
-  Tap taps[most_listed_taps];
-  const auto run_area = [&](const DividedSegment& z, const DividedSegment& y, const Segment&) {
-    AreaMaker maker(job, area);
-    area.window[0] = {};
-    maker.add_axis(height, y);
-    maker.add_axis(depth, z);
-    maker.add_images();
-    maker.list_taps(taps);
-    area.divisor = divisor * z.factor * y.factor;
-    context.run(context.find(Pass::halving, job.role), area, maker.nest);
-  };
-  context.for_each_window(only(depth) | only(height), true, job.tile, job.from.box, run_area);
+const char* direct_pipeline(const Lowered& lowered, Pipeline& pipeline) {
+  if (lowered.matches_indices() && enlarges(lowered.geometry)) return refusal::same_starts;
+  divide_gradients_first(lowered, pipeline);
+  if (lowered.geometry.is_forward) copy_first_if_dear(lowered, pipeline);
+  pipeline.add({&direct, all_axes});
+  return nullptr;
 }
 
 }  // namespace pool

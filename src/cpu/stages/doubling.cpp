@@ -1,181 +1,222 @@
-// The methods that walk along one axis at stride 1.
-#include <bit>
+// The width of narrow pixels, in padded rows, so that they fill vectors at any stride and at the
+// borders. It reduces `radix` pixels, then `radix` of those results, and so on for a few rounds.
+// Each window is then put together from these and from single pixels.
 
-#include "cpu/stages/context.hpp"
+#include "cpu/stages/direct.hpp"
+#include "cpu/stages/estimate.hpp"
+#include "cpu/stages/region.hpp"
+#include "cpu/stages/separable.hpp"
+#include "cpu/stages/subsample.hpp"
+#include "cpu/stages/tap_list.hpp"
 
 namespace pool {
+namespace price {
+
+const Price padded_row{0.27};
+
+}  // namespace price
+
 namespace {
 
 using namespace dimension;
 
-// Writes the reducer's start around the real columns of padded rows.
-void pad_rows(const StageJob& job, Range real) {
+struct Rounds {
+  int count = 0;
+  int64_t radix = 1;
+};
+
+// A round costs its radix and about three taps more, so a radix of 3 to 6 is the cheapest.
+Rounds rounds_for(const Geometry& geometry) {
+  const int64_t kernel = geometry.axis(width).kernel;
+  if (kernel <= 9) return {};
+  const int rounds = kernel <= 36 ? 1 : kernel <= 180 ? 2 : 3;
+  return {rounds, std::lround(std::pow(static_cast<double>(kernel), 1.0 / (rounds + 1)))};
+}
+
+// Writes the reducer's start around the real columns.
+void pad_rows(const StageJob& job) {
   Context& context = job.context;
   const View& rows = job.from;
   const Sizes sizes = sizes_of(rows.box);
-  const Range columns = {real.begin - rows.box[width].begin, real.end - rows.box[width].begin};
+  const Range columns = {rows.real_columns.begin - rows.box[width].begin,
+                         rows.real_columns.end - rows.box[width].begin};
   if (sizes == context.padded_sizes && columns == context.padded_columns) return;
   context.padded_sizes = sizes;
   context.padded_columns = columns;
   for (const Range pad : {Range{0, columns.begin}, Range{columns.end, sizes[width]}}) {
     if (size_of(pad) == 0) continue;
-    Area area = job.blank_area();
-    area.is_last = area.has_byte_indices = false;
-    area.to_values = rows.values;
-    area.to_indices = rows.indices;
-    area.to = pad.begin * sizes[channel];
+    auto arguments = StageJob{context, job.stage, Role::middle, rows, rows, job.tile}
+                         .arguments<DirectArguments>();
+    arguments.to = pad.begin * sizes[channel];
     LoopNest nest;
     nest.add({size_of(pad) * sizes[channel], 1, 1, 0});
     nest.add({volume_of(sizes) / rows.strides[height], 0, rows.strides[height], 0});
-    run_listed_windows(context, Role::middle, nest, area);
+    run_tap_list(context, Role::middle, nest, arguments);
   }
 }
 
-Line line_along(const StageJob& job, int number) {
-  const Geometry& geometry = job.context.geometry;
-  Line line;
-  line.inputs = job.from.size(number);
-  line.outputs = job.to.size(number);
-  line.start = geometry.first_tap_of(number, job.tile[number].begin) - job.from.box[number].begin;
-  line.kernel = geometry.axis(number).kernel;
-  line.step = {1, job.from.strides[number], job.to.strides[number], geometry.index_step(number)};
-  return line;
-}
+// Some rows of a tile. Each round's results lie after all the padded rows.
+class DoubledRows {
+ public:
+  DoubledRows(const StageJob& job, int64_t from, const Sizes& written)
+      : job_(job),
+        rounds_(rounds_for(job.context.geometry)),
+        written_(written),
+        from_(from),
+        elements_(volume_of(written) / written[width] * job.from.size(width)),
+        tap_step_(job.context.geometry.axis(width).dilation * written[channel]) {}
 
-// Method::line, for written rows with these sizes. Each round's results lie after the padded rows.
-void double_rows(const StageJob& job, int64_t from, int64_t to, const Sizes& sizes) {
-  Context& context = job.context;
-  const Axis& axis = context.geometry.axis(width);
-  const int64_t elements = volume_of(sizes) / sizes[width] * job.from.size(width);
-  const int64_t step = axis.dilation * sizes[channel];
-  const Doubling doubling = doubling_for(axis.kernel);
-  const int64_t padded = volume_of(sizes_of(job.from.box));
-  const auto start_of = [&](int level) {
-    return level == 0 ? from : padded + (level - 1) * elements;
-  };
-  Tap taps[most_listed_taps];
-  Area area = job.blank_area();
-  area.from = 0, area.to = to;
-  area.taps = taps;
-  area.readable = padded + doubling.levels * elements + scratch_margin / 8;
-  const auto add_tap = [&](int level, int64_t first) {
-    taps[area.tap_count++] = {start_of(level) + first * step,
-                              static_cast<int32_t>(first * context.geometry.index_step(width))};
-  };
-  const auto run_flat = [&](Role role, Area flat, int64_t pixels) {
-    LoopNest nest;
-    nest.add({elements - (pixels - 1) * step, 1, 1, 0});
-    run_listed_windows(context, role, nest, flat);
-  };
-
-  int64_t size = 1;
-  for (int level = 0; level < doubling.levels; ++level, size *= doubling.radix) {
-    area.tap_count = 0;
-    for (int64_t part = 0; part < doubling.radix; ++part) add_tap(level, part * size);
-    Area round = area;
-    round.is_last = round.has_byte_indices = false;
-    round.to_values = job.from.values;
-    round.to_indices = job.from.indices;
-    round.to = start_of(level + 1);
-    run_flat(Role::middle, round, size * doubling.radix);
-  }
-  area.tap_count = 0;
-  const bool may_overlap = context.lowered.reducer().fold != Fold::add;
-  for (int64_t level = doubling.levels, done = 0; done < axis.kernel;
-       --level, size /= doubling.radix) {
-    for (; done + size <= axis.kernel; done += size) add_tap(static_cast<int>(level), done);
-    if (may_overlap && done < axis.kernel && done > 0) {
-      add_tap(static_cast<int>(level), axis.kernel - size);
-      break;
+  void run(int64_t to) {
+    int64_t size = 1;
+    for (int round = 0; round < rounds_.count; ++round, size *= rounds_.radix) {
+      for (int64_t part = 0; part < rounds_.radix; ++part) add_tap(round, part * size);
+      const StageJob in_place = {job_.context, job_.stage, Role::middle,
+                                 job_.from,    job_.from,  job_.tile};
+      run_taps(in_place, start_of(round + 1), flat_loop(size * rounds_.radix));
     }
+    const int64_t kernel = job_.context.geometry.axis(width).kernel;
+    const bool may_overlap = job_.context.lowered.reducer().fold != Fold::add;
+    for (int64_t round = rounds_.count, done = 0; done < kernel; --round, size /= rounds_.radix) {
+      for (; done + size <= kernel; done += size) add_tap(round, done);
+      if (may_overlap && done > 0 && done < kernel) add_tap(round, kernel - size), done = kernel;
+    }
+    run_taps(job_, to, job_.stage.pads ? flat_loop(kernel) : written_loops());
   }
-  if (job.step.pads) return run_flat(job.role, area, axis.kernel);
-  area.divisor = job.divisor_without(0);
-  LoopNest nest;
-  for (int number = channel; number >= 0; --number)
-    nest.add({sizes[number], job.from.strides[number], job.to.strides[number], 0});
-  run_listed_windows(context, job.role, nest, area);
+
+ private:
+  int64_t start_of(int64_t round) const {
+    return round == 0 ? from_ : volume_of(sizes_of(job_.from.box)) + (round - 1) * elements_;
+  }
+
+  void add_tap(int64_t round, int64_t first) {
+    taps_[tap_count_++] = {start_of(round) + first * tap_step_,
+                           static_cast<int32_t>(first * job_.context.geometry.index_step(width))};
+  }
+
+  // All the rows as one, for windows of that many taps.
+  LoopNest flat_loop(int64_t taps) const {
+    LoopNest nest;
+    nest.add({elements_ - (taps - 1) * tap_step_, 1, 1, 0});
+    return nest;
+  }
+
+  LoopNest written_loops() const {
+    LoopNest nest;
+    for (int number = channel; number >= 0; --number)
+      nest.add({written_[number], job_.from.strides[number], job_.to.strides[number], 0});
+    return nest;
+  }
+
+  void run_taps(const StageJob& job, int64_t to, LoopNest nest) {
+    auto arguments = job.arguments<DirectArguments>();
+    arguments.from = 0, arguments.to = to;
+    arguments.readable.end = start_of(rounds_.count + 1) + scratch_margin / 8;
+    arguments.taps = taps_;
+    arguments.tap_count = std::exchange(tap_count_, 0);
+    arguments.divisor = job.divisor_without(0);
+    run_tap_list(job.context, job.role, nest, arguments);
+  }
+
+  const StageJob& job_;
+  const Rounds rounds_;
+  const Sizes& written_;
+  const int64_t from_;
+  const int64_t elements_;
+  const int64_t tap_step_;
+  Tap taps_[most_listed_taps];
+  int64_t tap_count_ = 0;
+};
+
+class Doubling final : public Algorithm {
+ public:
+  const AnyKernel* kernel_for(const Estimate& estimate) const override {
+    const Lowered& lowered = estimate.lowered;
+    const Rounds rounds = rounds_for(estimate.geometry);
+    const int64_t taps = rounds.count == 0 ? estimate.geometry.axis(width).kernel : rounds.radix;
+    return &kernel_for_taps(lowered, lowered.numerics.reducer, Role::middle, taps,
+                            lowered.vector_lanes(), false);
+  }
+
+  double cycles(const Estimate& estimate) const override {
+    const Amounts& after = estimate.after;
+    const Rounds rounds = rounds_for(estimate.geometry);
+    const auto radix = static_cast<double>(rounds.radix);
+    const double taps = rounds.count == 0
+                            ? static_cast<double>(estimate.geometry.axis(width).kernel)
+                            : radix + rounds.count;
+    const double all = elements_of(estimate.before) + 0.5;  // never whole vectors
+    const double last =
+        estimate.stage.pads
+            ? estimate.run_cycles(all, taps)
+            : rows_of(after) * estimate.run_cycles(after[width] * after[channel] + 0.5, taps);
+    return rounds.count * (estimate.run_cycles(all, radix) + price::call) + last + price::call +
+           rows_of(after) * price::padded_row;
+  }
+
+  // A few rows go through all the rounds together, so as to stay in the first-level cache.
+  ScratchWish wish_for_scratch(const Lowered& lowered, const Stage& /*stage*/, const Sizes& before,
+                               const Sizes& /*after*/) const override {
+    constexpr int64_t near_elements = 2048;
+    const int rounds = rounds_for(lowered.geometry).count;
+    const int64_t row = saturating_multiply(before[width], before[channel]);
+    const int64_t rows = std::max<int64_t>(near_elements / std::max<int64_t>(row, 1), 1);
+    if (rounds > 0 && before[height] > 8 * rows)
+      return {.spare_elements = saturating_multiply(rounds * rows, row), .rows_at_once = rows};
+    return {.spare_elements = saturating_multiply(rounds, saturating_volume_of(before))};
+  }
+
+  // Tiles are better off sharing the padding of their rows.
+  bool can_replay(const Lowered& /*lowered*/, int64_t tiles) const override { return tiles == 1; }
+
+  void run(const StageJob& job) const override {
+    if (volume_of(sizes_of(job.from.box)) == 0) return;
+    pad_rows(job);
+    const int64_t at_once = job.scratch.rows_at_once;
+    Sizes sizes = sizes_of(job.to.box);
+    if (at_once == 0) return DoubledRows(job, job.from.first, sizes).run(job.to.first);
+    LoopNest planes;
+    for (const int number : {depth, image, batch})
+      planes.add(job.loop_over(number)), sizes[number] = 1;
+    planes.for_each([&](int64_t from, int64_t to, int64_t) {
+      for (int64_t row = 0; row < job.to.size(height); row += at_once) {
+        sizes[height] = std::min(at_once, job.to.size(height) - row);
+        DoubledRows(job, job.from.first + from + row * job.from.strides[height], sizes)
+            .run(job.to.first + to + row * job.to.strides[height]);
+      }
+    });
+  }
+};
+
+constexpr Doubling doubling;
+
+// Rows that go straight to their place must be long enough to fill vectors there.
+void add_width(const Lowered& lowered, Pipeline& pipeline) {
+  const Geometry& geometry = lowered.geometry;
+  if (pipeline.count == 0) pipeline.add({&direct});
+  pipeline.back().pads = true;
+  const bool is_long =
+      geometry.written()[width] * geometry.pixel_channels() >= lowered.vector_lanes();
+  const bool stays_padded = geometry.axis(width).stride > 1 || !is_long ||
+                            (geometry.is_forward && uneven_axes(geometry) != 0);
+  pipeline.add({&doubling, stays_padded ? AxisSet{0} : only(width), stays_padded});
+  if (stays_padded) pipeline.add({&subsample, only(width)});
 }
 
 }  // namespace
 
-void run_along_line(const StageJob& job) {
-  const int number = std::countr_zero(job.step.axes);
-  Area area = job.blank_area();
-  area.divisor = job.divisor_without(0);
-  area.line = line_along(job, number);
-  LoopNest nest;
-  for (int other = channel; other >= 0; --other) {
-    if (other == number) continue;
-    Loop loop = job.loop_over(other);
-    if (other == width && job.step.pads) {
-      loop.count = job.from.size(width);
-      area.to += job.to.distance(width, job.from.box[width].begin);
-    }
-    if (loop.count == 0) return;
-    nest.add(loop);
-  }
-  // Sliding can stand in for the other two.
-  Context& context = job.context;
-  AreaFunction pass =
-      job.step.method == Method::scan ? context.find(Pass::scan, job.role) : nullptr;
-  if (pass == nullptr) area.length = nest.take_contiguous().count;
-  if (job.step.method == Method::roll && area.line.outputs >= 4 &&
-      area.length >= context.lowered.vector_lanes()) {
-    pass = context.find(Pass::roll, job.role);
-  }
-  context.run(pass != nullptr ? pass : context.find(Pass::slide, job.role), area, nest);
-}
-
-void run_stencil(const StageJob& job) {
-  const Geometry& geometry = job.context.geometry;
-  Area area = job.blank_area();
-  area.length = job.to.size(channel);
-  area.line = line_along(job, width);
-  area.rows = line_along(job, height);
-  area.line.packing = takes_wide_stencil(job.context.lowered) ? 1 : 2;
-  // Walking by strides, it needs prefetching sooner than other kernels do.
-  area.ahead =
-      volume_of(geometry.inputs) > (3 << 20) / traits(job.context.lowered.input_type).bytes ? 1 : 0;
-  area.line.counts_taps = job.is_last() && geometry.divisor_varies(width);
-  area.rows.counts_taps = job.is_last() && geometry.divisor_varies(height);
-  const double divisor =
-      job.divisor_without(only(depth) | (area.line.counts_taps ? only(width) : 0) |
-                          (area.rows.counts_taps ? only(height) : 0));
-  // Planes that divide alike go together.
-  const Range planes = job.to.box[depth];
-  for (int64_t first = planes.begin, end = first; first < planes.end; first = end) {
-    const auto factor = [&](int64_t plane) {
-      return job.is_last() ? geometry.divisor_factor(depth, plane) : 1;
-    };
-    for (++end; end < planes.end && factor(end) == factor(first);) ++end;
-    area.divisor = divisor * factor(first);
-    area.from = job.from.first + job.from.distance(depth, first);
-    area.to = job.to.first + job.to.distance(depth, first);
-    LoopNest nest;
-    nest.add({end - first, job.from.strides[depth], job.to.strides[depth], 0});
-    nest.add(job.loop_over(image));
-    nest.add(job.loop_over(batch));
-    job.context.run(job.context.find(Pass::stencil, job.role), area, nest);
-  }
-}
-
-void run_line(const StageJob& job) {
-  if (volume_of(sizes_of(job.from.box)) == 0) return;
-  pad_rows(job, job.from.real_columns);
-  const int64_t at_once = job.context.scratch.doubled_rows;
-  Sizes sizes = sizes_of(job.to.box);
-  if (at_once == 0) return double_rows(job, job.from.first, job.to.first, sizes);
-  LoopNest planes;
-  for (const int number : {depth, image, batch})
-    planes.add(job.loop_over(number)), sizes[number] = 1;
-  planes.for_each([&](int64_t from, int64_t to, int64_t) {
-    for (int64_t row = 0; row < job.to.size(height); row += at_once) {
-      sizes[height] = std::min(at_once, job.to.size(height) - row);
-      double_rows(job, job.from.first + from + row * job.from.strides[height],
-                  job.to.first + to + row * job.to.strides[height], sizes);
-    }
-  });
+const char* doubling_pipeline(const Lowered& lowered, Pipeline& pipeline) {
+  const Geometry& geometry = lowered.geometry;
+  const Axis& axis = geometry.axis(width);
+  if (!lowered.is_narrow()) return "pixels are wide";
+  if (const char* const reason = check_separable(lowered)) return reason;
+  if (axis.adaptive || is_identity(axis)) return "the width has no fixed window";
+  if (!geometry.is_forward && axis.stride > 1) return "going backward, it needs a stride of 1";
+  if (axis.span() > 4096) return "a padded row would not fit in scratch";
+  if (axis.stride > 32) return "most of the results at stride 1 would be dropped";
+  divide_gradients_first(lowered, pipeline);
+  if (lowered.reducer().reading == Reading::any) copy_first_if_dear(lowered, pipeline);
+  add_each_axis(lowered, pipeline, add_width);
+  return nullptr;
 }
 
 }  // namespace pool

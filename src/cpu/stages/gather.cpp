@@ -1,115 +1,78 @@
-// Method::spread: lists the gradients' rows that share in each written row, and weighs the columns.
-// Away from the borders rows repeat, so one period of them is listed.
+// Gradients along the width and any other axes: each row is written once, from the rows that share
+// in it. It divides as well.
+
 #include "common/arithmetic.hpp"
-#include "cpu/stages/context.hpp"
+#include "cpu/stages/estimate.hpp"
+#include "cpu/stages/gather_rows.hpp"
+#include "cpu/stages/separable.hpp"
 
 namespace pool {
+namespace price {
+
+const Price gather_list{120};
+const Price short_gather_row{8.9};
+const Price short_gather_vector{1.2};
+const Price short_gather_tap_factor{0.9};
+const Price gather_row{12};
+const Price gather_vector{1.8};
+const Price gather_period{2.9};
+const Price gather_tap{2.7};
+const Price wide_gather_factor{1.6};  // beyond two vectors, sums wait in memory
+const Price row_gather_row{36};
+const Price row_gather_factor{2.5};
+// These four are estimates from the operations, and were not fitted.
+const Price carried_gather_row{20};
+const Price carried_gather_vector{1.5};
+const Price carried_gather_period{3};
+const Price carried_gather_tap{1.5};
+
+}  // namespace price
+
 namespace {
 
 using namespace dimension;
+using GatherKernel = Kernel<GatherArguments>;
 
-// Written positions along an axis, and the loop that repeats them.
-struct Segment {
-  Range positions;
-  Loop periods;
-};
-
-// The interior, then the borders.
-std::array<Segment, 3> segments_of(const StageJob& job, int number) {
-  const Range written = job.to.box[number];
-  if (!has(job.step.axes, number)) {
-    const Range even = intersection(job.context.geometry.even_outputs(number), written);
-    const Segment interior = {{even.begin, std::min(even.begin + 1, even.end)},
-                              {size_of(even), job.from.strides[number], job.to.strides[number], 0}};
-    return {interior, {{written.begin, even.begin}, {}}, {{even.end, written.end}, {}}};
+// Null if none takes such a tile.
+const GatherKernel* select(const Lowered& lowered, int64_t channels, bool starts_even,
+                           bool has_dense_pixels) {
+  const auto offers = [&](const AnyKernel& kernel) {
+    return is_offered(lowered, kernel, Role::whole);
+  };
+  const Axis& axis = lowered.geometry.axis(width);
+  const int64_t lanes = lowered.vector_lanes();
+  const bool is_general = !lowered.has_indices() || lowered.geometry.most_taps() <= 1;
+  if (axis.stride <= 2 &&
+      (axis.kernel == 3 || (axis.kernel == 2 && axis.stride == 2 && starts_even))) {
+    const bool fills_vectors =
+        channels >= lanes || (lanes == 16 && 2 * channels >= lanes && axis.stride > 1);
+    const bool goes_along_row =
+        !fills_vectors && has_dense_pixels && (channels == 1 || axis.stride == 1);
+    if (goes_along_row && offers(short_row_gather_kernel)) return &short_row_gather_kernel;
+    // A vector for each pixel is slower than one for four, which only `row_gather` has at a stride.
+    const bool takes_narrow =
+        has_dense_pixels && !goes_along_row && (!is_general || 4 * channels > lanes);
+    if ((fills_vectors || takes_narrow) && offers(short_gather_kernel)) return &short_gather_kernel;
   }
-  const Axis& axis = job.context.geometry.axis(number);
-  const Range read = intersection(job.context.geometry.even_outputs(number), job.from.box[number]);
-  const Range interior = intersection(interior_of(axis, false, read), written);
-  const int64_t periods = axis.stride == 1 ? size_of(interior) : size_of(interior) / axis.stride;
-  if (periods < 2) return {Segment{written, {}}};
-  return {Segment{{interior.begin, interior.begin + axis.stride},
-                  {periods, job.from.strides[number], axis.stride * job.to.strides[number], 0}},
-          {{written.begin, interior.begin}, {}},
-          {{interior.begin + periods * axis.stride, written.end}, {}}};
+  if (!is_general) return nullptr;
+  if (axis.kernel <= 3 * axis.stride && lowered.fills_whole_vectors(channels) &&
+      2 * lanes % channels == 0 && offers(carried_gather_kernel))
+    return &carried_gather_kernel;
+  const bool goes_along_row =
+      has_dense_pixels && 2 * channels <= lanes && axis.stride <= longest_row_gather_stride;
+  return goes_along_row && offers(row_gather_kernel) ? &row_gather_kernel : &gather_kernel;
 }
 
-// Calls visit(written position, the run of its readers).
-template <class Visit>
-void for_each_position(const StageJob& job, int number, Range positions, const Visit& visit) {
-  const Axis& axis = job.context.geometry.axis(number);
-  if (!has(job.step.axes, number) || is_identity(axis)) {
-    for (Segment run = {.read = positions.begin}; run.read < positions.end; ++run.read)
-      visit(run.read, run);
-    return;
-  }
-  Segments runs(axis, false, positions, job.from.box[number]);
-  for (Segment run; runs.next(run);) {
-    const int64_t first_number = run.first_number;
-    for (int64_t period = 0; period < run.periods; ++period, run.read += run.read_step) {
-      for (int64_t repeat = 0; repeat < run.repeats; ++repeat) {
-        run.first_number = first_number + repeat;
-        visit(run.written + period * run.written_step + repeat, run);
-      }
-    }
-  }
+// For the tiles that start a row.
+const GatherKernel* select(const Lowered& lowered) {
+  const Geometry& geometry = lowered.geometry;
+  return select(lowered, geometry.pixel_channels(), geometry.axis(width).pad_before % 2 == 0,
+                lowered.has_dense_pixels());
 }
 
-// Runs the kernel whenever it is full.
-class RowList {
- public:
-  RowList(const StageJob& job, AreaFunction pass, Area& area, LoopNest nest)
-      : job_(job), pass_(pass), area_(area), nest_(nest) {
-    innermost_ = nest_.take([](const Loop& loop) { return loop.count >= 4; });
-  }
-
-  void add(int64_t plane, const Segment& z, int64_t row, const Segment& y) {
-    const Geometry& geometry = job_.context.geometry;
-    if (row_count_ == most_rows || share_count_ + z.taps * y.taps > most_shares) run();
-    GatherRow& entry = rows_[row_count_++];
-    entry = {job_.to.distance(depth, plane) + job_.to.distance(height, row), 0, 0, share_count_, 0};
-    for (int64_t z_tap = 0; z_tap < z.taps; ++z_tap) {
-      const int64_t z_read = z.read + z_tap * z.tap_step;
-      const int64_t index = (z.first_number + z_tap * z.number_step) * geometry.index_step(depth);
-      const double divisor = geometry.constant_divisor * geometry.even_factor(width) *
-                             geometry.divisor_factor(depth, z_read);
-      for (int64_t y_tap = 0; y_tap < y.taps; ++y_tap, ++entry.count) {
-        const int64_t y_read = y.read + y_tap * y.tap_step;
-        const int64_t tap = y.first_number + y_tap * y.number_step;
-        const double weight = 1 / (divisor * geometry.divisor_factor(height, y_read));
-        entry.highest = job_.from.distance(depth, z_read) + job_.from.distance(height, y_read);
-        if (entry.count == 0) entry.lowest = entry.highest;
-        shares_[share_count_++] = {entry.highest, weight, static_cast<float>(weight),
-                                   static_cast<int32_t>(index + tap * geometry.index_step(height))};
-      }
-    }
-  }
-
-  void run() {
-    if (row_count_ == 0) return;
-    area_.rows = rows_;
-    area_.shares = shares_;
-    area_.row_count = row_count_;
-    area_.from = job_.from.first;
-    area_.to = job_.to.first;
-    job_.context.run(pass_, area_, innermost_, nest_);
-    row_count_ = share_count_ = 0;
-  }
-
- private:
-  static constexpr int32_t most_rows = 32;
-  static constexpr int32_t most_shares = 128;
-
-  const StageJob& job_;
-  AreaFunction pass_;
-  Area& area_;
-  LoopNest nest_;
-  Loop innermost_;
-  GatherRow rows_[most_rows];
-  RowShare shares_[most_shares];
-  int32_t row_count_ = 0;
-  int32_t share_count_ = 0;
-};
+bool has_lanes_along_row(const GatherKernel* kernel) {
+  return kernel == &row_gather_kernel || kernel == &short_row_gather_kernel;
+}
 
 template <class T>
 void weigh_columns(const Geometry& geometry, Range columns, Range even, int64_t entries,
@@ -127,74 +90,140 @@ void weigh_columns(const Geometry& geometry, Range columns, Range even, int64_t 
   }
 }
 
-void set_column_weights(const StageJob& job, Line& line) {
+void set_column_weights(const StageJob& job, int64_t entries, GatherArguments& arguments) {
   Context& context = job.context;
   const Range columns = job.from.box[width];
   const Range even = intersection(context.geometry.even_outputs(width), columns);
   if (even == columns) return;
-  // A vector of weights may start before the first.
-  void* const table = context.table_at(context.scratch.column_divisors + scratch_margin);
-  line.even = {even.begin - columns.begin, even.end - columns.begin};
-  line.column_weights = table;
-  const Range entries = {0, line.packing > 1 ? job.to.size(channel) : 1};
+  const DataType type = context.lowered.reducer().work;
+  auto* const table =
+      static_cast<std::byte*>(context.table_at(job.scratch.column_table)) + scratch_margin;
+  arguments.even = {even.begin - columns.begin, even.end - columns.begin};
+  arguments.column_weights = table;
+  arguments.column_weight_bytes = size_of(columns) * entries * traits(type).bytes;
   Box& known = context.divided_box;
-  if (known[width] == columns && known[channel] == entries) return;
-  known[width] = columns, known[channel] = entries;
-  const bool is_wide = context.lowered.reducer().work == DataType::f64;
-  (is_wide ? weigh_columns<double> : weigh_columns<float>)(context.geometry, columns, even,
-                                                           entries.end, table);
+  if (known[width] == columns && known[channel].end == entries) return;
+  known[width] = columns, known[channel].end = entries;
+  (type == DataType::f64 ? weigh_columns<double> : weigh_columns<float>)(context.geometry, columns,
+                                                                         even, entries, table);
+}
+
+double row_cycles(const Estimate& estimate, const GatherKernel* kernel) {
+  const Amounts& after = estimate.after;
+  const auto stride = static_cast<double>(estimate.geometry.axis(width).stride);
+  const double written = has_lanes_along_row(kernel)
+                             ? estimate.vectors(after[width] * after[channel])
+                             : after[width] * estimate.vectors(after[channel]);
+  if (kernel == &short_gather_kernel || kernel == &short_row_gather_kernel)
+    return price::short_gather_row +
+           written * (price::short_gather_vector +
+                      estimate.taps() * estimate.tap * price::short_gather_tap_factor);
+  if (kernel == &carried_gather_kernel) {
+    const double rows = estimate.taps_along(depth) * estimate.taps_along(height);
+    return price::carried_gather_row + written * price::carried_gather_vector +
+           written / stride * (price::carried_gather_period + rows * price::carried_gather_tap);
+  }
+  const double period = price::gather_period + estimate.taps() * price::gather_tap;
+  if (kernel == &row_gather_kernel) {
+    const double used = 1 - std::fmod(estimate.lanes, after[channel]) / estimate.lanes;
+    return price::row_gather_row + written * price::gather_vector +
+           std::ceil(written / used / stride) * period * price::row_gather_factor;
+  }
+  const bool is_wide = !estimate.lowered.has_indices() && after[channel] > 2 * estimate.lanes;
+  return (price::gather_row + written * price::gather_vector +
+          std::ceil(written / stride) * period) *
+         (is_wide ? price::wide_gather_factor : 1.0);
+}
+
+class Gather final : public Algorithm {
+ public:
+  const AnyKernel* kernel_for(const Estimate& estimate) const override {
+    return select(estimate.lowered);
+  }
+
+  double cycles(const Estimate& estimate) const override {
+    return rows_of(estimate.after) * row_cycles(estimate, select(estimate.lowered)) +
+           (1 + estimate.regions()) * price::gather_list + price::call;
+  }
+
+  void hint_tiles(const Lowered& lowered, const Pipeline& pipeline, const Stage& /*stage*/,
+                  TileHints& hints) const override {
+    const bool is_ragged = lowered.geometry.pixel_channels() % lowered.vector_lanes() != 0;
+    hints.keeps_pixels_whole |= pipeline.count == 1 || is_ragged;
+    hints.hard_floors[width] = 2;  // so that tiles start on even columns
+  }
+
+  ScratchWish wish_for_scratch(const Lowered& lowered, const Stage& /*stage*/, const Sizes& before,
+                               const Sizes& after) const override {
+    if (!lowered.geometry.divisor_varies(width)) return {};
+    const int64_t entries = after[channel] < lowered.vector_lanes() ? after[channel] : 1;
+    const int64_t bytes =
+        saturating_multiply(before[width], entries * traits(lowered.reducer().work).bytes);
+    return {.column_table_bytes = std::min(bytes, max_extent) + scratch_margin};
+  }
+
+  void run(const StageJob& job) const override {
+    const Context& context = job.context;
+    const Axis& axis = context.geometry.axis(width);
+    const int64_t channels = job.to.size(channel);
+    auto arguments = job.arguments<GatherArguments>();
+    arguments.channels = channels;
+    const GatherLine& line =
+        arguments.line = {.windows = job.from.size(width),
+                          .positions = job.to.size(width),
+                          .first_position = job.tile[width].begin + axis.pad_before -
+                                            job.from.box[width].begin * axis.stride,
+                          .kernel = axis.kernel,
+                          .stride = axis.stride,
+                          .step = job.loop_over(width)};
+    const GatherKernel* const kernel =
+        select(context.lowered, channels, line.first_position % 2 == 0,
+               line.step.from == channels && line.step.to == channels);
+    if (!context.lowered.has_indices())
+      set_column_weights(job, has_lanes_along_row(kernel) ? channels : 1, arguments);
+    gather_rows(job, context.find(*kernel, Role::whole), arguments);
+  }
+};
+
+constexpr Gather gather;
+
+const char* check_gathering(const Lowered& lowered) {
+  const Geometry& geometry = lowered.geometry;
+  const Axis& axis = geometry.axis(width);
+  if (geometry.is_forward) return "it only goes backward";
+  if (axis.adaptive || axis.dilation > 1) return "the width is adaptive or dilated";
+  // Its work grows with the windows that hold a position, here and in all. Others' does not.
+  if (geometry.most_taps(width) > 16) return "over 16 windows of a row hold one position";
+  const int64_t unread =
+      axis.input + axis.pad_before - (axis.output - 1) * axis.stride - axis.kernel;
+  if (axis.pad_before >= axis.kernel || -unread >= axis.kernel || unread > axis.stride ||
+      axis.kernel > 2 * axis.input + 2)
+    return refusal::too_padded;
+  const GatherKernel* const kernel = select(lowered);
+  if (kernel == nullptr) return "a maximum's windows overlap, and are not short";
+  return kernel->is_off ? refusal::not_offered : nullptr;
 }
 
 }  // namespace
 
-void run_spread(const StageJob& job) {
-  Context& context = job.context;
-  const Axis& axis = context.geometry.axis(width);
-  Area area = job.blank_area();
-  area.length = job.to.size(channel);
-  Line& line = area.line;
-  line.inputs = job.from.size(width);
-  line.outputs = job.to.size(width);
-  line.start = job.tile[width].begin + axis.pad_before - job.from.box[width].begin * axis.stride;
-  line.kernel = axis.kernel;
-  line.stride = axis.stride;
-  line.step = job.loop_over(width);
-  const SpreadPass how =
-      spread_pass_for(context.lowered, area.length, line.start % 2 == 0,
-                      line.step.from == area.length && line.step.to == area.length);
-  line.packing = how.is_packed ? 2 : 1;
-  if (!context.lowered.has_indices()) set_column_weights(job, line);
-  const AreaFunction pass =
-      context.find(how.is_short ? Pass::spread_short : Pass::spread, Role::whole);
+const char* gather_pipeline(const Lowered& lowered, Pipeline& pipeline) {
+  if (const char* const reason = check_gathering(lowered)) return reason;
+  if (lowered.has_indices() && enlarges(lowered.geometry)) return refusal::same_starts;
+  if (lowered.geometry.most_taps() > 64) return "over 64 windows hold one position";
+  pipeline.add({&gather, all_axes});
+  pipeline.divides_first = true;
+  return nullptr;
+}
 
-  const std::array<Segment, 3> planes = segments_of(job, depth);
-  const std::array<Segment, 3> rows = segments_of(job, height);
-  // Both borders are repeated alike, so they share a list.
-  for (const std::span<const Segment> z :
-       {std::span(planes).first(1), std::span(planes).subspan(1, 2)}) {
-    for (const std::span<const Segment> y :
-         {std::span(rows).first(1), std::span(rows).subspan(1, 2)}) {
-      if (size_of(z.front().positions) + size_of(z.back().positions) == 0) break;
-      LoopNest nest;
-      for (const Loop& loop :
-           {y[0].periods, z[0].periods, job.loop_over(image), job.loop_over(batch)})
-        nest.add(loop);
-      RowList list(job, pass, area, nest);
-      for (const Segment& some_planes : z) {
-        for_each_position(job, depth, some_planes.positions,
-                          [&](int64_t plane, const Segment& plane_readers) {
-                            for (const Segment& some_rows : y) {
-                              if (size_of(some_rows.positions) == 0) continue;
-                              for_each_position(job, height, some_rows.positions,
-                                                [&](int64_t row, const Segment& row_readers) {
-                                                  list.add(plane, plane_readers, row, row_readers);
-                                                });
-                            }
-                          });
-      }
-      list.run();
-    }
-  }
+// Along the width first, which is then done once for all the rows of a window.
+const char* separable_gather_pipeline(const Lowered& lowered, Pipeline& pipeline) {
+  if (const char* const reason = check_gathering(lowered)) return reason;
+  if (const char* const reason = check_separable(lowered)) return reason;
+  add_each_axis(lowered, pipeline, [](const Lowered&, Pipeline& first) {
+    first.add({&gather, only(width)});
+  });
+  pipeline.divides_first = true;
+  return pipeline.count == 1 ? "it would do what gather does" : nullptr;
 }
 
 }  // namespace pool

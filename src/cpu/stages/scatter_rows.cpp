@@ -1,9 +1,9 @@
-// Method::scatter for the usual indices. Vector code turns a run of them into offsets, which leaves
+// Scattering for the usual indices. Vector code turns a run of them into offsets, which leaves
 // five operations for each gradient.
 #include <cstring>
 
 #include "common/arithmetic.hpp"
-#include "cpu/exec/indices.hpp"
+#include "cpu/stages/scatter.hpp"
 
 namespace pool {
 namespace {
@@ -12,13 +12,7 @@ using namespace dimension;
 
 // The positions of an output's window that lie in the tile, if it is not dilated.
 Range clipped_window(const StageJob& job, int number, int64_t output) {
-  const Axis& axis = job.context.geometry.axis(number);
-  if (!axis.adaptive) {
-    const int64_t start = output * axis.stride - axis.pad_before;
-    return intersection({start, start + axis.kernel}, job.to.box[number]);
-  }
-  const Window window = axis.window(output);
-  return intersection({window.first, window.first + window.count}, job.to.box[number]);
+  return intersection(reach_of(job.context.geometry.axis(number), output), job.to.box[number]);
 }
 
 // Calls visit(first entry, plane, row) for each row of a run.
@@ -76,7 +70,8 @@ class TapRows {
       const int64_t y = start_of(height, row) - start_of(height, run[height].begin);
       const int64_t position = z * numbering[depth] + y * numbering[height] + TapDecoder::tops;
       const Strides strides = job_.to.strides;
-      const int64_t offset = z * strides[depth] + y * strides[height] + job_.to.distance(channel, 0);
+      const int64_t offset =
+          z * strides[depth] + y * strides[height] + job_.to.distance(channel, 0);
       for (int64_t column = run[width].begin; column < run[width].end; ++column) {
         const int64_t x = start_of(width, column);
         for (int64_t number = run[channel].begin; number < run[channel].end; ++number, ++entry) {
@@ -96,7 +91,9 @@ class TapRows {
         static_cast<int32_t>(z * job_.to.strides[depth] + y * job_.to.strides[height]);
   }
 
-  void decode(const IndexRuns& runs) const { job_.context.epilogue_kernels.decode_taps(decoder_, runs); }
+  void decode(const IndexRuns& runs) const {
+    job_.context.epilogue_kernels.decode_taps(decoder_, runs);
+  }
 
  private:
   static constexpr Strides numbering = {
@@ -117,7 +114,7 @@ class IndexRows {
   // Distances must be exact in f32.
   static bool can_take(const StageJob& job) {
     const Geometry& geometry = job.context.geometry;
-    const Strides steps = flat_index_steps(job.context);
+    const Strides steps = job.context.lowered.flat_index_steps();
     double reach = 0;
     for (const int number : spatial) {
       if (geometry.axis(number).dilation > 1) return false;
@@ -130,14 +127,15 @@ class IndexRows {
     return reach < IndexDecoder::longest_reach && plane < INT32_MAX / 2 / geometry.pixel_channels();
   }
 
-  explicit IndexRows(const StageJob& job) : job_(job), steps_(flat_index_steps(job.context)) {
+  explicit IndexRows(const StageJob& job)
+      : job_(job), steps_(job.context.lowered.flat_index_steps()) {
     const Strides& strides = job.to.strides;
     for (int axis = 0; axis < 2; ++axis) {
       const int number = depth + axis;
       const bool is_used =
           job.context.geometry.inputs[number] > 1 && steps_[number] <= IndexDecoder::longest_reach;
       decoder_.inverses[axis] = is_used ? 1 / static_cast<float>(steps_[number]) : 0;
-      decoder_.flat_index_steps[axis] = static_cast<int32_t>(steps_[number]);
+      decoder_.index_steps[axis] = static_cast<int32_t>(steps_[number]);
       decoder_.extra_strides[axis] =
           static_cast<int32_t>(strides[number] - steps_[number] * strides[width]);
     }
@@ -148,8 +146,10 @@ class IndexRows {
     row_length_ = 0;
     for (int64_t column = run[width].begin; column < run[width].end; ++column) {
       const Range x = clipped_window(job_, width, column);
-      for (int64_t number = run[channel].begin; number < run[channel].end; ++number, ++row_length_) {
-        decoder_.first_indices[row_length_] = static_cast<int32_t>(x.begin + number * steps_[channel]);
+      for (int64_t number = run[channel].begin; number < run[channel].end;
+           ++number, ++row_length_) {
+        decoder_.first_indices[row_length_] =
+            static_cast<int32_t>(x.begin + number * steps_[channel]);
         decoder_.offsets[row_length_] =
             static_cast<int32_t>(x.begin * job_.to.strides[width] + number);
         decoder_.sizes[2][row_length_] = static_cast<int32_t>(size_of(x));
@@ -239,7 +239,7 @@ void add_runs(const std::byte* gradients, int64_t gradient_step, std::byte* targ
 // The run that the decoder is set for, in some images of one entry of the batch.
 template <class T, class Decoder>
 void scatter_run(const StageJob& job, const View& indices, const Decoder& decoder, const Box& run) {
-  const Strides steps = flat_index_steps(job.context);
+  const Strides steps = job.context.lowered.flat_index_steps();
   const auto start = [&](const View& place, int dimensions) {
     int64_t offset = place.first;
     for (int number = 0; number < dimensions; ++number)
@@ -337,13 +337,14 @@ bool scatter_as(const StageJob& job, const View& indices) {
 
 }  // namespace
 
-bool scatter_by_rows(const StageJob& job, const View& indices) {
+bool scatter_by_rows(const StageJob& job) {
+  const View& indices = *job.stored_indices;
   // Offsets have 32 bits.
   int64_t reach = job.context.geometry.inputs[width] * job.to.strides[width];
   for (const int number : {depth, height}) reach += job.to.size(number) * job.to.strides[number];
   if (reach >= INT32_MAX / 4) return false;
   return job.context.lowered.reducer().work == DataType::f32 ? scatter_as<float>(job, indices)
-                                                          : scatter_as<double>(job, indices);
+                                                             : scatter_as<double>(job, indices);
 }
 
 }  // namespace pool

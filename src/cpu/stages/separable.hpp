@@ -1,25 +1,20 @@
-// The loops: each is one way to make a pipeline. Whether it can is decided here, what that would cost
-// in cost.cpp, and how it is cut into tiles in tiling.cpp.
+// Pipelines that pool one axis after another.
 #pragma once
 
 #include "cpu/stages/stage.hpp"
 
 namespace pool {
 
-enum class Packing : uint8_t {
-  none,
-  transposed,  // tiles of planar tensors, so that a vector holds one pixel's channels
-  copied,      // a few channels of wide pixels, so that they lie together
-};
+// Why the problem cannot go axis by axis, or null.
+const char* check_separable(const Lowered& lowered);
 
-struct Loop {
-  const char* name;
-  // Returns why it cannot take the task, or null.
-  const char* (*make_route)(const Lowered&, Pipeline&);
-  Packing packing = Packing::none;
-};
+// These add the stages for one axis other than the width, and for all three. Stages that shrink a
+// tile come early, and those that grow it late.
+void add_outer_axis(const Lowered& lowered, Pipeline& pipeline, int number);
+void add_each_axis(const Lowered& lowered, Pipeline& pipeline,
+                   void (*add_width)(const Lowered&, Pipeline&));
 
-inline constexpr int loop_count = 13;
-extern const std::array<Loop, loop_count> loops;
+// Adds a stage if the last one cannot write results.
+void end_with_results(const Lowered& lowered, Pipeline& pipeline);
 
 }  // namespace pool

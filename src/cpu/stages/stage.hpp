@@ -1,4 +1,5 @@
-// A pipeline is the list of steps that takes one tile from the input to its results.
+// A stage is an algorithm on some axes. A pipeline is the stages that take one tile from the input
+// to its results, and a strategy is one way to make a pipeline.
 #pragma once
 
 #include <span>
@@ -15,24 +16,13 @@ constexpr bool has(AxisSet axes, int number) { return (axes & only(number)) != 0
 inline constexpr AxisSet all_axes =
     only(dimension::depth) | only(dimension::height) | only(dimension::width);
 
-enum class Method : uint8_t {
-  windows,  // any axes; with none, a copy
-  spans,    // the width and any other axes, where pixels have one lane
-  roll,     // one axis at stride 1, in short windows
-  slide,    // the same in long ones
-  scan,     // the width at stride 1, where pixels have one lane
-  line,     // the width of padded rows at stride 1, in a few rounds of doubling
-  pick,     // divides, and after a line that stays padded takes every stride-th pixel
-  divide,   // going backward, each gradient by its window's divisor
-  halving,  // all axes
-  stencil,  // the height and the width, in a small square at stride 1
-  spread,   // going backward, the width and any others; divides as well
-  scatter,  // all axes; adds each gradient to its argmax
-};
+class Algorithm;
+class Estimate;
+struct StageJob;
 
 struct Stage {
-  Method method = Method::windows;
-  AxisSet axes = 0;  // that have their written size after this step
+  const Algorithm* algorithm = nullptr;
+  AxisSet axes = 0;  // that have their written size after this stage
   // Its rows are written as long as their windows reach, with the reducer's start as padding.
   bool pads = false;
 };
@@ -40,13 +30,9 @@ struct Stage {
 struct Pipeline {
   static constexpr int most_stages = 6;
 
-  void add(Stage step) { storage[count++] = step; }
+  void add(Stage stage) { storage[count++] = stage; }
   Stage& back() { return storage[count - 1]; }
-  std::span<const Stage> steps() const { return {storage, static_cast<size_t>(count)}; }
-  bool uses(Method method) const {
-    return std::ranges::find(steps(), method, &Stage::method) != steps().end();
-  }
-  bool divides_first() const { return uses(Method::divide) || uses(Method::spread); }
+  std::span<const Stage> stages() const { return {storage, static_cast<size_t>(count)}; }
   Role role(int number) const {
     if (number == 0) return count == 1 ? Role::whole : Role::first;
     return number + 1 == count ? Role::last : Role::middle;
@@ -54,58 +40,90 @@ struct Pipeline {
 
   Stage storage[most_stages];
   int count = 0;
+  bool divides_first = false;  // else the last stage divides
 };
 
-// The most taps that Pass::windows and its kin get in a list, and the most that are worth it for a
-// task. Longer windows are streamed.
-inline constexpr int64_t most_listed_taps = 512;
-int64_t most_taps_to_list(const Lowered& lowered, AxisSet axes, int64_t taps_in_a_row);
-
-// The fewest of a task's pixels that fill whole or half vectors, if its windows' rows hold enough
-// such groups to repay merging their members. Otherwise 1.
-int64_t pixels_in_a_group(const Lowered& lowered);
-inline constexpr int64_t most_grouped_pixels = 32;
-inline constexpr int64_t most_grouped_elements = 224;
-inline constexpr int64_t shortest_row_in_groups = 12;
-
-// Method::pick has a divisor for each lane of pixels up to this wide, and else one for each pixel.
-inline constexpr int64_t most_packed_channels = 32;
-
-// Method::line reduces `radix` pixels, then `radix` of those results, and so on for `levels`
-// rounds. Each window is then put together from these and from single pixels.
-struct Doubling {
-  int levels = 0;
-  int64_t radix = 1;
+// What stages ask of the tiler. A size of 0 asks nothing.
+struct TileHints {
+  Sizes granules = {};     // of which a tile's sizes should be multiples
+  Sizes floors = {};       // below which they should not go
+  Sizes hard_floors = {};  // and below which they must not
+  // Along these, a tile must first work through the positions that it shares with its neighbour.
+  AxisSet warms_up = 0;
+  bool keeps_pixels_whole = false;
+  bool cuts_channels_first = false;
 };
-Doubling doubling_for(int64_t kernel);
-// The rows of a plane that go through all the rounds together, so as to stay in the first-level
-// cache; 0 if the whole tile does.
-int64_t rows_doubled_at_once(const Doubling& doubling, const Sizes& padded);
 
-// How Method::spread takes a tile. Packed lanes lie along the row.
-struct SpreadPass {
-  bool is_possible;
-  bool is_short;
-  bool is_packed;
-  bool is_carried = false;
+// What a stage asks of scratch, beside its input and its output.
+struct ScratchWish {
+  int64_t work_bytes = 0;
+  int64_t row_table_bytes = 0;  // tables last from tile to tile
+  int64_t column_table_bytes = 0;
+  int64_t spare_elements = 0;  // after its input
+  int64_t rows_at_once = 0;    // that those have room for; 0 for all
 };
-SpreadPass spread_pass_for(const Lowered& lowered, int64_t lanes, bool starts_even,
-                           bool has_dense_pixels);
 
-// Whether Pass::stencil should take each pixel in pairs of vectors, instead of packing a row.
-bool takes_wide_stencil(const Lowered& lowered);
+// All that the planner and the tile runner know of an algorithm.
+class Algorithm {
+ public:
+  // The kernel that does the interior of a tile; null for scalar code.
+  virtual const AnyKernel* kernel_for(const Estimate& estimate) const = 0;
+  virtual double cycles(const Estimate& estimate) const = 0;
+  virtual void hint_tiles(const Lowered& /*lowered*/, const Pipeline& /*pipeline*/,
+                          const Stage& /*stage*/, TileHints& /*hints*/) const {}
+  // For the largest tile, whose sizes are given before and after the stage.
+  virtual ScratchWish wish_for_scratch(const Lowered& /*lowered*/, const Stage& /*stage*/,
+                                       const Sizes& /*before*/, const Sizes& /*after*/) const {
+    return {};
+  }
+  virtual void run(const StageJob& job) const = 0;
 
-// Whether Pass::fill has whole vectors for pixels with that many lanes.
-bool fills_whole_vectors(const Lowered& lowered, int64_t lanes);
+  // If not, it only writes states.
+  virtual bool can_write_results(const Lowered& /*lowered*/) const { return true; }
+  // Whether all that it does goes through Context::call, and is worth noting down.
+  virtual bool can_replay(const Lowered& /*lowered*/, int64_t /*tiles*/) const { return true; }
+  // Whether it takes a part of a window as it takes a whole one.
+  virtual bool can_split_windows() const { return false; }
+  // Going backward, whether it takes indices as they are stored, and not as window indices.
+  virtual bool reads_stored_indices() const { return false; }
 
-// Method::scatter leaves out a block's padding where that is most of it. What remains is decoded
-// one index at a time, which takes three times as long, and in a volume six.
-int64_t scattered_channels(const Geometry& geometry);
+ protected:
+  ~Algorithm() = default;
+};
 
-// The most positions in a padded row with that many written ones.
-int64_t reach_of(const Geometry& geometry, int64_t positions);
+enum class Packing : uint8_t {
+  none,
+  transposed,  // tiles of planar tensors, so that a vector holds one pixel's channels
+  copied,      // a few channels of wide pixels, so that they lie together
+};
 
-// The sizes after a step, given those before it and the tile's.
-Sizes sizes_after(const Geometry& geometry, const Stage& step, Sizes sizes, const Sizes& tile);
+// Fills an empty pipeline, or returns why the strategy cannot take the problem.
+using PipelineMaker = const char*(const Lowered& lowered, Pipeline& pipeline);
+
+struct Strategy : Switch {
+  PipelineMaker* make_pipeline;
+  Packing packing = Packing::none;
+};
+
+// Reasons that several strategies give.
+namespace refusal {
+inline constexpr const char* only_forward = "it only goes forward";
+inline constexpr const char* not_planar = "pixels have several channels, or gaps between them";
+inline constexpr const char* too_padded = "there is too much padding";
+inline constexpr const char* not_offered = "its kernel is not compiled for these types, or is off";
+inline constexpr const char* same_starts = "several adaptive windows start at one position";
+}  // namespace refusal
+
+// Whether a kernel may be chosen in a role, for every reducer that a tile may run on.
+bool is_offered(const Lowered& lowered, const AnyKernel& kernel, Role role);
+
+// The axes along which windows differ in their divisors.
+AxisSet uneven_axes(const Geometry& geometry);
+
+// The positions in a padded row that has that many outputs.
+int64_t padded_width(const Geometry& geometry, int64_t outputs);
+
+// The sizes after a stage, given those before it and the tile's.
+Sizes sizes_after(const Geometry& geometry, const Stage& stage, Sizes sizes, const Sizes& tile);
 
 }  // namespace pool

@@ -5,15 +5,16 @@
 #include <utility>
 
 #include "core/random_problem.hpp"
-#include "cpu/plan/select.hpp"
 #include "cpu/exec/tiles.hpp"
+#include "cpu/plan/select.hpp"
+#include "cpu/stages/direct.hpp"
 
 namespace pool::test {
 namespace {
 
-// Of a channels-last problem, and the loop that is to take it.
+// Of a channels-last problem, and the strategy that is to take it.
 struct Aim {
-  const char* loop = "direct";
+  const char* strategy = "direct";
   int64_t batch = 1;
   int64_t channels = 1;
   Axis height;
@@ -38,7 +39,7 @@ Problem shaped(Problem problem, const Aim& aim) {
   return problem;
 }
 
-// All of a problem but its shape. Every reducer must be the recipe for some of these. No result
+// All of a problem but its shape. Every reducer must be chosen for some of these. No result
 // saturates, which would hide a wrong one.
 Problem random_arithmetic(Random& random) {
   using enum DataType;
@@ -98,7 +99,7 @@ int64_t random_length_in(Length length, int64_t lanes, Random& random) {
   return random.pick({4 * lanes, 5 * lanes, random.between(4 * lanes, 7 * lanes)});
 }
 
-Aim random_aim(Pass pass, bool is_forward, int64_t length, int64_t lanes, Random& random) {
+Aim random_aim(Family family, bool is_forward, int64_t length, int64_t lanes, Random& random) {
   const auto axis = [&](int64_t written, int64_t kernel, int64_t stride) {
     return axis_writing(random, is_forward, written, kernel, stride, kernel - 1);
   };
@@ -108,15 +109,15 @@ Aim random_aim(Pass pass, bool is_forward, int64_t length, int64_t lanes, Random
   const int64_t columns = some(1, 6);
   const int64_t stride = some(1, 3);
   const int64_t extra = some(0, 7);
-  // For passes whose lanes may lie along a row.
+  // For kernels whose lanes may lie along a row.
   int64_t pixel = random.pick({1, 1, 2, 3, 4});
   if (length % pixel != 0) pixel = 1;
   Aim aim{.channels = length, .height = axis(rows, 1, 1), .width = {}};
-  switch (pass) {
-    case Pass::windows:
+  switch (family) {
+    case Family::small_windows:
       aim.width = axis(columns, random.pick({1, 2, 3, 4, 5, 7, 8, 9, 11}), stride);
       break;
-    case Pass::stream:
+    case Family::large_windows:
       if (is_forward && random.one_in(2)) {
         if (length > lanes) aim.channels += 1024;
         aim.height = {};
@@ -128,52 +129,52 @@ Aim random_aim(Pass pass, bool is_forward, int64_t length, int64_t lanes, Random
                                : axis_of(rows, 33 + extra, 1, 32 + extra);
       }
       break;
-    case Pass::spans:
-      aim.loop = "spans", aim.channels = 1;
+    case Family::long_rows:
+      aim.strategy = "row_reduce", aim.channels = 1;
       aim.height = axis(columns, rows, 1);
       aim.width = axis(extra + 1, std::max<int64_t>(length, 4), is_forward ? stride : 1);
-      // Shorter spans are only what padding leaves of longer ones.
+      // Shorter rows are only what padding leaves of longer ones.
       if (length < 4 && random.one_in(2)) {
         aim.width = is_forward ? Axis{4, 1, 4, 4, 1, 4 - length, 0}
                                : Axis{1, 4, 4, 1, 1, length - 1, 7 - length};
       }
       break;
-    case Pass::roll:
-      aim.loop = "separable";
+    case Family::short_sliding:
+      aim.strategy = "separable";
       aim.width = axis(3 + columns, 4 + extra, 1);
       break;
-    case Pass::slide:
-      aim.loop = "separable";
+    case Family::long_sliding:
+      aim.strategy = "separable";
       aim.width = axis(4 * columns, 14 * std::max<int64_t>(lanes / length, 1) + extra, 1);
       break;
-    case Pass::scan:
-      aim.loop = "separable", aim.channels = 1;
+    case Family::sliding_along_row:
+      aim.strategy = "separable", aim.channels = 1;
       aim.width = axis(length, 2 * lanes + 1 + extra, 1);
       break;
-    case Pass::pick:
+    case Family::uneven_divisors:
       aim.divisor = random.up_to(Divisor::real_elements);
       aim.height = axis(rows + 1, 2, 1);
       if (length >= 4 * lanes && random.one_in(3)) {
-        aim.loop = "separable", aim.channels += most_packed_lanes;
+        aim.strategy = "separable", aim.channels += 32;
         aim.width = axis(columns, 3, stride);
       } else {
-        aim.loop = "lines", aim.channels = pixel, aim.has_gaps = random.one_in(3);
+        aim.strategy = "doubling", aim.channels = pixel, aim.has_gaps = random.one_in(3);
         aim.width = axis(length / pixel, 3, stride);
       }
       break;
-    case Pass::halving: {
+    case Family::strided_planes: {
       const auto [kernel, step] =
           random.pick<std::pair<int, int>>({{2, 2}, {3, 2}, {3, 3}, {4, 4}});
-      aim.loop = "halving", aim.channels = 1;
+      aim.strategy = "deinterleave", aim.channels = 1;
       aim.divisor = random.up_to(Divisor::real_elements);
       aim.height = axis(rows + 1, some(1, 3), 2);
       aim.width = axis_writing(random, is_forward, length, kernel, step, 1);
       break;
     }
-    case Pass::stencil: {
+    case Family::squares: {
       const int64_t side = random.pick({3, 5});
       const bool is_wide = length > lanes && random.one_in(3);
-      aim.loop = "stencil", aim.channels = is_wide ? length : pixel;
+      aim.strategy = "stencil", aim.channels = is_wide ? length : pixel;
       aim.divisor = random.pick({Divisor::whole_kernel, Divisor::real_elements});
       // Fewer rows would leave the middle of a long row to the code for its ends.
       aim.height = axis_writing(random, is_forward, 3 + rows, side, 1, side / 2);
@@ -181,23 +182,23 @@ Aim random_aim(Pass pass, bool is_forward, int64_t length, int64_t lanes, Random
           axis_writing(random, is_forward, is_wide ? columns : length / pixel, side, 1, side / 2);
       break;
     }
-    case Pass::fill: {
+    case Family::disjoint_gradients: {
       const int64_t repeats = random.pick<int64_t>({2, 3, 4, 5 + extra, lanes});
       aim.height = axis_of(2 * rows, rows, rows);
       aim.width = axis_of(columns * repeats, repeats, repeats);
       break;
     }
-    case Pass::spread:
-    case Pass::spread_short: {
-      const bool is_short = pass == Pass::spread_short;
+    case Family::gradients:
+    case Family::short_gradients: {
+      const bool is_short = family == Family::short_gradients;
       const int64_t step = is_short ? some(1, 2) : stride;
       const int64_t kernel = is_short ? some(2, 3) : some(1, random.pick({step, 5 * step}));
-      const bool is_packed = random.one_in(2);
-      aim.loop = "spread", aim.channels = is_packed ? pixel : length;
-      aim.has_gaps = !is_packed && random.one_in(3);
+      const bool is_narrow = random.one_in(2);
+      aim.strategy = "gather", aim.channels = is_narrow ? pixel : length;
+      aim.has_gaps = !is_narrow && random.one_in(3);
       aim.divisor = random.up_to(Divisor::real_elements);
       aim.height = axis(columns, some(1, 3), rows);
-      aim.width = axis(is_packed ? length / pixel : 4 + 2 * extra, kernel, step);
+      aim.width = axis(is_narrow ? length / pixel : 4 + 2 * extra, kernel, step);
       break;
     }
   }
@@ -212,96 +213,98 @@ bool can_number_taps(const Problem& problem) {
   return problem.indices.type != DataType::u8 || height.kernel * width.kernel <= 256;
 }
 
-const Loop& loop_named(std::string_view name) {
-  for (const Loop& loop : loops) {
-    if (name == loop.name) return loop;
+const Implementation& implementation_named(Isa isa, std::string_view strategy) {
+  for (const Implementation& implementation : vector_implementations(isa)) {
+    if (strategy == implementation.strategy->name) return implementation;
   }
-  throw std::invalid_argument("no loop has that name");
+  throw std::invalid_argument("no strategy has that name");
 }
 
-bool is_copy(const Step& step) {
-  return step.method == Method::windows && step.axes == 0 && !step.pads;
+bool is_copy(const Stage& stage) {
+  return stage.algorithm == &direct && stage.axes == 0 && !stage.pads;
 }
 
-// Loops give a pass some of its roles only in large problems. Copies before and after it give it
-// any of them in a small one.
-Route route_in_role(const Route& usual, const Slot& slot) {
-  Route route;
-  if (slot.role == Role::middle || slot.role == Role::last) route.add({Method::windows});
-  for (Step step : usual.steps()) {
-    // Sliding can stand in for scanning, which a loop prefers for pixels of one lane.
-    if (slot.pass == Pass::slide && step.method == Method::scan) step.method = Method::slide;
-    if (!is_copy(step) || usual.count == 1) route.add(step);
+// Strategies give a kernel some of its roles only in large problems. Copies before and after it
+// give it any of them in a small one.
+Pipeline pipeline_in_role(const Schedule& schedule, Role role) {
+  const Pipeline& usual = schedule.pipeline;
+  Pipeline pipeline;
+  if (role == Role::middle || role == Role::last) pipeline.add({&direct});
+  for (const Stage& stage : usual.stages()) {
+    if (!is_copy(stage) || usual.count == 1) pipeline.add(stage);
   }
-  if (slot.role == Role::first || slot.role == Role::middle || route.back().method == Method::spans)
-    route.add({Method::windows});
-  return route;
+  if (writes_states(role) || !pipeline.back().algorithm->can_write_results(schedule.lowered))
+    pipeline.add({&direct});
+  return pipeline;
 }
 
 // Returns false if the schedule is then of no use.
-bool put_in_role(const Slot& slot, Schedule& schedule) {
-  const Task& task = schedule.task;
-  // A copy cannot divide unevenly, nor find the codes of a gradient.
-  const bool is_uneven = std::ranges::any_of(
-      dimension::spatial, [&](int number) { return task.geometry.divisor_varies(number); });
-  if (slot.pass == Pass::pick || !task.geometry.is_forward || is_uneven)
+bool put_in_role(const Slot& slot, Family family, Schedule& schedule) {
+  const Lowered& lowered = schedule.lowered;
+  // A copy cannot divide unevenly, nor find the indices of a gradient.
+  if (family == Family::uneven_divisors || !lowered.geometry.is_forward ||
+      uneven_axes(lowered.geometry) != 0)
     return schedule.tiling.scratch.bytes <= scratch_bytes;
-  schedule.route = route_in_role(schedule.route, slot);
+  schedule.pipeline = pipeline_in_role(schedule, slot.role);
   const bool lacks_first_attempt =
-      task.routines->find(slot.pass, task.recipe.reducer, slot.role) == nullptr;
+      slot.kernel->find(lowered.isa, lowered.numerics.reducer, slot.role) == nullptr;
   if (lacks_first_attempt ||
-      !cut_into_tiles(task, schedule.route, 0, scratch_bytes, schedule.tiling))
+      !cut_into_tiles(lowered, schedule.pipeline, 0, scratch_bytes, schedule.tiling))
     return false;
   schedule.items = volume_of(schedule.tiling.counts);
   return true;
 }
 
-// What the problem would take if its input were not staged.
-int unstaged_reducer(const Problem& problem, Isa isa) {
+// What the problem would take if its input were not packed.
+int unpacked_reducer(const Problem& problem, Isa isa) {
   Geometry geometry = geometry_of(problem, 1);
-  Recipe recipe;
-  return make_recipe(problem, isa, geometry, recipe) == nullptr ? final_reducer(recipe) : -1;
+  Numerics numerics;
+  return choose_numerics(problem, isa, geometry, numerics) == nullptr ? final_reducer(numerics)
+                                                                      : -1;
 }
 
 }  // namespace
 
-int final_reducer(const Recipe& recipe) {
-  return recipe.nan_reducer >= 0 ? recipe.nan_reducer : recipe.reducer;
+int final_reducer(const Numerics& numerics) {
+  return numerics.nan_reducer >= 0 ? numerics.nan_reducer : numerics.reducer;
 }
 
-Aimer::Aimer(const Routines& routines, Random& random) : routines_(routines) {
+Aimer::Aimer(Isa isa, Random& random) : isa_(isa) {
   constexpr int draws = 6000;
 
   for (int draw = 0; draw < draws; ++draw) {
     // The stride decides whether a gradient is a forward sum.
     const Axis width = axis_of(4, 2, random.between(1, 2));
     const Problem problem = shaped(random_arithmetic(random), {.height = {}, .width = width});
-    const int reducer = unstaged_reducer(problem, routines.isa);
+    const int reducer = unpacked_reducer(problem, isa);
     if (reducer >= 0) examples_[reducer].push_back(problem);
   }
 }
 
-std::optional<AimedProblem> Aimer::draw(const Slot& slot, Length length, Random& random) const {
+std::optional<AimedProblem> Aimer::draw(const Slot& slot, const Cell& cell, Random& random) const {
   const std::vector<Problem>& examples = examples_[slot.reducer];
   if (examples.empty()) return std::nullopt;
   const Problem& example = examples[random.between(0, std::ssize(examples) - 1)];
-  const int64_t lanes = routines_.vector_bytes / traits(reducers[slot.reducer].work).bytes;
-  const int64_t elements = random_length_in(length, lanes, random);
-  const Aim aim = random_aim(slot.pass, example.is_forward(), elements, lanes, random);
+  const Reducer& reducer = reducer_at(slot.reducer);
+  const Family family = cell.variant->family;
+  const int64_t lanes = vector_bytes_of(isa_) / traits(reducer.work).bytes;
+  const int64_t elements = random_length_in(cell.length, lanes, random);
+  const Aim aim = random_aim(family, example.is_forward(), elements, lanes, random);
   AimedProblem aimed = {shaped(example, aim), {}};
   if (!can_number_taps(aimed.problem)) return std::nullopt;
   validate(aimed.problem);
-  const Kernel kernel = {"", routines_.isa, &loop_named(aim.loop)};
   Schedule& schedule = aimed.schedule;
   schedule.run = run_tiles;
-  if (select_implementation(aimed.problem, routines_, {&kernel, 1}, false, schedule) == nullptr)
+  if (select_implementation(aimed.problem, {&implementation_named(isa_, aim.strategy), 1}, false,
+                            schedule) == nullptr)
     return std::nullopt;
-  // Only huge windows keep short winners from being staged as floats. Their own reducer reads any
-  // type, and so those too.
-  Recipe& recipe = schedule.task.recipe;
-  const bool is_staged = schedule.task.input_type != example.input().type;
-  if (is_staged && reducers[slot.reducer].reading == Reading::any) recipe.reducer = slot.reducer;
-  if (final_reducer(recipe) != slot.reducer || !put_in_role(slot, schedule)) return std::nullopt;
+  // Only huge windows keep the argmax of short types from being packed as floats. Their own reducer
+  // reads any type, and so those too.
+  Numerics& numerics = schedule.lowered.numerics;
+  const bool is_packed = schedule.lowered.input_type != example.input().type;
+  if (is_packed && reducer.reading == Reading::any) numerics.reducer = slot.reducer;
+  if (final_reducer(numerics) != slot.reducer || !put_in_role(slot, family, schedule))
+    return std::nullopt;
   return aimed;
 }
 

@@ -16,17 +16,17 @@ struct AimedProblem {
 };
 
 // The reducer whose results are kept, if the input holds a NaN.
-int final_reducer(const Recipe& recipe);
+int final_reducer(const Numerics& numerics);
 
 class Aimer {
  public:
-  Aimer(const Routines& routines, Random& random);
+  Aimer(Isa isa, Random& random);
 
   // Nothing if the draw is refused, or takes another reducer.
-  std::optional<AimedProblem> draw(const Slot& slot, Length length, Random& random) const;
+  std::optional<AimedProblem> draw(const Slot& slot, const Cell& cell, Random& random) const;
 
  private:
-  const Routines& routines_;
+  Isa isa_;
   // For each reducer, problems that take it. Their shapes are to be replaced.
   std::vector<Problem> examples_[reducer_count];
 };

@@ -1,17 +1,17 @@
-// Every function in the tables of passes against the reference, in each of its cells.
+// Every function in the kernels' tables against the reference, in each of its cells.
 #include <gtest/gtest.h>
 
 #include <cstdlib>
-#include <numeric>
+#include <functional>
 #include <set>
 
 #include "core/comparison.hpp"
 #include "core/describe.hpp"
 #include "core/every_kernel/aimed_problem.hpp"
-#include "core/every_kernel/spies.hpp"
 #include "core/random_problem.hpp"
 #include "core/rounds.hpp"
 #include "cpu/base/float_environment.hpp"
+#include "cpu/stages/context.hpp"
 
 namespace pool::test {
 namespace {
@@ -34,7 +34,7 @@ void plant_nan(TensorData& tensor, Random& random) {
   tensor.set(position, NAN);
 }
 
-// The engine learns whether NaN raises a flag on its first need, which must be from a real pass.
+// The engine learns whether NaN raises a flag on its first need, which must be from a real kernel.
 void let_engine_probe(Isa isa, Random& random) {
   const IsaScope scope(isa);
   Problem problem = dense_problem(Reduction::max, DataType::f32, Format::plain, 1, 1,
@@ -43,99 +43,110 @@ void let_engine_probe(Isa isa, Random& random) {
   Trial(problem, random).run(Plan(problem));
 }
 
+// Runs a schedule, and hands each call of a kernel to the listener instead of making it.
+class Spy final : CallObserver {
+ public:
+  using Listener = std::function<void(AnyKernelFunction, const Operands&)>;
+
+  static void run(AimedProblem aimed, const Buffers& buffers, const Listener& listener) {
+    Spy spy(listener);
+    aimed.schedule.observer = &spy;
+    aimed.schedule.run(aimed.problem, aimed.schedule, buffers, 0, aimed.schedule.items);
+  }
+
+ private:
+  explicit Spy(const Listener& listener) : listener_(listener) {}
+  const void* keep(const void* list, size_t /*bytes*/) override { return list; }
+  void add(AnyKernelFunction kernel, const Operands& arguments, size_t /*bytes*/) override {
+    listener_(kernel, arguments);
+  }
+
+  const Listener& listener_;
+};
+
 class Survey {
  public:
-  Survey(const Routines& routines, uint64_t seed)
-      : routines_(routines),
-        functions_(routines),
-        spies_(routines),
-        random_(seed),
-        aimer_(routines, random_) {
-    let_engine_probe(routines.isa, random_);
+  Survey(Isa isa, uint64_t seed) : isa_(isa), random_(seed), aimer_(isa, random_) {
+    let_engine_probe(isa, random_);
   }
 
   // Three rounds of all functions, or as many of those turns as POOL_TEST_ROUNDS leaves.
   void run() {
-    std::vector<int> order(functions_.count());
-    std::iota(order.begin(), order.end(), 0);
-    random_.shuffle(order);
-    const int64_t count = std::ssize(order);
+    std::vector<Function> functions = functions_of(isa_);
+    random_.shuffle(functions);
+    const int64_t count = std::ssize(functions);
     const int64_t turns = scaled_rounds(3 * count);
     int64_t cells = 0;
-    std::set<int> failed;
+    std::set<AnyKernelFunction> failed;
     for (int64_t turn = 0; turn < turns; ++turn) {
       round_ = turn / count;
-      if (turn % count == 0) compared_.clear();
-      const int function = order[turn % count];
-      const std::vector<Cell> wanted = functions_.cells_of(function);
-      EXPECT_FALSE(wanted.empty()) << functions_.describe(function) << " has no variants";
-      if (failed.contains(function)) continue;
+      compared_.clear();
+      const Function& function = functions[turn % count];
+      const std::vector<Cell> wanted = function.cells();
+      EXPECT_FALSE(wanted.empty()) << function.describe() << " has no variants";
+      if (failed.contains(function.address)) continue;
       for (const Cell& cell : wanted) {
-        if (!check(cell)) failed.insert(function);
+        AnyKernel* const rival = cell.variant->rival;
+        if (rival != nullptr) rival->is_off = true;
+        if (!check(function, cell)) failed.insert(function.address);
+        if (rival != nullptr) rival->is_off = false;
       }
       if (round_ == 0) cells += std::ssize(wanted);
     }
-    std::cout << isa_name(routines_.isa) << ": "
+    std::cout << isa_name(isa_) << ": "
               << (turns < count ? "ONLY A SAMPLE, " + std::to_string(turns) + " of " : "all ")
               << count << " functions; " << cells << " cells; " << trials_ << " trials\n";
   }
 
  private:
-  bool check(const Cell& cell) {
+  bool check(const Function& function, const Cell& cell) {
     constexpr int most_draws = 50'000;
-    const std::vector<Slot>& slots = functions_.slots_of(cell.function);
     for (int draw = 0; !compared_.contains(cell); ++draw) {
       if (draw == most_draws) {
-        ADD_FAILURE() << "Never compared: " << functions_.describe(cell);
+        ADD_FAILURE() << "Never compared: " << function.describe(cell);
         return false;
       }
-      const Slot& slot = slots[random_.between(0, std::ssize(slots) - 1)];
-      const std::optional<AimedProblem> aimed = aimer_.draw(slot, cell.length, random_);
-      if (aimed && would_reach(*aimed, cell) && !agrees(*aimed, cell)) return false;
+      const Slot& slot = function.slots[random_.between(0, std::ssize(function.slots) - 1)];
+      const std::optional<AimedProblem> aimed = aimer_.draw(slot, cell, random_);
+      if (aimed && would_reach(*aimed, function, cell) && !agrees(*aimed, function, cell))
+        return false;
     }
     return true;
   }
 
-  // A first attempt, which a NaN may throw away, has no cell.
-  std::optional<Cell> cell_of(const AimedProblem& aimed, const Slot& slot, const Area& area) const {
-    if (slot.reducer != final_reducer(aimed.schedule.task.recipe)) return std::nullopt;
-    return functions_.cell_of(slot, area);
-  }
-
-  // Runs all but the passes, on no data.
-  bool would_reach(const AimedProblem& aimed, const Cell& cell) {
+  // Runs all but the kernels, on no data.
+  bool would_reach(const AimedProblem& aimed, const Function& function, const Cell& cell) {
     const Problem& problem = aimed.problem;
     const size_t size =
         std::max(problem.source.layout.extent(), problem.destination.layout.extent());
     for (std::vector<double>& blank : blanks_) blank.resize(std::max(blank.size(), size));
     bool reaches = false;
-    spies_.run(problem, aimed.schedule, {blanks_[0].data(), blanks_[1].data(), blanks_[2].data()},
-               [&](const Slot& slot, const Area& area) {
-                 raise_flags(invalid_flag);  // as the NaN will
-                 reaches = reaches || cell_of(aimed, slot, area) == cell;
-               });
+    Spy::run(aimed, {blanks_[0].data(), blanks_[1].data(), blanks_[2].data()},
+             [&](AnyKernelFunction kernel, const Operands& call) {
+               raise_flags(invalid_flag);  // as the NaN will
+               reaches = reaches || (kernel == function.address && function.cell_of(call) == cell);
+             });
     return reaches;
   }
 
-  bool agrees(const AimedProblem& aimed, const Cell& cell) {
+  bool agrees(const AimedProblem& aimed, const Function& function, const Cell& cell) {
     const Problem& problem = aimed.problem;
-    const CrashNote note(functions_.describe(cell) + ", POOL_TEST_SEED=" +
+    const CrashNote note(function.describe(cell) + ", POOL_TEST_SEED=" +
                          std::to_string(first_seed()) + "\n" + describe(problem));
     Trial trial(problem, random_);
-    // Other data may make all results alike, or have them worked out again without the pass.
+    // Other data may make all results alike, or have them worked out again without the kernel.
     if (round_ == 0 && !problem.source.is_boolean) trial.input.fill(random_, Flavour::ordinary);
-    if (aimed.schedule.task.recipe.nan_reducer >= 0) plant_nan(trial.input, random_);
+    if (aimed.schedule.lowered.numerics.nan_reducer >= 0) plant_nan(trial.input, random_);
     const Outcome expected = trial.run(reference_plan(problem));
     poison(trial.output, expected.output);
     if (problem.is_forward() && problem.has_indices()) poison(trial.indices, expected.indices);
 
     const Placement placement = placements[(round_ + 1) % std::ssize(placements)];
     const Outcome actual = trial.run(placement, [&](const Buffers& buffers) {
-      spies_.run(problem, aimed.schedule, buffers, [&](const Slot& slot, const Area& area) {
-        routines_.find(slot.pass, slot.reducer, slot.role)(area);
-        // Another function's cells wait for problems that were drawn for them.
-        const std::optional<Cell> reached = cell_of(aimed, slot, area);
-        if (reached && reached->function == cell.function) compared_.insert(*reached);
+      Spy::run(aimed, buffers, [&](AnyKernelFunction kernel, const Operands& call) {
+        kernel(call);
+        if (kernel != function.address) return;
+        if (const std::optional<Cell> reached = function.cell_of(call)) compared_.insert(*reached);
       });
     });
     ++trials_;
@@ -146,13 +157,11 @@ class Survey {
     return error.empty();
   }
 
-  const Routines& routines_;
-  const Functions functions_;
-  const Spies spies_;
+  const Isa isa_;
   Random random_;
   const Aimer aimer_;
   std::vector<double> blanks_[3];
-  std::set<Cell> compared_;  // in this round
+  std::set<Cell> compared_;  // in this turn
 
   int64_t round_ = 0;
   int64_t trials_ = 0;
@@ -161,9 +170,8 @@ class Survey {
 TEST(EveryKernel, AgreesWithTheReferenceAtEveryLength) {
   std::set<std::string> surveyed;
   for (const Isa isa : available_isas()) {
-    const Routines* const routines = routines_of(isa);
-    if (routines == nullptr || !is_selected(isa_name(isa))) continue;
-    Survey(*routines, first_seed()).run();
+    if (isa == Isa::scalar || !is_selected(isa_name(isa))) continue;
+    Survey(isa, first_seed()).run();
     surveyed.insert(isa_name(isa));
   }
   const char* const expected = std::getenv("POOL_EXPECT_ISA");

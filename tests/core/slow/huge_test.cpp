@@ -165,7 +165,8 @@ TEST(HugeTensors, PoolOnEveryKernel) {
       for (const Problem& problem : candidates(long_axis)) {
         const Plan chosen(problem);
         const std::optional<Plan> plan = chosen.with_implementation(kernel);
-        if (!plan || (runs > 0 && (&chosen.implementation() != &kernel || !problem.is_forward()))) continue;
+        if (!plan || (runs > 0 && (&chosen.implementation() != &kernel || !problem.is_forward())))
+          continue;
         std::cout << kernel.name << ", long axis " << long_axis << '\n' << std::flush;
         check_pooling(*plan);
         ++runs;

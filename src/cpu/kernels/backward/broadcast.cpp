@@ -1,21 +1,21 @@
-// Gradients where windows do not overlap: each pixel that is read makes Line::outputs in a row.
+// Gradients where windows do not overlap: each pixel that is read makes several in a row.
+#include "cpu/kernels/interface/broadcast.hpp"
 #include "cpu/kernels/backward/shares.hpp"
 #include "cpu/kernels/loops/compile.hpp"
 
 POOL_BEGIN_VECTOR_CODE
 namespace {
 
-// For a mean, where those pixels together fill a vector and one is half of it at most.
 template <class T>
-void broadcast_narrow(const Area& arguments) {
+void broadcast_narrow(const BroadcastArguments& arguments) {
   const FullTag<T> d;
   constexpr int lanes = lanes_of<FullTag<T>>;
   const void* const from_values = arguments.from_values;
   void* const to_values = arguments.to_values;
   const auto divisor = hn::Set(d, static_cast<T>(arguments.divisor));
-  const int64_t length = arguments.length;
-  const int64_t readable = arguments.readable;
-  const int64_t last = arguments.line.outputs * length - lanes;
+  const int64_t length = arguments.channels;
+  const int64_t readable = arguments.readable.end;
+  const int64_t last = arguments.repeats * length - lanes;
   const int64_t step = lanes / length * length;
   hwy::MakeSigned<T> channels[2 * lanes];
   for (int lane = 0, channel = 0; lane < 2 * lanes; ++lane) {
@@ -38,14 +38,14 @@ void broadcast_narrow(const Area& arguments) {
 
 // A pixel has `Count` vectors, which stay in registers. Either number may be 0, for any.
 template <class Shares, int Count, int Repeats>
-[[gnu::noinline]] void broadcast_wide(const Area& arguments) {
+[[gnu::noinline]] void broadcast_wide(const BroadcastArguments& arguments) {
   using Folds = typename Shares::Folds;
   constexpr int lanes = Shares::lanes;
   const Shares shares(arguments);
   const auto weight = Shares::splat(1 / arguments.divisor);
-  const int64_t length = Count == 1 ? lanes : arguments.length;
-  const int64_t repeats = arguments.line.outputs;
-  const int64_t to_step = arguments.line.step.to;
+  const int64_t length = Count == 1 ? lanes : arguments.channels;
+  const int64_t repeats = arguments.repeats;
+  const int64_t to_step = arguments.pixel_step;
   const Loop pixels = arguments.loops[0];
   const Loop rows = arguments.loops[1];
 
@@ -58,7 +58,7 @@ template <class Shares, int Count, int Repeats>
     if constexpr (Shares::is_maximum) return {gradients, shares.indices(at, Whole())};
     return {hn::Mul(gradients, weight), Folds::indices_of(0)};
   };
-  const auto fill_pixel = [&](int64_t from, int64_t to, auto index) POOL_INLINE_LAMBDA {
+  const auto broadcast_pixel = [&](int64_t from, int64_t to, auto index) POOL_INLINE_LAMBDA {
     const auto write = [&](const Source& source, int64_t at) POOL_INLINE_LAMBDA {
       store(Shares::is_maximum ? Shares::matching(source.gradients, source.indices, index)
                                : source.gradients,
@@ -84,14 +84,14 @@ template <class Shares, int Count, int Repeats>
     for (int64_t row = 0; row < rows.count; ++row, from += rows.from, to += rows.to) {
       auto index = Folds::indices_of(first_index + row * rows.index);
       for (int64_t pixel = 0; pixel < pixels.count; ++pixel, index = hn::Add(index, index_step))
-        fill_pixel(from + pixel * pixels.from, to + pixel * pixels.to, index);
+        broadcast_pixel(from + pixel * pixels.from, to + pixel * pixels.to, index);
     }
   });
 }
 
 template <class Shares, int Count>
-void broadcast_held(const Area& arguments) {
-  switch (arguments.line.outputs) {
+void broadcast_held(const BroadcastArguments& arguments) {
+  switch (arguments.repeats) {
     case 2: return broadcast_wide<Shares, Count, 2>(arguments);
     case 3: return broadcast_wide<Shares, Count, 3>(arguments);
     case 4: return broadcast_wide<Shares, Count, 4>(arguments);
@@ -100,33 +100,37 @@ void broadcast_held(const Area& arguments) {
 }
 
 template <Reducer R>
-void fill(const Area& arguments) {
-  using Full = Shares<R>;
-  if constexpr (vector_bytes == 64 && R.work == DataType::f32) {
-    if (arguments.length == Full::lanes / 2) return broadcast_held<Shares<R, 32>, 1>(arguments);
+void broadcast(const BroadcastArguments& arguments) {
+  if constexpr (has_half_blocks<R>) {
+    if (arguments.channels < Shares<R>::lanes) return broadcast_held<Shares<R, 32>, 1>(arguments);
   }
-  if constexpr (!Full::is_maximum) {
-    if (arguments.length < Full::lanes) return broadcast_narrow<typename Full::T>(arguments);
-  }
-  if constexpr (is_main(R)) {
-    if (arguments.length == Full::lanes) return broadcast_held<Full, 1>(arguments);
-    if (arguments.length <= 2 * Full::lanes) return broadcast_held<Full, 2>(arguments);
-  }
-  broadcast_wide<Full, 0, 0>(arguments);
+  broadcast_wide<Shares<R>, 0, 0>(arguments);
 }
 
-template <Reducer R, Role>
-struct Entry {
-  static constexpr AreaFunction function() {
-    if constexpr (is_for_gradients(R))
-      return fill<R>;
-    else
-      return nullptr;
-  }
-};
+template <Reducer R>
+void held_broadcast(const BroadcastArguments& arguments) {
+  if (arguments.channels == Shares<R>::lanes) return broadcast_held<Shares<R>, 1>(arguments);
+  broadcast_held<Shares<R>, 2>(arguments);
+}
 
 }  // namespace
 
-constinit const CompiledPass fill_pass = compile_pass<Entry>();
+constinit const KernelTable<BroadcastArguments> broadcast_table =
+    compile_kernel<BroadcastArguments>([]<Reducer R, Role Which> {
+      if constexpr (Which == Role::whole && is_for_gradients(R)) return broadcast<R>;
+    });
+
+constinit const KernelTable<BroadcastArguments> held_broadcast_table =
+    compile_kernel<BroadcastArguments>([]<Reducer R, Role Which> {
+      if constexpr (Which == Role::whole && is_for_gradients(R) && is_fast<R> &&
+                    R.work == DataType::f32)
+        return held_broadcast<R>;
+    });
+
+constinit const KernelTable<BroadcastArguments> row_broadcast_table =
+    compile_kernel<BroadcastArguments>([]<Reducer R, Role Which> {
+      if constexpr (Which == Role::whole && is_for_gradients(R) && !matches_indices(R.reading))
+        return broadcast_narrow<TypeOf<R.work>>;
+    });
 
 POOL_END_VECTOR_CODE

@@ -1,6 +1,7 @@
-// Spreads gradients at any stride, a period of the width at a time. Of a mean, a period gets only
+// Gathers gradients at any stride, a period of the width at a time. Of a mean, a period gets only
 // two values: its first `kernel % stride` positions lie in one more window than the rest. A
 // maximum's windows must not overlap, so that a period reads one.
+#include "cpu/kernels/interface/gather.hpp"
 #include "cpu/kernels/backward/shares.hpp"
 #include "cpu/kernels/loops/compile.hpp"
 
@@ -35,25 +36,24 @@ POOL_INLINE auto sum_rows(const Shares& shares, const RowJob& row, int64_t at,
 
 // Lanes are channels. A pixel has `Count` vectors, or any number for 0.
 template <class Shares, class Vectors, int Count>
-[[gnu::noinline]] void gather_pixels(const Area& arguments) {
+[[gnu::noinline]] void gather_pixels(const GatherArguments& arguments) {
   constexpr int lanes = Shares::lanes;
   constexpr int capacity = Count > 0 ? Count : 4096 / vector_bytes;
-  const Shares shares(arguments);
-  const Vectors vectors(arguments);
-  const Line& line = arguments.line;
-  const int64_t last = Count == 1 ? 0 : arguments.length - lanes;
+  const Shares shares(arguments, arguments.column_weights);
+  const Vectors vectors(arguments, arguments.channels);
+  const GatherLine& line = arguments.line;
+  const int64_t last = Count == 1 ? 0 : arguments.channels - lanes;
   const int64_t whole_periods = line.kernel / line.stride;
   const int64_t rest = line.kernel % line.stride;
-  const int64_t first_phase = (line.start % line.stride + line.stride) % line.stride;
-  const int64_t first_window = (line.start - first_phase) / line.stride;
+  const int64_t first_phase = line.first_phase();
+  const int64_t first_window = line.first_window();
   const int64_t to_step = line.step.to;
   const auto zero = hn::Zero(typename Shares::Tag());
   const auto is_real = [&](int64_t window) POOL_INLINE_LAMBDA {
-    return static_cast<uint64_t>(window) < static_cast<uint64_t>(line.inputs);
+    return static_cast<uint64_t>(window) < static_cast<uint64_t>(line.windows);
   };
 
-  const auto run_strip = [&](const RowJob& row, int64_t first_lane,
-                             int count) POOL_INLINE_LAMBDA {
+  const auto run_strip = [&](const RowJob& row, int64_t first_lane, int count) POOL_INLINE_LAMBDA {
     const auto for_each_lane = [&](const auto& visit) POOL_INLINE_LAMBDA {
       repeat<Count>(count, [&](int number) POOL_INLINE_LAMBDA {
         visit(number, Count > 0 && number == 0 ? 0 : smaller(first_lane + number * lanes, last));
@@ -62,7 +62,7 @@ template <class Shares, class Vectors, int Count>
     Period<Shares> periods[capacity];
     int64_t to = row.to;
     int64_t phase = first_phase;
-    for (int64_t window = first_window, left = line.outputs; left > 0; ++window, phase = 0) {
+    for (int64_t window = first_window, left = line.positions; left > 0; ++window, phase = 0) {
       const int64_t end = smaller(line.stride, phase + left);
       left -= end - phase;
       const auto write_until = [&](int64_t stop, const auto& value) POOL_INLINE_LAMBDA {
@@ -108,7 +108,7 @@ template <class Shares, class Vectors, int Count>
     }
   };
 
-  const int64_t all = (arguments.length + lanes - 1) / lanes;
+  const int64_t all = (arguments.channels + lanes - 1) / lanes;
   for_each_gather_row(arguments, 0, 1, [&](const RowJob& row) POOL_INLINE_LAMBDA {
     if constexpr (Count > 0) return run_strip(row, 0, Count);
     for (int64_t first = 0; first < all; first += capacity) {
@@ -117,16 +117,15 @@ template <class Shares, class Vectors, int Count>
   });
 }
 
-// Of a mean, where a position lies in three windows at most and a pixel is one vector or two.
 // Each window is read once, and carried from period to period.
 template <class Shares>
-[[gnu::noinline]] void gather_carried(const Area& arguments) {
+[[gnu::noinline]] void gather_carried(const GatherArguments& arguments) {
   using Vector = typename Shares::Vector;
-  const Shares shares(arguments);
-  const Line line = arguments.line;
+  const Shares shares(arguments, arguments.column_weights);
+  const GatherLine line = arguments.line;
   const int64_t rest = line.kernel % line.stride;
-  const int64_t first_phase = (line.start % line.stride + line.stride) % line.stride;
-  const int64_t first_window = (line.start - first_phase) / line.stride;
+  const int64_t first_phase = line.first_phase();
+  const int64_t first_window = line.first_window();
   const auto zero = hn::Zero(typename Shares::Tag());
   // Whether a late position lies in the window that many periods back, and whether an early one
   // does.
@@ -139,7 +138,7 @@ template <class Shares>
 
   const auto run_row = [&](const RowJob& row, int64_t lane) POOL_INLINE_LAMBDA {
     const auto read = [&](int64_t window) POOL_INLINE_LAMBDA {
-      if (static_cast<uint64_t>(window) >= static_cast<uint64_t>(line.inputs)) return zero;
+      if (static_cast<uint64_t>(window) >= static_cast<uint64_t>(line.windows)) return zero;
       const auto whole = [](const RowShare&) POOL_INLINE_LAMBDA { return Whole(); };
       const Vector sum = sum_rows(shares, row, row.from + window * line.step.from + lane, whole);
       return hn::Mul(sum, shares.weight_of(window));
@@ -152,7 +151,7 @@ template <class Shares>
       to += line.step.to;
     };
     int64_t phase = first_phase;
-    for (int64_t window = first_window, left = line.outputs; left > 0; ++window, phase = 0) {
+    for (int64_t window = first_window, left = line.positions; left > 0; ++window, phase = 0) {
       const Vector latest = read(window);
       const auto sum = [&](Vector first, auto second, auto third) POOL_INLINE_LAMBDA {
         return hn::Add(hn::Add(first, hn::IfThenElseZero(second, previous)),
@@ -172,36 +171,36 @@ template <class Shares>
     }
   };
   for_each_gather_row(arguments, 0, 1, [&](const RowJob& row) POOL_INLINE_LAMBDA {
-    for (int64_t lane = 0; lane < arguments.length; lane += Shares::lanes) run_row(row, lane);
+    for (int64_t lane = 0; lane < arguments.channels; lane += Shares::lanes) run_row(row, lane);
   });
 }
 
 // Lanes lie along the row. A step reads one vector of windows, and permutes it into several of
 // results.
 template <class Shares>
-[[gnu::noinline]] void gather_packed(const Area& arguments) {
+[[gnu::noinline]] void gather_packed(const GatherArguments& arguments) {
   using Tag = typename Shares::Tag;
   using IndexTag = typename Shares::Folds::IndexTag;
-  using Index = hwy::MakeSigned<typename Shares::T>;
+  using Source = hwy::MakeSigned<typename Shares::T>;
   constexpr int lanes = Shares::lanes;
-  const Shares shares(arguments);
-  const Line& line = arguments.line;
-  const int64_t pixel = arguments.length;
-  const int64_t inputs = line.inputs * pixel;
-  const int64_t outputs = line.outputs * pixel;
+  const Shares shares(arguments, arguments.column_weights);
+  const GatherLine& line = arguments.line;
+  const int64_t pixel = arguments.channels;
+  const int64_t inputs = line.windows * pixel;
+  const int64_t outputs = line.positions * pixel;
   const int64_t whole_periods = line.kernel / line.stride;
   const int64_t rest = line.kernel % line.stride;
-  const int64_t first_phase = (line.start % line.stride + line.stride) % line.stride;
-  const int64_t first_element = (line.start - first_phase) / line.stride * pixel;
+  const int64_t first_phase = line.first_phase();
+  const int64_t first_element = line.first_window() * pixel;
   const int64_t from_step = (lanes / pixel - (first_phase > 0 ? 1 : 0)) * pixel;
   const int64_t to_step = smaller(from_step * line.stride, outputs);
 
-  assert(line.stride <= longest_packed_stride);
-  alignas(vector_bytes) Index sources[longest_packed_stride * lanes];
-  alignas(vector_bytes) typename Shares::Folds::Index phases[longest_packed_stride * lanes];
+  assert(line.stride <= longest_row_gather_stride);
+  alignas(vector_bytes) Source sources[longest_row_gather_stride * lanes];
+  alignas(vector_bytes) typename Shares::Folds::Index phases[longest_row_gather_stride * lanes];
   for (int64_t done = 0, lane = 0, window = 0, phase = first_phase;
        done < to_step || done % lanes != 0; ++done) {
-    sources[done] = static_cast<Index>(smaller(window + lane, lanes - 1));
+    sources[done] = static_cast<Source>(smaller(window + lane, lanes - 1));
     phases[done] = static_cast<typename Shares::Folds::Index>(phase);
     if (++lane < pixel) continue;
     lane = 0;
@@ -232,7 +231,7 @@ template <class Shares>
         const int64_t at = row.from + row.shares->offset + element;
         period.early = keep_real(shares.gradients(at, amount(*row.shares)), element);
         period.indices = hn::Sub(shares.indices(at, amount(*row.shares)),
-                               Shares::Folds::indices_of(row.shares->index));
+                                 Shares::Folds::indices_of(row.shares->index));
         period.early = hn::IfThenElseZero(hn::RebindMask(Tag(), hn::Lt(period.indices, threshold)),
                                           period.early);
       }
@@ -272,37 +271,39 @@ template <class Shares>
 }
 
 template <Reducer R>
-void spread(const Area& arguments) {
-  using Full = Shares<R>;
-  if (arguments.line.packing > 1) return gather_packed<Full>(arguments);
-  if constexpr (!Full::is_maximum && is_main(R)) {
-    // As in spread_pass_for.
-    if (arguments.line.kernel <= 3 * arguments.line.stride) {
-      if (arguments.length == Full::lanes || arguments.length == 2 * Full::lanes)
-        return gather_carried<Full>(arguments);
-      if constexpr (has_half_blocks<R>) {
-        if (2 * arguments.length == Full::lanes) return gather_carried<Shares<R, 32>>(arguments);
-      }
-    }
+void carried_gather(const GatherArguments& arguments) {
+  if constexpr (has_half_blocks<R>) {
+    if (arguments.channels < Shares<R>::lanes) return gather_carried<Shares<R, 32>>(arguments);
   }
-  if (arguments.length < Full::lanes) return gather_pixels<Full, PartialVectors, 1>(arguments);
-  if (arguments.length == Full::lanes) return gather_pixels<Full, FullVectors, 1>(arguments);
-  if (arguments.length <= 2 * Full::lanes) return gather_pixels<Full, FullVectors, 2>(arguments);
+  gather_carried<Shares<R>>(arguments);
+}
+
+template <Reducer R>
+void gather(const GatherArguments& arguments) {
+  using Full = Shares<R>;
+  if (arguments.channels < Full::lanes) return gather_pixels<Full, PartialVectors, 1>(arguments);
+  if (arguments.channels == Full::lanes) return gather_pixels<Full, FullVectors, 1>(arguments);
+  if (arguments.channels <= 2 * Full::lanes) return gather_pixels<Full, FullVectors, 2>(arguments);
   gather_pixels<Full, FullVectors, 0>(arguments);
 }
 
-template <Reducer R, Role Which>
-struct Entry {
-  static constexpr AreaFunction function() {
-    if constexpr (Which == Role::whole && is_for_gradients(R))
-      return spread<R>;
-    else
-      return nullptr;
-  }
-};
-
 }  // namespace
 
-constinit const CompiledPass spread_pass = compile_pass<Entry>();
+constinit const KernelTable<GatherArguments> gather_table =
+    compile_kernel<GatherArguments>([]<Reducer R, Role Which> {
+      if constexpr (Which == Role::whole && is_for_gradients(R)) return gather<R>;
+    });
+
+constinit const KernelTable<GatherArguments> carried_gather_table =
+    compile_kernel<GatherArguments>([]<Reducer R, Role Which> {
+      if constexpr (Which == Role::whole && is_for_gradients(R) && !matches_indices(R.reading) &&
+                    R.work == DataType::f32)
+        return carried_gather<R>;
+    });
+
+constinit const KernelTable<GatherArguments> row_gather_table =
+    compile_kernel<GatherArguments>([]<Reducer R, Role Which> {
+      if constexpr (Which == Role::whole && is_for_gradients(R)) return gather_packed<Shares<R>>;
+    });
 
 POOL_END_VECTOR_CODE

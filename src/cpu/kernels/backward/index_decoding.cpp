@@ -1,7 +1,7 @@
 #include "cpu/kernels/interface/index_decoding.hpp"
 
-#include "cpu/kernels/simd/vectors.hpp"
 #include "cpu/kernels/reducer/reader.hpp"
+#include "cpu/kernels/simd/vectors.hpp"
 
 POOL_BEGIN_VECTOR_CODE
 namespace {

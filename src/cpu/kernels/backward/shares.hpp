@@ -1,8 +1,7 @@
-// What the kernels that spread gradients have in common. They write whole rows in order. Each row
-// comes with a list of the gradients' rows that share in it, and the width's windows are walked
-// here. Line::start is the first written position, counted from the start of window 0.
+// What the kernels of gradients have in common.
 #pragma once
 
+#include "cpu/kernels/interface/gather.hpp"
 #include "cpu/kernels/loops/sweep.hpp"
 
 POOL_BEGIN_VECTOR_CODE
@@ -18,11 +17,11 @@ struct Shares {
   static constexpr int lanes = Folds::lanes;
   static constexpr bool is_maximum = matches_indices(R.reading);
 
-  POOL_INLINE explicit Shares(const Area& arguments)
+  POOL_INLINE explicit Shares(const Operands& arguments, const void* weights = nullptr)
       : values(arguments.from_values),
         all_indices(arguments.from_indices),
         results(arguments.to_values),
-        column_weights(static_cast<const T*>(arguments.line.column_weights)) {}
+        column_weights(static_cast<const T*>(weights)) {}
 
   POOL_INLINE static Vector splat(double value) { return hn::Set(Tag(), static_cast<T>(value)); }
 
@@ -69,13 +68,16 @@ struct RowJob {
 
 // Short rows take many turns at a time, which spares them most of their preparation.
 template <class Visit>
-POOL_INLINE void for_each_gather_row(const Area& arguments, int64_t margin, int64_t most_turns,
-                                     const Visit& visit) {
+POOL_INLINE void for_each_gather_row(const GatherArguments& arguments, int64_t margin,
+                                     int64_t most_turns, const Visit& visit) {
   const GatherRow* const rows = arguments.rows;
   const GatherRow* const last = rows + arguments.row_count - 1;
-  const int64_t size = arguments.line.step.to == arguments.length ? arguments.line.outputs * arguments.length : 0;
-  const int64_t first_safe = arguments.readable_from + margin;
-  const int64_t last_safe = arguments.readable - arguments.line.inputs * arguments.line.step.from - 2 * margin;
+  const int64_t size = arguments.line.step.to == arguments.channels
+                           ? arguments.line.positions * arguments.channels
+                           : 0;
+  const int64_t first_safe = arguments.readable.begin + margin;
+  const int64_t last_safe =
+      arguments.readable.end - arguments.line.windows * arguments.line.step.from - 2 * margin;
   const Loop& loop = arguments.loops[0];
   for_each_row<1>(arguments, [&](int64_t from, int64_t to, int64_t) POOL_INLINE_LAMBDA {
     for (int64_t done = 0, turns = 0; done < loop.count;
@@ -91,13 +93,13 @@ POOL_INLINE void for_each_gather_row(const Area& arguments, int64_t margin, int6
                              from + (turns - 1) * loop.from + row->highest <= last_safe;
         const int64_t room = row < last && row[1].to == row->to + size ? 2 * size : size;
         visit(RowJob{from, to + row->to, turns, room, arguments.shares + row->first, row->count,
-                        is_safe});
+                     is_safe});
       }
     }
   });
 }
 
-// The reducers of gradients, whose roles are all alike.
+// The reducers of gradients. Their roles are all alike, so their tables have only Role::whole.
 constexpr bool is_for_gradients(Reducer reducer) {
   return matches_indices(reducer.reading) ||
          reducer == catalogue::sum(reducer.work, Reading::plain, reducer.work, reducer.work);

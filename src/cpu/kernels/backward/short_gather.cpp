@@ -1,7 +1,8 @@
-// Spreads the gradients of windows 3 wide at stride 1 or 2, or 2 wide at stride 2. A step writes
+// Gathers the gradients of windows 3 wide at stride 1 or 2, or 2 wide at stride 2. A step writes
 // one period from each of a vector's windows. Lanes are channels of one pixel, or they lie along
 // the row.
 #include "cpu/kernels/backward/shares.hpp"
+#include "cpu/kernels/interface/gather.hpp"
 #include "cpu/kernels/loops/compile.hpp"
 
 POOL_BEGIN_VECTOR_CODE
@@ -29,26 +30,26 @@ class ShortGather {
   static constexpr int most_edges = IsAlongRow ? 12 : 1;
 
  public:
-  [[gnu::noinline]] static void run(const Area& arguments) {
-    const ShortGather pass(arguments);
+  [[gnu::noinline]] static void run(const GatherArguments& arguments) {
+    const ShortGather kernel(arguments);
     Edge edges[most_edges];
-    if constexpr (IsAlongRow) pass.find_edges(edges);
-    const int64_t margin = IsAlongRow ? 2 * lanes + 2 * Kernel * arguments.length : 0;
-    const int64_t turn_bytes =
-        arguments.row_count * arguments.line.outputs * arguments.length * sizeof(typename Shares::T);
+    if constexpr (IsAlongRow) kernel.find_edges(edges);
+    const int64_t margin = IsAlongRow ? 2 * lanes + 2 * Kernel * arguments.channels : 0;
+    const int64_t turn_bytes = arguments.row_count * arguments.line.positions * arguments.channels *
+                               sizeof(typename Shares::T);
     for_each_gather_row(arguments, margin, larger((IsAlongRow ? 16384 : 8192) / turn_bytes, 1),
                         [&](const RowJob& row) POOL_INLINE_LAMBDA {
                           if (IsAlongRow && !row.is_safe)
-                            return pass.run_row<0, IsAlongRow>(row, edges);
+                            return kernel.run_row<0, IsAlongRow>(row, edges);
                           if constexpr (sizeof(T) == 8)
-                            return pass.run_row<0, false>(row, edges);
+                            return kernel.run_row<0, false>(row, edges);
                           else if (Kernel > 2 * Stride && row.count == 3)
-                            return pass.run_row<Kernel / Stride / 3 * 3, false>(row, edges);
+                            return kernel.run_row<Kernel / Stride / 3 * 3, false>(row, edges);
                           else if (holds_two_rows && row.count == 2)
-                            return pass.run_row<(holds_two_rows ? 2 : 0), false>(row, edges);
+                            return kernel.run_row<(holds_two_rows ? 2 : 0), false>(row, edges);
                           else
-                            row.count == 1 ? pass.run_row<1, false>(row, edges)
-                                           : pass.run_row<0, false>(row, edges);
+                            row.count == 1 ? kernel.run_row<1, false>(row, edges)
+                                           : kernel.run_row<0, false>(row, edges);
                         });
   }
 
@@ -63,22 +64,22 @@ class ShortGather {
   static constexpr int advance = IsAlongRow ? lanes : 1;
 
   // Along a row, windows and steps are counted in elements.
-  POOL_INLINE explicit ShortGather(const Area& arguments)
-      : shares_(arguments),
+  POOL_INLINE explicit ShortGather(const GatherArguments& arguments)
+      : shares_(arguments, arguments.column_weights),
         turn_(arguments.loops[0]),
-        length_(IsAlongRow && Stride > 1 ? 1 : arguments.length),
+        length_(IsAlongRow && Stride > 1 ? 1 : arguments.channels),
         unit_(IsAlongRow ? length_ : 1),
         from_step_(IsAlongRow ? length_ : arguments.line.step.from),
         to_step_(arguments.line.step.to),
-        inputs_(arguments.line.inputs * unit_),
-        outputs_(arguments.line.outputs * unit_),
-        first_window_((arguments.line.start - Phase) / Stride - earlier),
+        inputs_(arguments.line.windows * unit_),
+        outputs_(arguments.line.positions * unit_),
+        first_window_((arguments.line.first_position - Phase) / Stride - earlier),
         steps_end_((outputs_ + Stride - 1) / Stride) {
     const auto whole_steps = [&](int64_t end) {
       return (clamped(end, 0, steps_end_) + advance - 1) / advance * advance;
     };
-    const int64_t even_end = smaller(arguments.line.even.end, arguments.line.inputs);
-    inner_begin_ = whole_steps((arguments.line.even.begin - first_window_) * unit_);
+    const int64_t even_end = smaller(arguments.even.end, arguments.line.windows);
+    inner_begin_ = whole_steps((arguments.even.begin - first_window_) * unit_);
     inner_end_ = whole_steps(
         smaller((even_end - first_window_ - windows + 1) * unit_, outputs_ / Stride) - advance + 1);
     if (!IsAlongRow && length_ < lanes) {  // a vector then runs on over the next pixels
@@ -137,35 +138,35 @@ class ShortGather {
   [[gnu::noinline]] void run_steps(const RowJob& job, int64_t begin, int64_t end,
                                    const Edge* edge) const {
     // Copies, which no store can change.
-    const ShortGather pass = *this;
+    const ShortGather kernel = *this;
     const RowJob row = job;
-    const int64_t length = larger(pass.length_, lanes);
+    const int64_t length = larger(kernel.length_, lanes);
     for (int64_t turn = 0; turn < row.turns; ++turn) {
-      const int64_t from = row.from + turn * pass.turn_.from;
+      const int64_t from = row.from + turn * kernel.turn_.from;
       Share shares[larger(Rows, 1)];
       unrolled<Rows>([&](int number) POOL_INLINE_LAMBDA {
-        shares[number] = pass.share_at(row.shares[number], from);
+        shares[number] = kernel.share_at(row.shares[number], from);
       });
       const auto for_each_share = [&](const auto& visit) POOL_INLINE_LAMBDA {
         repeat<Rows>(row.count, [&](int number) POOL_INLINE_LAMBDA {
-          visit(Rows > 0 ? shares[number] : pass.share_at(row.shares[number], from));
+          visit(Rows > 0 ? shares[number] : kernel.share_at(row.shares[number], from));
         });
       };
-      T* const results = static_cast<T*>(pass.shares_.results) + row.to + turn * pass.turn_.to;
+      T* const results = static_cast<T*>(kernel.shares_.results) + row.to + turn * kernel.turn_.to;
       const auto for_each_step = [&](const auto& for_each_lane) POOL_INLINE_LAMBDA {
         constexpr int count = IsEdge ? 1 : together;
         for (int64_t next = begin; IsEdge ? next == begin : next < end; next += count * advance) {
           const int64_t step = count == 1 ? next : smaller(next, end - count);
           for_each_lane([&](int64_t lane, bool fetches) POOL_INLINE_LAMBDA {
-            const int64_t at = IsAlongRow ? step : step * pass.from_step_ + lane;
+            const int64_t at = IsAlongRow ? step : step * kernel.from_step_ + lane;
             T* const to =
-                results + (IsAlongRow ? step * Stride : step * Stride * pass.to_step_ + lane);
+                results + (IsAlongRow ? step * Stride : step * Stride * kernel.to_step_ + lane);
             unrolled<IsAlongRow ? 1 : count * Stride>([&](int pixel) POOL_INLINE_LAMBDA {
               if (fetches && (pixel % 2 == 0 || length > lanes || lanes * sizeof(T) == 64))
-                prefetch(to, ahead + pixel * pass.to_step_);
+                prefetch(to, ahead + pixel * kernel.to_step_);
             });
-            pass.run_step<IsEdge, IsCareful, (Rows > 0)>(for_each_share, {at, to, row.room, step},
-                                                         edge);
+            kernel.run_step<IsEdge, IsCareful, (Rows > 0)>(for_each_share, {at, to, row.room, step},
+                                                           edge);
           });
         }
       };
@@ -232,9 +233,10 @@ class ShortGather {
         }();
         const Vector gradients = load(Tag(), share.values, at, amount);
         if constexpr (Shares::is_maximum) {
-          const auto taps = hn::Sub(load_as<typename Shares::StoredIndex>(
-                                        typename Shares::Folds::IndexTag(), share.indices, at, amount),
-                                    share.index);
+          const auto taps =
+              hn::Sub(load_as<typename Shares::StoredIndex>(typename Shares::Folds::IndexTag(),
+                                                            share.indices, at, amount),
+                      share.index);
           const Vector real = keep_real(gradients);
           add_to_phases([&](int tap) POOL_INLINE_LAMBDA {
             return Shares::matching(real, taps, Shares::Folds::indices_of(tap));
@@ -274,43 +276,41 @@ class ShortGather {
 };
 
 template <class Shares, bool IsAlongRow>
-void run_shape(const Area& arguments) {
-  const Line& line = arguments.line;
+void run_shape(const GatherArguments& arguments) {
+  const GatherLine& line = arguments.line;
   if constexpr (IsAlongRow || Shares::lanes * sizeof(typename Shares::T) == vector_bytes) {
     if (line.stride == 1) return ShortGather<Shares, 3, 1, 0, IsAlongRow>::run(arguments);
   }
   if (line.kernel == 2) {
-    assert(line.start % 2 == 0);
+    assert(line.first_position % 2 == 0);
     return ShortGather<Shares, 2, 2, 0, IsAlongRow>::run(arguments);
   }
-  line.start % 2 == 0 ? ShortGather<Shares, 3, 2, 0, IsAlongRow>::run(arguments)
-                      : ShortGather<Shares, 3, 2, 1, IsAlongRow>::run(arguments);
+  line.first_position % 2 == 0 ? ShortGather<Shares, 3, 2, 0, IsAlongRow>::run(arguments)
+                               : ShortGather<Shares, 3, 2, 1, IsAlongRow>::run(arguments);
 }
 
+// With four lanes or fewer, matching indices is no faster than scattering.
+template <Reducer R, Role Which>
+constexpr bool has_short_gather = Which == Role::whole&& is_for_gradients(R) && is_fast<R>;
+
 template <Reducer R>
-void spread_short(const Area& arguments) {
-  if (arguments.line.packing > 1) return run_shape<Shares<R>, true>(arguments);
+void short_gather(const GatherArguments& arguments) {
   if constexpr (vector_bytes == 64 && R.work == DataType::f32) {
-    if (arguments.length < Shares<R>::lanes) return run_shape<Shares<R, 32>, false>(arguments);
+    if (arguments.channels < Shares<R>::lanes) return run_shape<Shares<R, 32>, false>(arguments);
   }
   run_shape<Shares<R>, false>(arguments);
 }
 
-template <Reducer R, Role Which>
-struct Entry {
-  static constexpr AreaFunction function() {
-    // With four lanes or fewer, matching indices is no faster than scattering.
-    constexpr bool is_needless = matches_indices(R.reading) && R.work == DataType::f64;
-    if constexpr (Which == Role::whole && is_for_gradients(R) && !is_needless &&
-                  (isa != Isa::sse42 || is_main(R)))
-      return spread_short<R>;
-    else
-      return nullptr;
-  }
-};
-
 }  // namespace
 
-constinit const CompiledPass spread_short_pass = compile_pass<Entry>();
+constinit const KernelTable<GatherArguments> short_gather_table =
+    compile_kernel<GatherArguments>([]<Reducer R, Role Which> {
+      if constexpr (has_short_gather<R, Which>) return short_gather<R>;
+    });
+
+constinit const KernelTable<GatherArguments> short_row_gather_table =
+    compile_kernel<GatherArguments>([]<Reducer R, Role Which> {
+      if constexpr (has_short_gather<R, Which>) return run_shape<Shares<R>, true>;
+    });
 
 POOL_END_VECTOR_CODE

@@ -3,8 +3,8 @@
 // the slower edge loop. Loops take the transfer by value, so that their stores cannot alias it.
 #pragma once
 
-#include "cpu/kernels/simd/packing.hpp"
 #include "cpu/kernels/copy/transfer_mover.hpp"
+#include "cpu/kernels/simd/packing.hpp"
 
 POOL_BEGIN_VECTOR_CODE
 

@@ -1,9 +1,9 @@
 // What the copying and the transposing transfers share: loading, converting and storing a vector.
 #pragma once
 
+#include "cpu/kernels/interface/transfer.hpp"
 #include "cpu/kernels/simd/elements.hpp"
 #include "cpu/kernels/simd/lanes.hpp"
-#include "cpu/kernels/interface/transfer.hpp"
 
 POOL_BEGIN_VECTOR_CODE
 

@@ -1,8 +1,9 @@
 #include "cpu/kernels/interface/epilogue.hpp"
 
-#include "cpu/kernels/simd/math.hpp"
 #include "cpu/kernels/epilogue/post_ops.hpp"
+#include "cpu/kernels/loops/compile.hpp"
 #include "cpu/kernels/loops/sweep.hpp"
+#include "cpu/kernels/simd/math.hpp"
 
 POOL_BEGIN_VECTOR_CODE
 namespace {
@@ -121,11 +122,12 @@ constexpr FullTag<int64_t> longs;
 constexpr hn::Half<IntTag> half_ints;
 using Longs = hn::Vec<FullTag<int64_t>>;
 
-// Calls convert(from, to, to read, to write, the indices of tap 0) for each vector of an area.
+// Calls convert(from, to, to read, to write, the indices of tap 0) for each vector of a sweep.
 template <class Convert>
-POOL_INLINE void convert_area(const Area& arguments, const Convert& convert) {
+POOL_INLINE void convert_indices(const IndexConversionArguments& arguments,
+                                 const Convert& convert) {
   constexpr int lanes = lanes_of<FullTag<int64_t>>;
-  const int64_t step = arguments.line.step.index;
+  const int64_t step = arguments.index_step;
   const int64_t length = arguments.length;
   const Loop pixels = arguments.loops[0];
   int64_t lane_steps[lanes];
@@ -137,7 +139,8 @@ POOL_INLINE void convert_area(const Area& arguments, const Convert& convert) {
         return hn::Add(first, hn::Set(longs, index + at * step));
       };
       if (length < lanes) {
-        convert(from, to, up_to(arguments.readable, from, length), OftenAtMost{{length}}, origins(0));
+        convert(from, to, up_to(arguments.readable.end, from, length), OftenAtMost{{length}},
+                origins(0));
       } else {
         cover(0, length, lanes, [&](int64_t at) POOL_INLINE_LAMBDA {
           convert(from + at, to + at, Whole(), Whole(), origins(at));
@@ -148,39 +151,41 @@ POOL_INLINE void convert_area(const Area& arguments, const Convert& convert) {
   });
 }
 
-void to_flat_indices(const Area& arguments) {
-  const auto lowest = hn::Set(half_ints, static_cast<int32_t>(arguments.line.start));
-  const void* const indices = arguments.from_values;
-  void* const indices = arguments.to_values;
-  convert_area(arguments, [&](int64_t from, int64_t to, auto to_read, auto to_write,
-                         Longs origins) POOL_INLINE_LAMBDA {
-    const auto index = hn::Max(load(half_ints, indices, from, to_read), lowest);
-    store(hn::Add(origins, hn::PromoteTo(longs, index)), indices, to, to_write);
+void to_flat_indices(const IndexConversionArguments& arguments) {
+  const auto lowest = hn::Set(half_ints, static_cast<int32_t>(arguments.lowest));
+  const void* const window_indices = arguments.from_values;
+  void* const flat_indices = arguments.to_values;
+  convert_indices(arguments, [&](int64_t from, int64_t to, auto to_read, auto to_write,
+                                 Longs origins) POOL_INLINE_LAMBDA {
+    const auto index = hn::Max(load(half_ints, window_indices, from, to_read), lowest);
+    store(hn::Add(origins, hn::PromoteTo(longs, index)), flat_indices, to, to_write);
   });
 }
 
-void to_window_indices(const Area& arguments) {
+void to_window_indices(const IndexConversionArguments& arguments) {
   const hn::RebindToUnsigned<FullTag<int64_t>> bits;
-  const void* const indices = arguments.from_values;
-  void* const indices = arguments.to_values;
-  convert_area(arguments, [&](int64_t from, int64_t to, auto to_read, auto to_write,
-                         Longs origins) POOL_INLINE_LAMBDA {
-    const auto index = hn::BitCast(bits, hn::Sub(load(longs, indices, from, to_read), origins));
+  const void* const flat_indices = arguments.from_values;
+  void* const window_indices = arguments.to_values;
+  convert_indices(arguments, [&](int64_t from, int64_t to, auto to_read, auto to_write,
+                                 Longs origins) POOL_INLINE_LAMBDA {
+    const auto index =
+        hn::BitCast(bits, hn::Sub(load(longs, flat_indices, from, to_read), origins));
     const auto fits = hn::Eq(hn::ShiftRight<31>(index), hn::Zero(bits));
     const auto kept = hn::Or(index, hn::VecFromMask(bits, hn::Not(fits)));
-    store(hn::TruncateTo(hn::RebindToUnsigned<decltype(half_ints)>(), kept), indices, to, to_write);
+    store(hn::TruncateTo(hn::RebindToUnsigned<decltype(half_ints)>(), kept), window_indices, to,
+          to_write);
   });
 }
 
-void clear_channels(const Area& arguments) {
+void clear_channels(const ClearChannelsArguments& arguments) {
   const FullTag<uint8_t> d;
-  const int64_t period = arguments.line.stride;
+  const int64_t period = arguments.block_bytes;
   const int64_t last = arguments.length - vector_bytes;
   void* const bytes = arguments.to_values;
-  for (int64_t first = arguments.line.inputs / vector_bytes * vector_bytes; first < period;
+  for (int64_t first = arguments.kept_bytes / vector_bytes * vector_bytes; first < period;
        first += vector_bytes) {
     const auto position = hn::And(hn::Iota(d, first), hn::Set(d, period - 1));
-    const auto keeps = hn::Lt(position, hn::Set(d, arguments.line.inputs));
+    const auto keeps = hn::Lt(position, hn::Set(d, arguments.kept_bytes));
     const auto clear = [&](int64_t at) POOL_INLINE_LAMBDA {
       store(hn::IfThenElseZero(keeps, load(d, bytes, at, Whole())), bytes, at, Whole());
     };
@@ -196,10 +201,20 @@ void clear_channels(const Area& arguments) {
 void decode_taps(const TapDecoder& decoder, const IndexRuns& runs);
 void decode_indices(const IndexDecoder& decoder, const IndexRuns& runs);
 
-extern constinit const EpilogueKernels epilogue_kernels = {
-    decode_taps,      decode_indices, widen_to_doubles, narrow_doubles,
-    take_root,        rescale,        quantize,         add,
-    apply_unary,      apply_binary,   apply_select,     to_flat_indices,
-    to_window_indices, clear_channels};
+constinit const EpilogueKernels epilogue_table = {
+    decode_taps,
+    decode_indices,
+    widen_to_doubles,
+    narrow_doubles,
+    take_root,
+    rescale,
+    quantize,
+    add,
+    apply_unary,
+    apply_binary,
+    apply_select,
+    {call_untyped<IndexConversionArguments, to_flat_indices>},
+    {call_untyped<IndexConversionArguments, to_window_indices>},
+    {call_untyped<ClearChannelsArguments, clear_channels>}};
 
 POOL_END_VECTOR_CODE

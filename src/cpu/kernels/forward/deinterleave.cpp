@@ -1,20 +1,19 @@
-// Rows of single-channel pixels, with a width of 2 or 3 at stride 2, or as long as a stride of 3 or 4.
-// Each tap is a row of the window. Vectors are reduced down those rows, then split into even and
-// odd columns until each holds one column of the windows. Only a row's first and last windows may
-// be clipped.
-#include "cpu/kernels/loops/sweep.hpp"
+// Vectors are reduced down the rows of the windows, and then split into even and odd columns until
+// each holds one column of the windows.
+#include "cpu/kernels/interface/deinterleave.hpp"
 #include "cpu/kernels/loops/compile.hpp"
+#include "cpu/kernels/loops/sweep.hpp"
 
 POOL_BEGIN_VECTOR_CODE
 namespace {
 
 // Reads no more than `count` elements of each row.
 template <class VectorReducer>
-[[gnu::noinline]] typename VectorReducer::State down_carefully(const Area& arguments, int64_t from,
-                                                           int64_t count) {
+[[gnu::noinline]] typename VectorReducer::State down_carefully(
+    const DeinterleaveArguments& arguments, int64_t from, int64_t count) {
   const VectorReducer reducer(arguments);
   auto state = reducer.start;
-  for (const Tap* tap = arguments.taps; tap != arguments.taps + arguments.tap_count; ++tap) {
+  for (const Tap* tap = arguments.rows; tap != arguments.rows + arguments.row_count; ++tap) {
     state = VectorReducer::take(state, reducer.read(from + tap->offset, tap->index, AtMost{count}));
   }
   return state;
@@ -28,41 +27,46 @@ class Deinterleave {
   static constexpr int stride = Stride;
 
  public:
-  [[gnu::noinline]] static void run(const Area& arguments) {
-    const Deinterleave pass(arguments);
-    const VectorReducer& reducer = pass.reducer_;
-    const Line line = arguments.line;
+  [[gnu::noinline]] static void run(const DeinterleaveArguments& arguments) {
+    const Deinterleave kernel(arguments);
+    const VectorReducer& reducer = kernel.reducer_;
+    const ColumnDivisors columns = arguments.columns;
+    const int64_t outputs = arguments.outputs;
+    const int64_t inputs = arguments.inputs;
     const Loop rows = arguments.loops[0];
-    const int64_t steps = (line.outputs - 1) / lanes;  // before the last
-    const int64_t first = line.start + Columns - stride;
+    const int64_t steps = (outputs - 1) / lanes;  // before the last
+    const int64_t first = arguments.start + Columns - stride;
     const int64_t last = first + steps * stride * lanes;
-    const int64_t remaining = line.inputs - last;
-    const int64_t last_safe_row =
-        arguments.readable - arguments.taps[arguments.tap_count - 1].offset - last - stride * lanes;
+    const int64_t remaining = inputs - last;
+    const int64_t last_safe_row = arguments.readable.end -
+                                  arguments.rows[arguments.row_count - 1].offset - last -
+                                  stride * lanes;
     const auto is_real = hn::FirstN(typename VectorReducer::Tag(), remaining % lanes);
-    const int64_t ahead = line.inputs <= arguments.ahead / 4 ? arguments.ahead : 0;  // long rows need no help
+    const int64_t ahead = inputs <= arguments.prefetch_distance / 4 ? arguments.prefetch_distance
+                                                                    : 0;  // long rows need no help
     const double row_divisor = arguments.divisor;
-    const auto divisor = reducer.divisor(row_divisor * line.even_divisor);
+    const auto divisor = reducer.divisor(row_divisor * columns.even_divisor);
     const auto write = [&](const State& state, int64_t to, int64_t output,
                            auto amount) POOL_INLINE_LAMBDA {
-      if (!VectorReducer::divides || (output >= line.even.begin && output + lanes <= line.even.end)) {
+      if (!VectorReducer::divides ||
+          (output >= columns.even.begin && output + lanes <= columns.even.end)) {
         reducer.write(state, divisor, to + output, amount);
       } else {
-        const LaneDivisors divisors{row_divisor, line.column_divisors + output};
+        const LaneDivisors divisors{row_divisor, columns.entries + output};
         reducer.write(state, divisors, to + output, amount);
       }
     };
 
     for_each_row<1>(arguments, [&](int64_t row, int64_t to, int64_t) POOL_INLINE_LAMBDA {
-      const int64_t end = rows.to == line.outputs ? to + rows.count * rows.to : 0;
+      const int64_t end = rows.to == outputs ? to + rows.count * rows.to : 0;
       for (int64_t left = rows.count; left > 0; --left, row += rows.from, to += rows.to) {
         int64_t from = row + first;
         State odd = reducer.start;
         if (Columns > stride && first > 0)
-          odd = pass.column_before(arguments, from, row <= last_safe_row);
-        if (ahead != 0) pass.prefetch_rows(from + ahead, line.inputs);
+          odd = kernel.column_before(arguments, from, row <= last_safe_row);
+        if (ahead != 0) kernel.prefetch_rows(from + ahead, inputs);
         for (int64_t step = 0; step < steps; ++step, from += stride * lanes) {
-          write(pass.whole_windows(from, odd), to, step * lanes, Whole());
+          write(kernel.whole_windows(from, odd), to, step * lanes, Whole());
         }
         State parts[stride];
         unrolled<stride>([&](int part) POOL_INLINE_LAMBDA {
@@ -70,19 +74,21 @@ class Deinterleave {
           parts[part] = reducer.start;
           if (count <= 0) return;
           parts[part] = row <= last_safe_row
-                            ? pass.down(from + part * lanes, Whole())
+                            ? kernel.down(from + part * lanes, Whole())
                             : down_carefully<VectorReducer>(arguments, from + part * lanes, count);
           if (count < lanes) parts[part] = reducer.keep_lanes(parts[part], is_real);
         });
         const int64_t done = steps * lanes;
-        write(pass.split(parts, odd), to, done, up_to(end, to + done, line.outputs - done));
+        write(kernel.split(parts, odd), to, done, up_to(end, to + done, outputs - done));
       }
     });
   }
 
  private:
-  POOL_INLINE explicit Deinterleave(const Area& arguments)
-      : reducer_(arguments), taps_(arguments.taps), tap_count_(static_cast<int>(arguments.tap_count)) {
+  POOL_INLINE explicit Deinterleave(const DeinterleaveArguments& arguments)
+      : reducer_(arguments),
+        taps_(arguments.rows),
+        tap_count_(static_cast<int>(arguments.row_count)) {
     unrolled<Rows>([&](int row) POOL_INLINE_LAMBDA { fixed_taps_[row] = taps_[row]; });
   }
 
@@ -120,9 +126,10 @@ class Deinterleave {
   }
 
   // Holds the column before `from` in its last lane.
-  POOL_INLINE State column_before(const Area& arguments, int64_t from, bool may_read_on) const {
-    const State column =
-        may_read_on ? down(from - 1, Whole()) : down_carefully<VectorReducer>(arguments, from - 1, 1);
+  POOL_INLINE State column_before(const DeinterleaveArguments& arguments, int64_t from,
+                                  bool may_read_on) const {
+    const State column = may_read_on ? down(from - 1, Whole())
+                                     : down_carefully<VectorReducer>(arguments, from - 1, 1);
     return VectorReducer::template shifted<1>(column, column);
   }
 
@@ -181,34 +188,37 @@ class Deinterleave {
   Tap fixed_taps_[larger(Rows, 1)] = {};  // copies that stay in registers
 };
 
-template <Reducer R>
-void halving(const Area& arguments) {
-  using Any = Vectorized<R>;
-  const int64_t columns = arguments.line.kernel;
-  if (arguments.line.stride == 3) return Deinterleave<Any, 0, 3, 3>::run(arguments);
-  if constexpr (is_common(R, isa) && (R.element == DataType::f32 || traits(R.element).bytes == 1)) {
-    if (columns == 2 && arguments.tap_count == 2) return Deinterleave<Any, 2, 2>::run(arguments);
-    if (columns == 3 && arguments.tap_count == 3) return Deinterleave<Any, 3, 3>::run(arguments);
-  }
-  if (columns == 2) return Deinterleave<Any, 0, 2>::run(arguments);
-  columns == 3 ? Deinterleave<Any, 0, 3>::run(arguments) : Deinterleave<Any, 0, 4, 4>::run(arguments);
+template <class VectorReducer>
+void deinterleave(const DeinterleaveArguments& arguments) {
+  if (arguments.stride == 3) return Deinterleave<VectorReducer, 0, 3, 3>::run(arguments);
+  if (arguments.stride == 4) return Deinterleave<VectorReducer, 0, 4, 4>::run(arguments);
+  if (arguments.kernel == 2) return Deinterleave<VectorReducer, 0, 2>::run(arguments);
+  Deinterleave<VectorReducer, 0, 3>::run(arguments);
 }
 
+template <class VectorReducer>
+void square_deinterleave(const DeinterleaveArguments& arguments) {
+  if (arguments.kernel == 2) return Deinterleave<VectorReducer, 2, 2>::run(arguments);
+  Deinterleave<VectorReducer, 3, 3>::run(arguments);
+}
+
+// Gradients never come this way.
 template <Reducer R, Role Which>
-struct Entry {
-  static constexpr AreaFunction function() {
-    if constexpr (Which == Role::whole &&
-                  (is_common(R, isa) || backs_common(R, isa) ||
-                   (R.reading == Reading::keys && R.fold == Fold::max && isa != Isa::sse42)) &&
-                  !matches_indices(R.reading) && R.reading != Reading::weighted)
-      return halving<R>;
-    else
-      return nullptr;
-  }
-};
+constexpr bool deinterleaves = Which == Role::whole&& tier<R> >= Tier::shaped &&
+                               !matches_indices(R.reading) && R.reading != Reading::weighted;
 
 }  // namespace
 
-constinit const CompiledPass halving_pass = compile_pass<Entry>();
+constinit const KernelTable<DeinterleaveArguments> deinterleave_table =
+    compile_kernel<DeinterleaveArguments>([]<Reducer R, Role Which> {
+      if constexpr (deinterleaves<R, Which>) return deinterleave<Vectorized<R>>;
+    });
+
+constinit const KernelTable<DeinterleaveArguments> square_deinterleave_table =
+    compile_kernel<DeinterleaveArguments>([]<Reducer R, Role Which> {
+      constexpr bool is_cheap_to_read = R.element == DataType::f32 || traits(R.element).bytes == 1;
+      if constexpr (deinterleaves<R, Which> && is_fast<R> && is_cheap_to_read)
+        return square_deinterleave<Vectorized<R>>;
+    });
 
 POOL_END_VECTOR_CODE

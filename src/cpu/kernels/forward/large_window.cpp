@@ -1,9 +1,10 @@
 // Windows with too many taps to list, each read once from end to end. A few taps at a time are
 // reduced for a strip of the length, and the strip's states wait in levels, like the digits of a
 // counter, so that a long sum does not drift.
+#include "cpu/kernels/interface/direct.hpp"
 #include "cpu/kernels/loops/chains.hpp"
-#include "cpu/kernels/loops/sweep.hpp"
 #include "cpu/kernels/loops/compile.hpp"
+#include "cpu/kernels/loops/sweep.hpp"
 
 POOL_BEGIN_VECTOR_CODE
 namespace {
@@ -14,37 +15,38 @@ class LargeWindow {
   static constexpr int lanes = VectorReducer::lanes;
   static constexpr bool is_full = std::is_same_v<Vectors, FullVectors>;
   static constexpr int chains = is_full ? 4 : 2;  // checking amounts hides half a latency
-  static constexpr bool sums_bytes = VectorReducer::sums_bytes && sizeof(typename VectorReducer::Work) == 4;
-  static constexpr int levels =
-      VectorReducer::kind.fold == Fold::add && std::is_floating_point_v<typename VectorReducer::Work>
-          ? 6
-          : 1;
+  static constexpr bool sums_bytes =
+      VectorReducer::sums_bytes && sizeof(typename VectorReducer::Work) == 4;
+  static constexpr int levels = VectorReducer::kind.fold == Fold::add &&
+                                        std::is_floating_point_v<typename VectorReducer::Work>
+                                    ? 6
+                                    : 1;
   static constexpr int64_t strip_size = 12288 / levels / sizeof(State);
   static_assert(strip_size % chains == 0);
 
  public:
-  [[gnu::noinline]] static void run(const Area& arguments) {
-    const LargeWindow stream(arguments);
+  [[gnu::noinline]] static void run(const LargeWindowArguments& arguments) {
+    const LargeWindow window(arguments);
     const int64_t length = larger(arguments.length, lanes);
     const int64_t vectors = (length + lanes - 1) / lanes;
     for_each_row<0>(arguments, [&](int64_t from, int64_t to, int64_t index) POOL_INLINE_LAMBDA {
       for (int64_t first = 0; first < vectors; first += strip_size) {
-        stream.run_strip(arguments, from + first * lanes, to + first * lanes, index,
+        window.run_strip(arguments, from + first * lanes, to + first * lanes, index,
                          smaller(strip_size, vectors - first), length - (first + 1) * lanes);
       }
     });
   }
 
  private:
-  POOL_INLINE explicit LargeWindow(const Area& arguments)
+  POOL_INLINE explicit LargeWindow(const LargeWindowArguments& arguments)
       : reducer_(arguments),
         divisor_(reducer_.divisor(arguments.divisor)),
-        vectors_(arguments),
+        vectors_(arguments, arguments.length),
         taps_(arguments.window[0]) {}
 
   // No vector starts after lane `last`.
-  POOL_INLINE void run_strip(const Area& arguments, int64_t from, int64_t to, int64_t index,
-                             int64_t vectors, int64_t last) const {
+  POOL_INLINE void run_strip(const LargeWindowArguments& arguments, int64_t from, int64_t to,
+                             int64_t index, int64_t vectors, int64_t last) const {
     // Vectors go in groups, the last of which may overlap the one before.
     const bool has_groups = is_full && last >= (chains - 1) * lanes;
     const int64_t size = has_groups && (sums_bytes || vectors % chains > 1)
@@ -88,9 +90,10 @@ class LargeWindow {
           const int64_t count = smaller(at_once, inner.count - tap);
           int64_t number = 0;
           for (; number < grouped; number += chains) {
-            take<is_full ? chains : 1>(&states[0][number], at + lane_of(number), first_index, count);
+            take<is_full ? chains : 1>(&states[0][number], at + lane_of(number), first_index,
+                                       count);
           }
-          if constexpr (is_full && is_main(VectorReducer::kind) && !sums_bytes) {
+          if constexpr (is_full && is_fast<VectorReducer::kind> && !sums_bytes) {
             for (; (number + 1) * lanes <= last && number + 1 < size; number += 2)
               take<2>(&states[0][number], at + number * lanes, first_index, count);
           }
@@ -108,7 +111,7 @@ class LargeWindow {
     for (int level = 0; level + 1 < used; ++level) carry(level);
     for (int64_t number = 0; number < size; ++number) {
       reducer_.write(reducer_.settled(states[used - 1][number]), divisor_, to + lane_of(number),
-                       vectors_.to_write(0));
+                     vectors_.to_write(0));
     }
   }
 
@@ -136,7 +139,7 @@ class LargeWindow {
           const int64_t offset = tap * step + chain % Count * lanes;
           State& state = states[chain % Count][tap];
           state = VectorReducer::take(state, reducer_.read(cursor, offset, index + tap * index_step,
-                                                         vectors_.to_read(at + offset)));
+                                                           vectors_.to_read(at + offset)));
         });
       }
     };
@@ -147,7 +150,8 @@ class LargeWindow {
         states[number][chain + 1] =
             VectorReducer::reindexed(states[number][chain + 1], (chain + 1) * taps_.index);
       });
-      totals[number] = VectorReducer::take(totals[number], VectorReducer::merge_all(states[number]));
+      totals[number] =
+          VectorReducer::take(totals[number], VectorReducer::merge_all(states[number]));
     });
   }
 
@@ -157,16 +161,12 @@ class LargeWindow {
   const Loop taps_;
 };
 
-template <Reducer R, Role>
-struct Entry {
-  static constexpr AreaFunction function() {
-    constexpr bool has_full = is_common(R, isa) || Vectorized<R>::sums_bytes;
-    return run_widest<R, LargeWindow, has_full, has_half_blocks<R>>;
-  }
-};
-
 }  // namespace
 
-constinit const CompiledPass stream_pass = compile_pass<Entry>();
+constinit const KernelTable<LargeWindowArguments> large_window_table =
+    compile_kernel<LargeWindowArguments>([]<Reducer R, Role> {
+      constexpr bool has_full = is_fast<R> || Vectorized<R>::sums_bytes;
+      return run_widest<R, LargeWindow, has_full, has_half_blocks<R>, LargeWindowArguments>;
+    });
 
 POOL_END_VECTOR_CODE

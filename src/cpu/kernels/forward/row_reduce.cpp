@@ -1,9 +1,9 @@
-// Windows of single-channel pixels whose rows are long: each tap is a span of Line::kernel contiguous
-// elements. Lanes lie along the span, and are merged for several results at once. Writes states.
+// Lanes lie along a span, which is one row of a window, and are merged for several results at once.
+#include "cpu/kernels/interface/row_reduce.hpp"
 #include "cpu/kernels/forward/row_reduce.hpp"
+#include "cpu/kernels/loops/compile.hpp"
 
 #include "cpu/kernels/loops/sweep.hpp"
-#include "cpu/kernels/loops/compile.hpp"
 
 POOL_BEGIN_VECTOR_CODE
 namespace {
@@ -18,48 +18,47 @@ POOL_INLINE State weave(const State& first, const State& second) {
     return hn::InterleaveUpper(hn::DFromV<decltype(low)>(), low, high);
   };
   return VectorReducer::merge(VectorReducer::shuffled(first, second, lower),
-                          VectorReducer::shuffled(first, second, upper));
+                              VectorReducer::shuffled(first, second, upper));
 }
 
-// `IsPlain` is for one short span a window, as in the global pooling of small planes.
-template <Reducer R, bool IsPlain>
-[[gnu::noinline]] void reduce_spans(const Area& arguments) {
+// `IsSingle` is for one short span a window.
+template <Reducer R, bool IsSingle>
+[[gnu::noinline]] void reduce_rows(const RowReduceArguments& arguments) {
   using Any = Vectorized<R>;
   using State = typename Any::State;
   using Work = typename Any::Work;
   constexpr int unit_count = sizeof(Work) == 8 ? 2 : 4;  // weaving stays within 16 bytes
   const Any reducer(arguments);
   const Loop results = arguments.loops[0];
-  const int64_t span = arguments.line.kernel;
-  const int64_t readable = arguments.readable;
-  const int64_t size = IsPlain ? unit_count : smaller(unit_count, results.count);
-  const Tap first_tap = IsPlain ? arguments.taps[0] : Tap();
+  const int64_t span = arguments.row_length;
+  const int64_t readable = arguments.readable.end;
+  const int64_t size = IsSingle ? unit_count : smaller(unit_count, results.count);
+  const Tap first_tap = IsSingle ? arguments.rows[0] : Tap();
   void* const values = arguments.to_values;
   void* const indices = arguments.to_indices;
   int64_t starts[unit_count];
   unrolled<unit_count>(
       [&](int unit) POOL_INLINE_LAMBDA { starts[unit] = smaller(unit, size - 1) * results.from; });
-  // Long spans are read one at a time, which suits the prefetcher.
-  const bool is_long =
-      span * arguments.tap_count > 2 * part_size * Any::lanes || (size == 1 && span > 4 * Any::lanes);
+  // Long rows are read one at a time, which suits the prefetcher.
+  const bool is_long = span * arguments.row_count > 2 * part_size * Any::lanes ||
+                       (size == 1 && span > 4 * Any::lanes);
 
   const auto reduce = [&](int64_t from, int64_t to) POOL_INLINE_LAMBDA {
     State states[unit_count];
     unrolled<unit_count>([&](int unit) POOL_INLINE_LAMBDA { states[unit] = reducer.start; });
-    if constexpr (IsPlain) {
-      take_spans(reducer, states, starts, from + first_tap.offset, span, first_tap.index,
-                 readable);
+    if constexpr (IsSingle) {
+      take_rows(reducer, states, starts, from + first_tap.offset, span, first_tap.index, readable);
     }
-    for (const Tap* tap = arguments.taps; !IsPlain && tap != arguments.taps + arguments.tap_count; ++tap) {
+    for (const Tap* tap = arguments.rows; !IsSingle && tap != arguments.rows + arguments.row_count;
+         ++tap) {
       if (!is_long) {
-        take_spans(reducer, states, starts, from + tap->offset, span, tap->index, readable);
+        take_rows(reducer, states, starts, from + tap->offset, span, tap->index, readable);
         continue;
       }
       unrolled<unit_count>([&](int unit) POOL_INLINE_LAMBDA {
         if (unit >= size) return;
         const int64_t at = from + starts[unit] + tap->offset;
-        states[unit] =
-            Any::merge(states[unit], fold_span(reducer, at, span, tap->index, readable));
+        states[unit] = Any::merge(states[unit], fold_row(reducer, at, span, tap->index, readable));
       });
     }
     State woven = weave<Any>(states[0], states[unit_count / 2]);
@@ -70,7 +69,7 @@ template <Reducer R, bool IsPlain>
       T lanes[Any::lanes];
       store(vector, lanes, 0, Whole());
       T* const first = static_cast<T*>(base) + to;
-      if (IsPlain) return void(std::memcpy(first, lanes, sizeof(T[unit_count])));
+      if (IsSingle) return void(std::memcpy(first, lanes, sizeof(T[unit_count])));
       for (int unit = 0; unit < size; ++unit) first[unit * results.to] = lanes[unit];
     };
     scatter(woven.value, values);
@@ -84,31 +83,18 @@ template <Reducer R, bool IsPlain>
   });
 }
 
-template <Reducer R>
-void spans(const Area& arguments) {
-  constexpr int lanes = Vectorized<R>::lanes;
-  const int64_t span = arguments.line.kernel;
-  const Loop& results = arguments.loops[0];
-  const bool is_plain =
-      arguments.tap_count == 1 && span <= 2 * part_size * lanes && results.count >= 4 && results.to == 1;
-  if constexpr (is_common(R, isa)) {
-    if (is_plain) return reduce_spans<R, true>(arguments);
-  }
-  reduce_spans<R, false>(arguments);
-}
-
-template <Reducer R, Role Which>
-struct Entry {
-  static constexpr AreaFunction function() {
-    if constexpr (writes_states(Which) && !matches_indices(R.reading))
-      return spans<R>;
-    else
-      return nullptr;
-  }
-};
-
 }  // namespace
 
-constinit const CompiledPass spans_pass = compile_pass<Entry>();
+constinit const KernelTable<RowReduceArguments> row_reduce_table =
+    compile_kernel<RowReduceArguments>([]<Reducer R, Role Which> {
+      if constexpr (writes_states(Which) && !matches_indices(R.reading))
+        return reduce_rows<R, false>;
+    });
+
+constinit const KernelTable<RowReduceArguments> single_row_reduce_table =
+    compile_kernel<RowReduceArguments>([]<Reducer R, Role Which> {
+      if constexpr (writes_states(Which) && !matches_indices(R.reading) && is_fast<R>)
+        return reduce_rows<R, true>;
+    });
 
 POOL_END_VECTOR_CODE

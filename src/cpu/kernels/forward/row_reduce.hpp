@@ -6,9 +6,10 @@
 
 POOL_BEGIN_VECTOR_CODE
 
-// `code` is that of the first lane.
+// `index` is that of the first lane.
 template <class VectorReducer, class Amount>
-POOL_INLINE auto read_along(const VectorReducer& reducer, int64_t at, int64_t index, Amount amount) {
+POOL_INLINE auto read_along(const VectorReducer& reducer, int64_t at, int64_t index,
+                            Amount amount) {
   auto state = reducer.read(at, index, amount);
   if constexpr (VectorReducer::has_indices) {
     state.index = hn::Add(state.index, hn::Iota(typename VectorReducer::IndexTag(), 0));
@@ -19,9 +20,10 @@ POOL_INLINE auto read_along(const VectorReducer& reducer, int64_t at, int64_t in
 // Takes `count` contiguous elements, at least one, into each of several states. Their lanes are
 // left to be merged.
 template <class VectorReducer, int Count>
-POOL_INLINE void take_spans(const VectorReducer& reducer, typename VectorReducer::State (&states)[Count],
-                            const int64_t (&starts)[Count], int64_t at, int64_t count, int64_t index,
-                            int64_t readable) {
+POOL_INLINE void take_rows(const VectorReducer& reducer,
+                            typename VectorReducer::State (&states)[Count],
+                            const int64_t (&starts)[Count], int64_t at, int64_t count,
+                            int64_t index, int64_t readable) {
   constexpr int lanes = VectorReducer::lanes;
   const typename VectorReducer::Tag d;
   const auto take = [&](const auto& read) POOL_INLINE_LAMBDA {
@@ -32,15 +34,14 @@ POOL_INLINE void take_spans(const VectorReducer& reducer, typename VectorReducer
   if (count < lanes) {
     return take([&](int64_t first) POOL_INLINE_LAMBDA {
       return reducer.keep_lanes(read_along(reducer, first, index, up_to(readable, first, count)),
-                                  hn::FirstN(d, count));
+                                hn::FirstN(d, count));
     });
   }
   const int64_t last = count - lanes;
   int64_t done = 0;
   if constexpr (VectorReducer::sums_bytes) {
     for (; done + vector_bytes < count; done += vector_bytes) {
-      take([&](int64_t first)
-               POOL_INLINE_LAMBDA { return reducer.read_byte_sums(first + done); });
+      take([&](int64_t first) POOL_INLINE_LAMBDA { return reducer.read_byte_sums(first + done); });
     }
   }
   for (; done < last; done += lanes) {
@@ -58,19 +59,19 @@ POOL_INLINE void take_spans(const VectorReducer& reducer, typename VectorReducer
 
 // The same for one span of any length. It goes by halves, so that a long sum does not drift.
 template <class VectorReducer>
-[[gnu::noinline]] typename VectorReducer::State fold_span(const VectorReducer& reducer, int64_t at,
-                                                      int64_t count, int64_t index,
-                                                      int64_t readable) {
+[[gnu::noinline]] typename VectorReducer::State fold_row(const VectorReducer& reducer, int64_t at,
+                                                          int64_t count, int64_t index,
+                                                          int64_t readable) {
   using State = typename VectorReducer::State;
   constexpr int lanes = VectorReducer::lanes;
   constexpr int chains = 4;
   constexpr int64_t part = chains * part_size * lanes;
-  if (std::is_floating_point_v<typename VectorReducer::Work> && VectorReducer::kind.fold == Fold::add &&
-      count > 2 * part) {
+  if (std::is_floating_point_v<typename VectorReducer::Work> &&
+      VectorReducer::kind.fold == Fold::add && count > 2 * part) {
     const int64_t half = (count / 2 + part - 1) / part * part;
-    const State first = fold_span(reducer, at, half, index, readable);
-    return VectorReducer::merge(first,
-                            fold_span(reducer, at + half, count - half, index + half, readable));
+    const State first = fold_row(reducer, at, half, index, readable);
+    return VectorReducer::merge(
+        first, fold_row(reducer, at + half, count - half, index + half, readable));
   }
   State states[chains] = {reducer.start, reducer.start, reducer.start, reducer.start};
   int64_t done = 0;
@@ -81,14 +82,13 @@ template <class VectorReducer>
       if constexpr (VectorReducer::sums_bytes) {
         states[chain] = VectorReducer::take(states[chain], reducer.read_byte_sums(at + first));
       } else {
-        states[chain] = VectorReducer::take(states[chain],
-                                        read_along(reducer, at + first, index + first, Whole()));
+        states[chain] = VectorReducer::take(
+            states[chain], read_along(reducer, at + first, index + first, Whole()));
       }
     });
   }
   State rest[1] = {reducer.start};
-  if (done < count)
-    take_spans(reducer, rest, {0}, at + done, count - done, index + done, readable);
+  if (done < count) take_rows(reducer, rest, {0}, at + done, count - done, index + done, readable);
   return VectorReducer::merge(VectorReducer::merge_all(states), rest[0]);
 }
 

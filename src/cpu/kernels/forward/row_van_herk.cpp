@@ -1,9 +1,10 @@
-// What `slide` does, for a row of single-channel pixels: lanes lie along the row, and suffixes and
+// Van Herk's method for a row of single-channel pixels: lanes lie along the row, and suffixes and
 // prefixes are found within each vector by doubling. Windows are longer than a vector, and both
 // rows are contiguous.
 #include "cpu/kernels/forward/row_reduce.hpp"
-#include "cpu/kernels/loops/sweep.hpp"
+#include "cpu/kernels/interface/sliding.hpp"
 #include "cpu/kernels/loops/compile.hpp"
+#include "cpu/kernels/loops/sweep.hpp"
 
 POOL_BEGIN_VECTOR_CODE
 namespace {
@@ -27,9 +28,9 @@ class RowVanHerk {
         total = VectorReducer::merge(total, state);
       } else {
         const State before = std::exchange(previous[Level], state);
-        const State beside = GoesBack
-                                 ? VectorReducer::template shifted<1 << Level>(state, before)
-                                 : VectorReducer::template shifted<lanes - (1 << Level)>(before, state);
+        const State beside =
+            GoesBack ? VectorReducer::template shifted<1 << Level>(state, before)
+                     : VectorReducer::template shifted<lanes - (1 << Level)>(before, state);
         add<Level + 1>(VectorReducer::merge(state, beside));
       }
     }
@@ -40,25 +41,26 @@ class RowVanHerk {
   };
 
  public:
-  static void run(const Area& arguments) {
+  static void run(const SlidingArguments& arguments) {
     assert(arguments.line.step.from == 1 && arguments.line.step.to == 1);
     const RowVanHerk van_herk(arguments);
     const Line& line = arguments.line;
     const int64_t block = smaller((line.kernel - 1) / lanes * lanes, part_length * most_parts);
     for_each_row<0>(arguments, [&](int64_t from, int64_t to, int64_t) POOL_INLINE_LAMBDA {
       for (int64_t first = 0; first < line.outputs; first += block) {
-        van_herk.run_block(from, to + first, line.start + first, smaller(block, line.outputs - first));
+        van_herk.run_block(from, to + first, line.start + first,
+                           smaller(block, line.outputs - first));
       }
     });
   }
 
  private:
-  POOL_INLINE explicit RowVanHerk(const Area& arguments)
+  POOL_INLINE explicit RowVanHerk(const SlidingArguments& arguments)
       : reducer_(arguments),
         divisor_(reducer_.divisor(arguments.divisor)),
         inputs_(arguments.line.inputs),
         kernel_(arguments.line.kernel),
-        readable_(arguments.readable) {}
+        readable_(arguments.readable.end) {}
 
   // Indices count from `start`, where the block's first window does.
   POOL_INLINE void run_block(int64_t from, int64_t to, int64_t start, int64_t outputs) const {
@@ -70,14 +72,15 @@ class RowVanHerk {
     later_parts[parts - 1] = fold(from, start, start + count, far);
     for (int64_t part = parts - 1; part > 0; --part) {
       const int64_t end = start + smaller((part + 1) * part_length, count);
-      later_parts[part - 1] =
-          VectorReducer::merge(fold(from, start, start + part * part_length, end), later_parts[part]);
+      later_parts[part - 1] = VectorReducer::merge(
+          fold(from, start, start + part * part_length, end), later_parts[part]);
     }
     State earlier_prefixes = reducer_.start;
     for (int64_t part = 0; part < parts; ++part) {
       const int64_t first = part * part_length;
       const int64_t size = smaller(part_length, count - first) / lanes;
-      Running<true> suffix(reducer_.start, VectorReducer::merge(later_parts[part], earlier_prefixes));
+      Running<true> suffix(reducer_.start,
+                           VectorReducer::merge(later_parts[part], earlier_prefixes));
       for (int64_t number = size - 1; number >= 0; --number) {
         suffix.add(read(from, start, start + first + number * lanes));
         suffixes[number] = suffix.total;
@@ -101,13 +104,13 @@ class RowVanHerk {
     end = smaller(end, inputs_);
     if (end <= begin) return reducer_.start;
     return VectorReducer::merge_lanes(
-        fold_span(reducer_, from + begin, end - begin, begin - start, readable_));
+        fold_row(reducer_, from + begin, end - begin, begin - start, readable_));
   }
 
   POOL_INLINE State read(int64_t from, int64_t start, int64_t position) const {
     if (position < 0 || position + lanes > inputs_) return read_clipped(from, start, position);
     return VectorReducer::take(reducer_.start,
-                           read_along(reducer_, from + position, position - start, Whole()));
+                               read_along(reducer_, from + position, position - start, Whole()));
   }
 
   [[gnu::noinline]] State read_clipped(int64_t from, int64_t start, int64_t position) const {
@@ -115,7 +118,7 @@ class RowVanHerk {
     const int64_t count = smaller(position + lanes, inputs_) - begin;
     if (count <= 0) return reducer_.start;
     State real[1] = {reducer_.start};
-    take_spans(reducer_, real, {0}, from + begin, count, begin - start, readable_);
+    take_rows(reducer_, real, {0}, from + begin, count, begin - start, readable_);
     return VectorReducer::shuffled(
         reducer_.start, real[0], [&](auto low, auto high) POOL_INLINE_LAMBDA {
           hn::TFromV<decltype(low)> both[2 * lanes];
@@ -129,8 +132,8 @@ class RowVanHerk {
     if constexpr (VectorReducer::has_indices) {
       state.index = hn::Sub(state.index, hn::Iota(typename VectorReducer::IndexTag(), 0));
     }
-    reducer_.write(reducer_.settled(VectorReducer::reindexed(state, -output)), divisor_, to + output,
-                     AtMost{outputs - output});
+    reducer_.write(reducer_.settled(VectorReducer::reindexed(state, -output)), divisor_,
+                   to + output, AtMost{outputs - output});
   }
 
   const VectorReducer reducer_;
@@ -140,26 +143,12 @@ class RowVanHerk {
   const int64_t readable_;
 };
 
-// A loop scans only for reducers that are common as a whole.
-constexpr bool is_scanned(Reducer reducer, Role role) {
-  for (const Reducer& whole : reducers) {
-    if (in_role(whole, role) == reducer && is_compiled(whole) && is_common(whole, isa)) return true;
-  }
-  return false;
-}
-
-template <Reducer R, Role Which>
-struct Entry {
-  static constexpr AreaFunction function() {
-    if constexpr (matches_indices(R.reading) || !is_common(R, isa) || !is_scanned(R, Which))
-      return nullptr;
-    else
-      return RowVanHerk<Vectorized<R>>::run;
-  }
-};
-
 }  // namespace
 
-constinit const CompiledPass scan_pass = compile_pass<Entry>();
+constinit const KernelTable<SlidingArguments> row_van_herk_table =
+    compile_kernel<SlidingArguments>([]<Reducer R, Role> {
+      if constexpr (is_fast<R> && !matches_indices(R.reading))
+        return RowVanHerk<Vectorized<R>>::run;
+    });
 
 POOL_END_VECTOR_CODE

@@ -1,11 +1,12 @@
-// What `slide` does, for sums of integers. Those are exact, so each window is the one before, plus
+// Sums of integers are exact, so each window is the one before, plus
 // the position that enters and less the one that leaves. A strip of the length goes down the line
 // together, which reads the memory in order.
-#pragma once
-
+#include "cpu/kernels/interface/sliding.hpp"
+#include "cpu/kernels/loops/compile.hpp"
 #include "cpu/kernels/loops/sweep.hpp"
 
 POOL_BEGIN_VECTOR_CODE
+namespace {
 
 template <class VectorReducer, class Vectors>
 class RunningSum {
@@ -14,7 +15,7 @@ class RunningSum {
   static constexpr int strip_size = 8192 / sizeof(State);
 
  public:
-  [[gnu::noinline]] static void run(const Area& arguments) {
+  [[gnu::noinline]] static void run(const SlidingArguments& arguments) {
     const int64_t length = larger(arguments.length, lanes);
     const int64_t vectors = (length + lanes - 1) / lanes;
     for_each_row<0>(arguments, [&](int64_t from, int64_t to, int64_t) POOL_INLINE_LAMBDA {
@@ -30,11 +31,11 @@ class RunningSum {
  private:
   // `Fixed` is the number of vectors, or 0 for any. None starts after lane `last`.
   template <int Fixed>
-  POOL_INLINE static void run_strip(const Area& arguments, int64_t from, int64_t to, int size,
-                                    int64_t last) {
+  POOL_INLINE static void run_strip(const SlidingArguments& arguments, int64_t from, int64_t to,
+                                    int size, int64_t last) {
     const VectorReducer reducer(arguments);
     const auto divisor = reducer.divisor(arguments.divisor);
-    const Vectors vectors(arguments);
+    const Vectors vectors(arguments, arguments.length);
     const Line line = arguments.line;
     const int64_t end = line.step.to == arguments.length ? to + line.outputs * arguments.length : 0;
     hn::Vec<typename VectorReducer::Tag> sums[Fixed > 0 ? Fixed : strip_size];
@@ -66,5 +67,14 @@ class RunningSum {
     }
   }
 };
+
+}  // namespace
+
+constinit const KernelTable<SlidingArguments> running_sum_table =
+    compile_kernel<SlidingArguments>([]<Reducer R, Role> {
+      constexpr bool has_full = isa != Isa::sse42 || is_fast<R>;
+      if constexpr (sums_integers(R))
+        return run_widest<R, RunningSum, has_full, false, SlidingArguments>;
+    });
 
 POOL_END_VECTOR_CODE

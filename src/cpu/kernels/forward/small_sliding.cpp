@@ -1,13 +1,14 @@
 // Short windows at stride 1 along one line. Lanes lie across the line. Four neighbouring
 // results share all but three taps at each end, so each takes a quarter of the loads.
-#include "cpu/kernels/loops/sweep.hpp"
+#include "cpu/kernels/interface/sliding.hpp"
 #include "cpu/kernels/loops/compile.hpp"
+#include "cpu/kernels/loops/sweep.hpp"
 
 POOL_BEGIN_VECTOR_CODE
 namespace {
 
 template <class VectorReducer>
-[[gnu::noinline]] void roll(const Area& arguments) {
+[[gnu::noinline]] void small_sliding(const SlidingArguments& arguments) {
   using State = typename VectorReducer::State;
   constexpr int together = 4;
   const VectorReducer reducer(arguments);
@@ -46,28 +47,21 @@ template <class VectorReducer>
             if (output > 0) {
               if (kernel + output > begin && kernel + output <= end)
                 after = VectorReducer::take(after, read(kernel + output - 1));
-              states[output] =
-                  VectorReducer::reindexed(VectorReducer::take(states[output], after), -output * index_step);
+              states[output] = VectorReducer::reindexed(VectorReducer::take(states[output], after),
+                                                        -output * index_step);
             }
-            reducer.write(reducer.settled(states[output]), divisor,
-                            to + (first + output) * to_step, Whole());
+            reducer.write(reducer.settled(states[output]), divisor, to + (first + output) * to_step,
+                          Whole());
           });
         });
   });
 }
 
-template <Reducer R, Role>
-struct Entry {
-  static constexpr AreaFunction function() {
-    if constexpr (is_common(R, isa) && !matches_indices(R.reading))
-      return roll<Vectorized<R>>;
-    else
-      return nullptr;
-  }
-};
-
 }  // namespace
 
-constinit const CompiledPass roll_pass = compile_pass<Entry>();
+constinit const KernelTable<SlidingArguments> small_sliding_table =
+    compile_kernel<SlidingArguments>([]<Reducer R, Role> {
+      if constexpr (is_fast<R> && !matches_indices(R.reading)) return small_sliding<Vectorized<R>>;
+    });
 
 POOL_END_VECTOR_CODE

@@ -1,9 +1,9 @@
 // Windows of 3x3 or 5x5 at stride 1, in any layout with dense pixels. Lanes lie along a row. A
 // vector reduces each row's taps once, and carries them down to the windows below. Taps beyond the
 // ends of a row are masked, so there are no border pixels to do apart.
-#include "cpu/kernels/loops/sweep.hpp"
+#include "cpu/kernels/interface/stencil.hpp"
 #include "cpu/kernels/loops/compile.hpp"
-#include "cpu/kernels/forward/wide_stencil.cpp"
+#include "cpu/kernels/loops/sweep.hpp"
 
 POOL_BEGIN_VECTOR_CODE
 namespace {
@@ -16,18 +16,21 @@ struct Band {
   int64_t ahead;  // the hardware cannot prefetch several short rows at once
 };
 
-using MiddleFunction = void (*)(const Area&, const Band&, int64_t begin, int64_t end);
-using ColumnFunction = void (*)(const Area&, const Band&, int64_t lane);
+using MiddleFunction = void (*)(const StencilArguments&, const Band&, int64_t begin, int64_t end);
+using ColumnFunction = void (*)(const StencilArguments&, const Band&, int64_t lane);
 
-// Cuts an area into bands, and their rows into a middle and ends. Not all reducers have the former.
-[[gnu::noinline]] void run_bands(const Area& arguments, int lanes, MiddleFunction run_middle,
-                                 ColumnFunction run_column) {
+// Cuts the planes into bands, and their rows into a middle and ends. Not all reducers have the
+// former.
+[[gnu::noinline]] void run_bands(const StencilArguments& arguments, int lanes,
+                                 MiddleFunction run_middle, ColumnFunction run_column) {
   const Loop& images = arguments.loops[0];
   const int64_t rows = arguments.rows.outputs;
-  const int64_t length = arguments.line.outputs * arguments.length;
-  int64_t begin = clamped(-arguments.line.start * arguments.length, 0, length);
+  const int64_t length = arguments.columns.outputs * arguments.channels;
+  int64_t begin = clamped(-arguments.columns.start * arguments.channels, 0, length);
   int64_t end =
-      smaller((arguments.line.inputs - arguments.line.start - arguments.line.kernel + 1) * arguments.length, length);
+      smaller((arguments.columns.inputs - arguments.columns.start - arguments.columns.kernel + 1) *
+                  arguments.channels,
+              length);
   // The ends of a row are done in whole vectors, which leaves less for the middle.
   begin = (begin + lanes - 1) / lanes * lanes;
   end = length - (length - end + lanes - 1) / lanes * lanes;
@@ -36,10 +39,10 @@ using ColumnFunction = void (*)(const Area&, const Band&, int64_t lane);
   const int64_t row_bytes = larger(arguments.rows.step.from, 1) * (vector_bytes / lanes);
   const int64_t height = clamped(16384 / row_bytes, 16, 64) / block_rows * block_rows;
   const int64_t at_once = larger(8192 / (rows * row_bytes), 1);
-  const int64_t ahead =
-      row_bytes > 2048
-          ? 2 * arguments.length + 8 * lanes
-          : (begin < end ? 2 * block_rows : smaller(rows, height) * at_once) * arguments.rows.step.from;
+  const int64_t ahead = row_bytes > 2048
+                            ? 2 * arguments.channels + 8 * lanes
+                            : (begin < end ? 2 * block_rows : smaller(rows, height) * at_once) *
+                                  arguments.rows.step.from;
   for_each_row<1>(arguments, [&](int64_t from, int64_t to, int64_t) POOL_INLINE_LAMBDA {
     for (int64_t image = 0; image < images.count; image += at_once) {
       Band band = {from + image * images.from,
@@ -53,7 +56,8 @@ using ColumnFunction = void (*)(const Area&, const Band&, int64_t lane);
         if (begin < end) run_middle(arguments, band, begin, end);
         for (int64_t lane = 0; lane < length; lane += lanes) {
           if (lane == begin) lane = end;
-          if (lane < length) run_column(arguments, band, clamped(lane, 0, larger(length - lanes, 0)));
+          if (lane < length)
+            run_column(arguments, band, clamped(lane, 0, larger(length - lanes, 0)));
         }
       }
     }
@@ -74,8 +78,8 @@ class Stencil {
     POOL_INLINE void add(const State& row, int64_t index_step) {
       unrolled<Side - 1>([&](int step) POOL_INLINE_LAMBDA {
         const int number = Side - 1 - step;
-        partial[number] =
-            VectorReducer::take(partial[number - 1], VectorReducer::reindexed(row, number * index_step));
+        partial[number] = VectorReducer::take(partial[number - 1],
+                                              VectorReducer::reindexed(row, number * index_step));
       });
       partial[0] = row;
     }
@@ -83,43 +87,43 @@ class Stencil {
   };
 
  public:
-  static void run(const Area& arguments) {
+  static void run(const StencilArguments& arguments) {
     // With 5 taps a row, other types are as fast one axis at a time.
-    constexpr Reducer reducer = VectorReducer::kind;
+    constexpr Reducer kind = VectorReducer::kind;
     constexpr bool is_direct =
-        reducer.element == DataType::f32 || sizeof(typename VectorReducer::Work) == 1;
-    if constexpr (is_common(reducer, isa) && (Side == 3 || is_direct))
+        kind.element == DataType::f32 || sizeof(typename VectorReducer::Work) == 1;
+    if constexpr (is_fast<kind> && (Side == 3 || is_direct))
       run_bands(arguments, lanes, run_middle, run_column);
     else
       run_bands(arguments, lanes, nullptr, run_column);
   }
 
  private:
-  // With `counts_taps`, a window is divided by its real taps along that axis.
-  POOL_INLINE static double rows_counted(const Line& rows, int64_t output) {
-    const int64_t first = rows.start + output;
-    return rows.counts_taps
-               ? static_cast<double>(smaller(first + Side, rows.inputs) - larger(first, 0))
+  POOL_INLINE static double rows_counted(const StencilArguments& arguments, int64_t output) {
+    const int64_t first = arguments.rows.start + output;
+    return arguments.counts_rows
+               ? static_cast<double>(smaller(first + Side, arguments.rows.inputs) -
+                                     larger(first, 0))
                : 1;
   }
 
   // Blocks of rows, two vectors at a time so as to use up each cache line.
-  [[gnu::noinline]] static void run_middle(const Area& arguments, const Band& band, int64_t begin,
-                                           int64_t end) {
+  [[gnu::noinline]] static void run_middle(const StencilArguments& arguments, const Band& band,
+                                           int64_t begin, int64_t end) {
     const VectorReducer reducer(arguments);
     const Line& rows = arguments.rows;
-    const int64_t pixel = arguments.length;
+    const int64_t pixel = arguments.channels;
     const int64_t from_step = rows.step.from;
     const int64_t to_step = rows.step.to;
     const int64_t index_step = rows.step.index;
     const int64_t ahead = band.ahead;
-    const double row_divisor = arguments.divisor * (arguments.line.counts_taps ? Side : 1);
-    const auto even = reducer.divisor(row_divisor * (rows.counts_taps ? Side : 1));
+    const double row_divisor = arguments.divisor * (arguments.counts_columns ? Side : 1);
+    const auto even = reducer.divisor(row_divisor * (arguments.counts_rows ? Side : 1));
     for (int64_t image = 0; image < band.images; ++image) {
       cover(band.first, band.end, block_rows, [&](int64_t first) POOL_INLINE_LAMBDA {
         const int64_t top = rows.start + first;
-        const int64_t from =
-            band.from + image * arguments.loops[0].from + top * from_step + arguments.line.start * pixel;
+        const int64_t from = band.from + image * arguments.loops[0].from + top * from_step +
+                             arguments.columns.start * pixel;
         const int64_t to = band.to + image * arguments.loops[0].to + first * to_step;
         const auto sweep_row = [&](const auto& is_real, const auto& divisor_of) POOL_INLINE_LAMBDA {
           cover(begin, end, 2 * lanes, [&](int64_t lane) POOL_INLINE_LAMBDA {
@@ -130,11 +134,10 @@ class Stencil {
                 const auto read = [&](int tap) POOL_INLINE_LAMBDA {
                   return reducer.read(cursor, tap * pixel + unit * lanes, tap, Whole());
                 };
-                carries[unit].add(is_real(row) ? across(reducer, read) : reducer.start,
-                                  index_step);
+                carries[unit].add(is_real(row) ? across(reducer, read) : reducer.start, index_step);
                 if (const int output = row - (Side - 1); output >= 0) {
                   reducer.write(carries[unit].partial[Side - 1], divisor_of(output),
-                                  to + output * to_step + lane + unit * lanes, Whole());
+                                to + output * to_step + lane + unit * lanes, Whole());
                 }
               });
               if (row >= Side - 1) {
@@ -152,8 +155,8 @@ class Stencil {
         }
         typename VectorReducer::Divisor divisors[block_rows];
         for (int row = 0; row < block_rows; ++row) {
-          divisors[row] = rows.counts_taps
-                              ? reducer.divisor(row_divisor * rows_counted(rows, first + row))
+          divisors[row] = arguments.counts_rows
+                              ? reducer.divisor(row_divisor * rows_counted(arguments, first + row))
                               : even;
         }
         sweep_row([&](int row) POOL_INLINE_LAMBDA { return row >= -top && row < bottom; },
@@ -165,36 +168,38 @@ class Stencil {
   template <class Read>
   POOL_INLINE static State across(const VectorReducer& reducer, const Read& read) {
     State state = reducer.first(read(0));
-    unrolled<Side - 1>([&](int tap)
-                           POOL_INLINE_LAMBDA { state = VectorReducer::take(state, read(tap + 1)); });
+    unrolled<Side - 1>(
+        [&](int tap) POOL_INLINE_LAMBDA { state = VectorReducer::take(state, read(tap + 1)); });
     return state;
   }
 
   // One vector, anywhere in the row, all the way down a band.
-  [[gnu::noinline]] static void run_column(const Area& arguments, const Band& band, int64_t lane) {
+  [[gnu::noinline]] static void run_column(const StencilArguments& arguments, const Band& band,
+                                           int64_t lane) {
     const VectorReducer reducer(arguments);
     const Line& rows = arguments.rows;
     const int64_t inputs = rows.inputs;
     const int64_t from_step = rows.step.from;
     const int64_t to_step = rows.step.to;
     const int64_t index_step = rows.step.index;
-    const int64_t pixel = arguments.length;
-    const int64_t length = arguments.line.outputs * pixel;
-    const int64_t first_tap = lane + arguments.line.start * pixel;
+    const int64_t pixel = arguments.channels;
+    const int64_t length = arguments.columns.outputs * pixel;
+    const int64_t first_tap = lane + arguments.columns.start * pixel;
     hn::Mask<Tag> masks[Side];
     unrolled<Side>([&](int tap) POOL_INLINE_LAMBDA {
       masks[tap] = lanes_between(Tag(), -first_tap - tap * pixel,
-                                 (arguments.line.inputs - tap) * pixel - first_tap);
+                                 (arguments.columns.inputs - tap) * pixel - first_tap);
     });
-    const bool counts = VectorReducer::divides && (arguments.line.counts_taps || rows.counts_taps);
+    const bool counts =
+        VectorReducer::divides && (arguments.counts_columns || arguments.counts_rows);
     alignas(vector_bytes) float columns[larger(lanes, lanes_of<FullTag<float>>)];
     if (counts) count_columns(arguments, first_tap, columns);
     const auto divisor = reducer.divisor(arguments.divisor);
-    const double even_rows = arguments.divisor * (rows.counts_taps ? Side : 1);
+    const double even_rows = arguments.divisor * (arguments.counts_rows ? Side : 1);
     const int64_t ahead = band.ahead;
-    const uint64_t first_safe = arguments.readable_from;
-    const uint64_t safe_count =
-        larger(arguments.readable - arguments.readable_from - (Side - 1) * pixel - lanes + 1, 0);
+    const uint64_t first_safe = arguments.readable.begin;
+    const uint64_t safe_count = larger(
+        arguments.readable.end - arguments.readable.begin - (Side - 1) * pixel - lanes + 1, 0);
 
     for (int64_t image = 0; image < band.images; ++image) {
       int64_t row = rows.start + band.first;
@@ -211,7 +216,7 @@ class Stencil {
             VectorReducer::prefetch_at(cursor, ahead);
             state = across(reducer, [&](int tap) POOL_INLINE_LAMBDA {
               return reducer.keep_lanes(reducer.read(cursor, tap * pixel, tap, Whole()),
-                                          masks[tap]);
+                                        masks[tap]);
             });
           } else {
             state = across_carefully(arguments, from, from - first_tap);
@@ -228,7 +233,8 @@ class Stencil {
         if (counts) {
           const bool is_even = row >= Side && row <= inputs;
           const double factor =
-              is_even ? even_rows : arguments.divisor * rows_counted(rows, row - Side - rows.start);
+              is_even ? even_rows
+                      : arguments.divisor * rows_counted(arguments, row - Side - rows.start);
           reducer.write(carry.partial[Side - 1], LaneDivisors{factor, columns}, to, amount);
         } else {
           reducer.write(carry.partial[Side - 1], divisor, to, amount);
@@ -237,13 +243,15 @@ class Stencil {
     }
   }
 
-  POOL_INLINE static void count_columns(const Area& arguments, int64_t first_tap, float* columns) {
+  POOL_INLINE static void count_columns(const StencilArguments& arguments, int64_t first_tap,
+                                        float* columns) {
     const FullTag<float> d;
     for (int part = 0; part < lanes; part += lanes_of<FullTag<float>>) {
       auto count = hn::Zero(d);
-      for (int tap = 0; arguments.line.counts_taps && tap < Side; ++tap) {
-        const int64_t first = first_tap + part + tap * arguments.length;
-        const auto is_real = lanes_between(d, -first, arguments.line.inputs * arguments.length - first);
+      for (int tap = 0; arguments.counts_columns && tap < Side; ++tap) {
+        const int64_t first = first_tap + part + tap * arguments.channels;
+        const auto is_real =
+            lanes_between(d, -first, arguments.columns.inputs * arguments.channels - first);
         count = hn::Add(count, hn::IfThenElseZero(is_real, hn::Set(d, 1)));
       }
       hn::Store(hn::Max(count, hn::Set(d, 1)), d, columns + part);
@@ -251,11 +259,12 @@ class Stencil {
   }
 
   // Reads nothing outside the row that starts at `row`.
-  [[gnu::noinline]] static State across_carefully(const Area& arguments, int64_t at, int64_t row) {
+  [[gnu::noinline]] static State across_carefully(const StencilArguments& arguments, int64_t at,
+                                                  int64_t row) {
     const VectorReducer reducer(arguments);
-    const Within real = {row, row + arguments.line.inputs * arguments.length};
+    const Within real = {row, row + arguments.columns.inputs * arguments.channels};
     State state = reducer.start;
-    for (int tap = 0; tap < Side; ++tap, at += arguments.length) {
+    for (int tap = 0; tap < Side; ++tap, at += arguments.channels) {
       const auto is_real = lanes_between(Tag(), real.begin - at, real.end - at);
       if (hn::AllFalse(Tag(), is_real)) continue;
       state = VectorReducer::take(state, reducer.keep_lanes(reducer.read(at, tap, real), is_real));
@@ -265,26 +274,17 @@ class Stencil {
 };
 
 template <Reducer R>
-void stencil(const Area& arguments) {
-  if constexpr (is_common(R, isa) && !keeps_indices(R.fold)) {
-    if (WideStencil<Vectorized<R>>::can_take(arguments)) return WideStencil<Vectorized<R>>::run(arguments);
-  }
-  arguments.line.kernel == 3 ? Stencil<Vectorized<R>, 3>::run(arguments) : Stencil<Vectorized<R>, 5>::run(arguments);
+void stencil(const StencilArguments& arguments) {
+  arguments.columns.kernel == 3 ? Stencil<Vectorized<R>, 3>::run(arguments)
+                                : Stencil<Vectorized<R>, 5>::run(arguments);
 }
-
-template <Reducer R, Role Which>
-struct Entry {
-  static constexpr AreaFunction function() {
-    constexpr bool is_worth_it = is_common(R, isa) || backs_common(R, isa);
-    if constexpr (number_of(R) >= 0 && is_worth_it && !matches_indices(R.reading))
-      return stencil<R>;
-    else
-      return nullptr;
-  }
-};
 
 }  // namespace
 
-constinit const CompiledPass stencil_pass = compile_pass<Entry>();
+constinit const KernelTable<StencilArguments> stencil_table =
+    compile_kernel<StencilArguments>([]<Reducer R, Role> {
+      if constexpr (number_of(R) >= 0 && tier<R> >= Tier::shaped && !matches_indices(R.reading))
+        return stencil<R>;
+    });
 
 POOL_END_VECTOR_CODE

@@ -1,8 +1,8 @@
-// Writes states as results, one tap each, where `windows` cannot: it takes every Line::stride-th of
-// a row's narrow pixels, and divides each pixel by a divisor of its own. A strided row lies in
-// scratch, which may be read past its end.
-#include "cpu/kernels/loops/sweep.hpp"
+// Writes states as results, one each, where the direct kernel cannot: it takes evenly spaced ones
+// of a row's narrow pixels, and divides each pixel by a divisor of its own.
+#include "cpu/kernels/interface/subsample.hpp"
 #include "cpu/kernels/loops/compile.hpp"
+#include "cpu/kernels/loops/sweep.hpp"
 
 POOL_BEGIN_VECTOR_CODE
 namespace {
@@ -60,26 +60,61 @@ class Subsample {
   static constexpr int lanes = Any::lanes;
 
  public:
-  static void run(const Area& arguments) {
-    const Line& line = arguments.line;
-    if (line.packing == 1) return run_pixels(arguments);
-    if (line.stride == 1) {
-      return run_packed(arguments, [readable = arguments.readable](int64_t at, int64_t count)
-                                  POOL_INLINE_LAMBDA { return up_to(readable, at, count); });
+  static void run_rows(const SubsampleArguments& arguments) {
+    if (arguments.pixel.from == arguments.channels) {
+      return run_packed(arguments, lanes, lanes,
+                        [readable = arguments.readable.end](int64_t at, int64_t count)
+                            POOL_INLINE_LAMBDA { return up_to(readable, at, count); });
     }
     constexpr int64_t bytes = sizeof(typename Any::Work);
-    const Spacing spacing(arguments.length * bytes, line.step.from * bytes, line.packing);
-    run_packed(arguments,
+    const int64_t pixels = lanes / arguments.channels;
+    const Spacing spacing(arguments.channels * bytes, arguments.pixel.from * bytes, pixels);
+    run_packed(arguments, pixels * arguments.pixel.from, pixels * arguments.channels,
                [&](int64_t, int64_t) POOL_INLINE_LAMBDA -> const Spacing& { return spacing; });
+  }
+
+  [[gnu::noinline]] static void run_pixels(const SubsampleArguments& arguments) {
+    const Any reducer(arguments);
+    const ColumnDivisors& columns = arguments.columns;
+    const int64_t length = arguments.channels;
+    const int64_t readable = arguments.readable.end;
+    const int64_t from_step = arguments.pixel.from;
+    const int64_t to_step = arguments.pixel.to;
+    const bool is_dense = from_step == length && to_step == length;
+    for_each_divided_row(arguments, [&](int64_t from, int64_t to, int64_t limit,
+                                        double row) POOL_INLINE_LAMBDA {
+      for (int64_t pixel = 0; pixel < arguments.pixel.count;) {
+        const bool is_even = pixel >= columns.even.begin && pixel < columns.even.end;
+        const auto divisor =
+            reducer.divisor(row * (is_even ? columns.even_divisor : columns.entries[pixel]));
+        const int64_t count =
+            is_even ? smaller(columns.even.end, arguments.pixel.count) - pixel : 1;
+        const int64_t together = is_dense ? count : 1;
+        const auto move = [&](int64_t lane, auto to_read, auto to_write) POOL_INLINE_LAMBDA {
+          reducer.write(reducer.settled(reducer.read(from + lane, 0, to_read)), divisor, to + lane,
+                        to_write);
+        };
+        for (const int64_t end = pixel + count; pixel < end; pixel += together) {
+          if (together * length < lanes) {
+            move(0, up_to(readable, from, together * length), up_to(limit, to, together * length));
+          } else {
+            cover(0, together * length, lanes,
+                  [&](int64_t lane) POOL_INLINE_LAMBDA { move(lane, Whole(), Whole()); });
+          }
+          from += together * from_step, to += together * to_step;
+        }
+      }
+    });
   }
 
  private:
   // Calls visit(from, to, limit, the row's divisor). Junk may be written up to the limit.
   template <class Visit>
-  POOL_INLINE static void for_each_divided_row(const Area& arguments, const Visit& visit) {
+  POOL_INLINE static void for_each_divided_row(const SubsampleArguments& arguments,
+                                               const Visit& visit) {
     const Loop rows = arguments.loops[0];
-    const int64_t row_size = arguments.line.outputs * arguments.length;
-    const bool has_dense_pixels = arguments.line.step.to == arguments.length;
+    const int64_t row_size = arguments.pixel.count * arguments.channels;
+    const bool has_dense_pixels = arguments.pixel.to == arguments.channels;
     int64_t number = 0;
     for_each_row<1>(arguments, [&](int64_t from, int64_t to, int64_t) POOL_INLINE_LAMBDA {
       const int64_t end = to + rows.count * row_size;
@@ -87,7 +122,7 @@ class Subsample {
         double divisor = arguments.divisor;
         if (Any::divides && arguments.row_divisors != nullptr) {
           divisor *= arguments.row_divisors[number];
-          number = number + 1 == arguments.row_count ? 0 : number + 1;
+          number = number + 1 == arguments.row_divisor_count ? 0 : number + 1;
         }
         visit(from, to, !has_dense_pixels ? 0 : rows.to == row_size ? end : to + row_size, divisor);
       }
@@ -105,20 +140,22 @@ class Subsample {
   };
 
   template <class AmountAt>
-  POOL_INLINE static void run_packed(const Area& arguments, const AmountAt& amount_at) {
+  POOL_INLINE static void run_packed(const SubsampleArguments& arguments, int64_t from_step,
+                                     int64_t to_step, const AmountAt& amount_at) {
     const Any reducer(arguments);
-    const Line& line = arguments.line;
-    const int64_t size = line.outputs * arguments.length;
-    const int64_t to_step = line.stride == 1 ? lanes : line.packing * arguments.length;
-    const int64_t from_step = line.stride == 1 ? lanes : line.packing * line.step.from;
+    const ColumnDivisors& columns = arguments.columns;
+    const int64_t size = arguments.pixel.count * arguments.channels;
+
     // A vector that starts here is divided evenly, and lies within its row.
-    const int64_t even_begin = line.even.begin * arguments.length;
+    const int64_t even_begin = columns.even.begin * arguments.channels;
     const int64_t even_end =
-        smaller(smaller(line.even.end, line.outputs) * arguments.length - to_step, size - lanes) + 1;
+        smaller(smaller(columns.even.end, arguments.pixel.count) * arguments.channels - to_step,
+                size - lanes) +
+        1;
     LastDivisor last{1, reducer.divisor(1)};
     for_each_divided_row(
         arguments, [&](int64_t from, int64_t to, int64_t limit, double row) POOL_INLINE_LAMBDA {
-          const auto even = last.of(reducer, row * line.even_divisor);
+          const auto even = last.of(reducer, row * columns.even_divisor);
           for (int64_t done = 0; done < size; done += to_step, from += from_step) {
             const auto read = [&]() POOL_INLINE_LAMBDA {
               return reducer.settled(reducer.read(from, 0, amount_at(from, size - done)));
@@ -128,62 +165,27 @@ class Subsample {
                 reducer.write(read(), even, to + done, Whole());
               if (done >= size) break;
             }
-            if (Any::divides && line.column_divisors != nullptr) {
-              reducer.write(read(), LaneDivisors{row, line.column_divisors + done}, to + done,
-                              AtMost{limit - to - done});
+            if (Any::divides && columns.entries != nullptr) {
+              reducer.write(read(), LaneDivisors{row, columns.entries + done}, to + done,
+                            AtMost{limit - to - done});
             } else {
               reducer.write(read(), even, to + done, AtMost{limit - to - done});
             }
           }
         });
   }
-
-  [[gnu::noinline]] static void run_pixels(const Area& arguments) {
-    const Any reducer(arguments);
-    const Line& line = arguments.line;
-    const int64_t length = arguments.length;
-    const int64_t readable = arguments.readable;
-    const int64_t from_step = line.step.from;
-    const int64_t to_step = line.step.to;
-    const bool is_dense = from_step == length && to_step == length;
-    for_each_divided_row(arguments, [&](int64_t from, int64_t to, int64_t limit,
-                                   double row) POOL_INLINE_LAMBDA {
-      for (int64_t pixel = 0; pixel < line.outputs;) {
-        const bool is_even = pixel >= line.even.begin && pixel < line.even.end;
-        const auto divisor =
-            reducer.divisor(row * (is_even ? line.even_divisor : line.column_divisors[pixel]));
-        const int64_t count = is_even ? smaller(line.even.end, line.outputs) - pixel : 1;
-        const int64_t together = is_dense ? count : 1;
-        const auto move = [&](int64_t lane, auto to_read, auto to_write) POOL_INLINE_LAMBDA {
-          reducer.write(reducer.settled(reducer.read(from + lane, 0, to_read)), divisor,
-                          to + lane, to_write);
-        };
-        for (const int64_t end = pixel + count; pixel < end; pixel += together) {
-          if (together * length < lanes) {
-            move(0, up_to(readable, from, together * length), up_to(limit, to, together * length));
-          } else {
-            cover(0, together * length, lanes,
-                  [&](int64_t lane) POOL_INLINE_LAMBDA { move(lane, Whole(), Whole()); });
-          }
-          from += together * from_step, to += together * to_step;
-        }
-      }
-    });
-  }
-};
-
-template <Reducer R, Role Which>
-struct Entry {
-  static constexpr AreaFunction function() {
-    if constexpr (Which == Role::last)
-      return Subsample<R>::run;
-    else
-      return nullptr;
-  }
 };
 
 }  // namespace
 
-constinit const CompiledPass pick_pass = compile_pass<Entry>();
+constinit const KernelTable<SubsampleArguments> subsample_table =
+    compile_kernel<SubsampleArguments>([]<Reducer R, Role Which> {
+      if constexpr (Which == Role::last) return Subsample<R>::run_pixels;
+    });
+
+constinit const KernelTable<SubsampleArguments> row_subsample_table =
+    compile_kernel<SubsampleArguments>([]<Reducer R, Role Which> {
+      if constexpr (Which == Role::last) return Subsample<R>::run_rows;
+    });
 
 POOL_END_VECTOR_CODE

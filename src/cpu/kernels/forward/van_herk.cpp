@@ -2,10 +2,11 @@
 // Herk). Lanes lie across the line. The outputs are cut into blocks no longer than a window; each
 // window is then a suffix of its block's own positions, a middle that they all share, and a prefix
 // of the positions one window further on.
+#include "cpu/kernels/interface/sliding.hpp"
 #include "cpu/kernels/loops/chains.hpp"
-#include "cpu/kernels/forward/running_sum.cpp"
-#include "cpu/kernels/loops/sweep.hpp"
 #include "cpu/kernels/loops/compile.hpp"
+
+#include "cpu/kernels/loops/sweep.hpp"
 
 POOL_BEGIN_VECTOR_CODE
 namespace {
@@ -24,24 +25,26 @@ class VanHerk {
   };
 
  public:
-  [[gnu::noinline]] static void run(const Area& arguments) {
+  [[gnu::noinline]] static void run(const SlidingArguments& arguments) {
     const AllUnits units(arguments);
     const VanHerk van_herk(arguments, units);
     const Line& line = arguments.line;
     const int64_t block = smaller(line.kernel, part_size * most_parts);
     for (int64_t first = 0; first < line.outputs; first += block) {
       const int64_t count = smaller(block, line.outputs - first);
-      sweep(arguments, units, [&](int64_t from, int64_t to, int64_t, int64_t room) POOL_INLINE_LAMBDA {
-        van_herk.run_block(from, to + first * van_herk.step_.to, room, line.start + first, count);
-      });
+      sweep(arguments, units,
+            [&](int64_t from, int64_t to, int64_t, int64_t room) POOL_INLINE_LAMBDA {
+              van_herk.run_block(from, to + first * van_herk.step_.to, room, line.start + first,
+                                 count);
+            });
     }
   }
 
  private:
-  POOL_INLINE VanHerk(const Area& arguments, const AllUnits& units)
+  POOL_INLINE VanHerk(const SlidingArguments& arguments, const AllUnits& units)
       : reducer_(arguments),
         divisor_(reducer_.divisor(arguments.divisor)),
-        vectors_(arguments),
+        vectors_(arguments, arguments.length),
         units_(units),
         step_(arguments.line.step),
         inputs_(arguments.line.inputs),
@@ -84,8 +87,7 @@ class VanHerk {
 
   POOL_INLINE Group empty() const {
     Group group;
-    unrolled<unit_count>([&](int unit)
-                             POOL_INLINE_LAMBDA { group.states[unit] = reducer_.start; });
+    unrolled<unit_count>([&](int unit) POOL_INLINE_LAMBDA { group.states[unit] = reducer_.start; });
     return group;
   }
 
@@ -129,7 +131,7 @@ class VanHerk {
     unrolled<unit_count>([&](int unit) POOL_INLINE_LAMBDA {
       const State state = VectorReducer::reindexed(group.states[unit], -output * step_.index);
       reducer_.write(reducer_.settled(state), divisor_, to + units_.to[unit],
-                       vectors_.to_write(room - units_.to[unit]));
+                     vectors_.to_write(room - units_.to[unit]));
     });
   }
 
@@ -142,20 +144,12 @@ class VanHerk {
   const int64_t kernel_;
 };
 
-template <Reducer R, Role>
-struct Entry {
-  static constexpr AreaFunction function() {
-    if constexpr (matches_indices(R.reading))
-      return nullptr;
-    else if constexpr (sums_integers(R))
-      return run_widest < R, RunningSum, isa != Isa::sse42 || is_common(R, isa), false > ;
-    else
-      return run_widest<R, VanHerk, is_common(R, isa), has_half_blocks<R>>;
-  }
-};
-
 }  // namespace
 
-constinit const CompiledPass slide_pass = compile_pass<Entry>();
+constinit const KernelTable<SlidingArguments> van_herk_table =
+    compile_kernel<SlidingArguments>([]<Reducer R, Role> {
+      if constexpr (!matches_indices(R.reading) && !sums_integers(R))
+        return run_widest<R, VanHerk, is_fast<R>, has_half_blocks<R>, SlidingArguments>;
+    });
 
 POOL_END_VECTOR_CODE

@@ -1,11 +1,12 @@
 // Windows of 3x3 at stride 1, without indices, where a pixel fills two vectors or more. Two rows of
 // results are walked together, so that each element is read and widened twice, where Stencil does
 // so four times.
-#pragma once
-
+#include "cpu/kernels/interface/stencil.hpp"
+#include "cpu/kernels/loops/compile.hpp"
 #include "cpu/kernels/loops/sweep.hpp"
 
 POOL_BEGIN_VECTOR_CODE
+namespace {
 
 template <class VectorReducer>
 class WideStencil {
@@ -13,46 +14,37 @@ class WideStencil {
   static constexpr int lanes = VectorReducer::lanes;
 
  public:
-  POOL_INLINE static bool can_take(const Area& arguments) {
-    const auto loses_one_tap_at_most = [](const Line& line) POOL_INLINE_LAMBDA {
-      return line.outputs >= 2 && line.start >= -1 && line.start + line.outputs < line.inputs;
-    };
-    return arguments.line.packing == 1 && loses_one_tap_at_most(arguments.line) &&
-           loses_one_tap_at_most(arguments.rows);
-  }
-
-  [[gnu::noinline]] static void run(const Area& arguments) {
-    assert(arguments.line.kernel == 3 && arguments.length >= 2 * lanes);
+  [[gnu::noinline]] static void run(const StencilArguments& arguments) {
+    assert(arguments.columns.kernel == 3 && arguments.channels >= 2 * lanes);
     const VectorReducer reducer(arguments);
     const Line& rows = arguments.rows;
-    const Line& line = arguments.line;
+    const Line& line = arguments.columns;
     // By whether a window has all its rows, and all its columns.
     typename VectorReducer::Divisor divisors[2][2];
     for (int number = 0; number < 4; ++number) {
       divisors[number / 2][number % 2] =
-          reducer.divisor(arguments.divisor * (rows.counts_taps ? 2 + number / 2 : 1) *
-                            (line.counts_taps ? 2 + number % 2 : 1));
+          reducer.divisor(arguments.divisor * (arguments.counts_rows ? 2 + number / 2 : 1) *
+                          (arguments.counts_columns ? 2 + number % 2 : 1));
     }
-    const int64_t pixel = arguments.length;
+    const int64_t pixel = arguments.channels;
     const int64_t from_step = rows.step.from;
     const int64_t to_step = rows.step.to;
     const bool has_left = line.start >= 0;
     const bool has_right = line.start + line.outputs + 1 < line.inputs;
 
-    const bool fetches = arguments.ahead != 0;
+    const bool fetches = arguments.outgrows_caches;
     int64_t later_from = 0, later_to = 0;
 
     const auto walk = [&](int64_t from, int64_t to, bool has_top,
                           bool has_bottom) POOL_INLINE_LAMBDA {
       // Two vectors in each of the two rows: their last column, and their last two.
       State lasts[4], pairs[4];
-      unrolled<4>([&](int unit)
-                      POOL_INLINE_LAMBDA { lasts[unit] = pairs[unit] = reducer.start; });
+      unrolled<4>([&](int unit) POOL_INLINE_LAMBDA { lasts[unit] = pairs[unit] = reducer.start; });
       const auto* const upper = divisors[has_top];
       const auto* const lower = divisors[has_bottom];
       const auto write = [&](int unit, const State& sum, bool is_whole) POOL_INLINE_LAMBDA {
         reducer.write(sum, (unit < 2 ? upper : lower)[is_whole],
-                        to + unit / 2 * to_step + unit % 2 * lanes, Whole());
+                      to + unit / 2 * to_step + unit % 2 * lanes, Whole());
       };
       for (int64_t column = has_left ? 0 : 1; column < line.outputs + 1 + has_right; ++column) {
         const Cursor cursor = reducer.moved(from + column * pixel);
@@ -101,5 +93,14 @@ class WideStencil {
     });
   }
 };
+
+}  // namespace
+
+constinit const KernelTable<StencilArguments> wide_stencil_table =
+    compile_kernel<StencilArguments>([]<Reducer R, Role> {
+      if constexpr (number_of(R) >= 0 && is_fast<R> && !keeps_indices(R.fold) &&
+                    !matches_indices(R.reading))
+        return WideStencil<Vectorized<R>>::run;
+    });
 
 POOL_END_VECTOR_CODE

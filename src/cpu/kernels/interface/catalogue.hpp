@@ -1,83 +1,151 @@
-// Which reducers get how much code in each instruction set. Each entry costs size and build time.
+// What is compiled: a row for each reducer, and a column for each instruction set.
 #pragma once
+
+#include <iterator>
 
 #include "cpu/base/isa.hpp"
 #include "cpu/kernels/interface/reducer.hpp"
 
 namespace pool {
 
-// These take a reducer in any role. The main ones are those of f32 networks and plain bytes.
-[[gnu::always_inline]] constexpr bool is_main(Reducer reducer) {
-  using enum DataType;
-  if (reducer.fold == Fold::min || keeps_nan(reducer.fold)) return false;
-  if (reducer.element == f32 && reducer.result == f32) {
-    return reducer.reading == Reading::plain || reducer.reading == Reading::states ||
-           reducer.reading == Reading::weighted || reducer.reading == Reading::matching_u8;
+// Each tier has the kernels of those before it. A row costs 30 to 100 KB in each instruction set.
+enum class Tier : uint8_t {
+  none,    // SSE4.2 takes a wider reducer, or one that reads any type. AVX-512 leaves it to AVX2
+  basic,   // the kernels that between them take any window
+  shaped,  // those for small windows of particular shapes
+  fast,    // all, with every variant
+};
+
+namespace catalogue {
+
+using enum DataType;
+using enum Fold;
+using enum Reading;
+using enum Tier;
+
+constexpr Reducer extremum(DataType type, Fold fold) {
+  return {type, plain, type, fold, Writing::plain, type};
+}
+constexpr Reducer truth_extremum(Fold fold) { return {u8, truth, u8, fold, Writing::plain, u8}; }
+constexpr Reducer half_extremum(Fold fold) {
+  return {s16, half_keys, s16, fold, Writing::half_keys, s16};
+}
+constexpr Reducer keyed(DataType type, Fold fold) {
+  return {type, keys, type, fold, Writing::keys, type};
+}
+// For the folds that only take maxima. With Reading::any, `element` is the working type.
+constexpr Reducer flipping(DataType element, Reading reading, DataType work, Fold fold) {
+  return {element, reading, work, fold, Writing::flipped, work};
+}
+constexpr Reducer sum(DataType element, Reading reading, DataType work, DataType result) {
+  return {element, reading, work, add, Writing::quotient, result};
+}
+constexpr Reducer byte_mean(DataType type) {
+  return {type, plain, s16, add, Writing::byte_quotient, type};
+}
+constexpr Reducer requantizing(DataType type, DataType work) {
+  return {type, shifted, work, add, Writing::requantized, type};
+}
+
+struct Row {
+  Reducer reducer;
+  Tier sse42, avx2, avx512, neon;
+  // Builds for sanitizers and linters keep to a sample, which between them run every kernel.
+  bool is_sample;
+
+  constexpr Tier in(Isa isa) const {
+    return isa == Isa::sse42 ? sse42 : isa == Isa::avx512 ? avx512 : isa == Isa::neon ? neon : avx2;
   }
-  return reducer.reading == Reading::plain && reducer.writing != Writing::requantized &&
-         (traits(reducer.work).bytes == 1 || (reducer.work == s16 && reducer.fold == Fold::add));
+};
+
+// Rare cases share the rows that read `any` type.
+// clang-format off
+inline constexpr Row rows[] = {
+    //                                         SSE4.2  AVX2    AVX-512 NEON    sample
+    {extremum(f32, max),                       fast,   fast,   fast,   fast,   true},
+    {extremum(f32, min),                       basic,  fast,   fast,   fast,   false},
+    {extremum(f64, max),                       basic,  fast,   none,   fast,   false},
+    {extremum(f64, min),                       basic,  fast,   none,   fast,   false},
+    {extremum(s32, max),                       basic,  fast,   none,   fast,   false},
+    {extremum(s32, min),                       basic,  fast,   none,   fast,   false},
+    {extremum(s16, max),                       basic,  fast,   none,   fast,   false},
+    {extremum(s16, min),                       basic,  fast,   none,   fast,   false},
+    {extremum(s8, max),                        fast,   fast,   fast,   fast,   false},
+    {extremum(s8, min),                        basic,  fast,   none,   fast,   false},
+    {extremum(u8, max),                        fast,   fast,   fast,   fast,   true},
+    {extremum(u8, min),                        basic,  fast,   none,   fast,   false},
+    {truth_extremum(max),                      basic,  fast,   none,   fast,   false},
+    {truth_extremum(min),                      basic,  fast,   none,   fast,   false},
+    {half_extremum(max),                       basic,  fast,   fast,   fast,   false},
+    {half_extremum(min),                       basic,  fast,   none,   fast,   false},
+    {keyed(s32, max),                          basic,  shaped, none,   shaped, false},
+    {keyed(s64, max),                          basic,  shaped, none,   shaped, false},
+    {flipping(f32, flipped, f32, max_or_nan),  shaped, shaped, shaped, shaped, true},
+    {flipping(f64, flipped, f64, max_or_nan),  basic,  shaped, none,   shaped, false},
+    {flipping(f32, any, f32, max_or_nan),      basic,  basic,  none,   basic,  false},
+    {flipping(f64, any, f64, max_or_nan),      basic,  basic,  none,   basic,  false},
+
+    {flipping(f32, plain, f32, argmax),        fast,   fast,   fast,   fast,   true},
+    {flipping(f32, flipped, f32, argmax),      none,   basic,  none,   basic,  false},
+    {flipping(bf16, flipped, f32, argmax),     none,   basic,  none,   basic,  false},
+    {flipping(f16, flipped, f32, argmax),      none,   basic,  none,   basic,  false},
+    {flipping(f64, flipped, f64, argmax),      none,   basic,  none,   basic,  false},
+    {keyed(s64, argmax),                       basic,  basic,  none,   basic,  false},
+    {flipping(f32, any, f32, argmax),          basic,  basic,  none,   basic,  false},
+    {flipping(f64, any, f64, argmax),          basic,  basic,  none,   basic,  false},
+    {flipping(f32, any, f32, argmax_or_nan),   shaped, shaped, shaped, shaped, true},
+    {flipping(f64, any, f64, argmax_or_nan),   basic,  basic,  none,   basic,  false},
+
+    {sum(f32, plain, f32, f32),                fast,   fast,   fast,   fast,   true},
+    {sum(f64, plain, f64, f64),                basic,  fast,   none,   fast,   false},
+    {sum(bf16, plain, f32, bf16),              none,   fast,   fast,   fast,   false},
+    {sum(bf16, plain, f32, f32),               none,   fast,   none,   fast,   false},
+    {sum(f16, plain, f32, f16),                none,   fast,   fast,   fast,   false},
+    {sum(f16, plain, f32, f32),                none,   fast,   none,   fast,   false},
+    {sum(f32, weighted, f32, f32),             fast,   fast,   fast,   fast,   true},
+    {sum(f64, weighted, f64, f64),             none,   basic,  none,   basic,  false},
+    {sum(f32, squared, f32, f32),              none,   shaped, shaped, shaped, false},
+    {sum(f32, any, f32, f32),                  basic,  basic,  basic,  basic,  true},
+    {sum(f64, any, f64, f64),                  basic,  basic,  none,   basic,  false},
+
+    {byte_mean(s8),                            fast,   fast,   fast,   fast,   false},
+    {byte_mean(u8),                            fast,   fast,   fast,   fast,   true},
+    {requantizing(s8, s16),                    none,   fast,   none,   fast,   false},
+    {requantizing(u8, s16),                    none,   fast,   none,   fast,   false},
+    {requantizing(s8, s32),                    basic,  fast,   fast,   fast,   false},
+    {requantizing(u8, s32),                    basic,  fast,   fast,   fast,   false},
+    {requantizing(s16, s32),                   none,   fast,   none,   fast,   false},
+    {requantizing(u16, s32),                   none,   fast,   none,   fast,   false},
+    {sum(s8, shifted, s32, f32),               none,   basic,  none,   basic,  false},
+    {sum(u8, shifted, s32, f32),               none,   basic,  none,   basic,  false},
+    {sum(s8, shifted, s32, f64),               none,   basic,  none,   basic,  false},
+    {sum(u8, shifted, s32, f64),               none,   basic,  none,   basic,  false},
+    {sum(s16, shifted, s32, f64),              none,   basic,  none,   basic,  false},
+    {sum(u8, truth, s32, f32),                 none,   basic,  none,   basic,  false},
+    {sum(u8, truth, s32, f64),                 none,   basic,  none,   basic,  false},
+    {sum(s32, plain, f64, s32),                none,   basic,  none,   basic,  false},
+
+    {sum(f32, matching_u8, f32, f32),          fast,   fast,   fast,   fast,   true},
+    {sum(f32, matching_s32, f32, f32),         basic,  fast,   none,   fast,   false},
+    {sum(f64, matching_u8, f64, f64),          basic,  basic,  none,   basic,  false},
+    {sum(f64, matching_s32, f64, f64),         basic,  basic,  none,   basic,  false},
+};
+// clang-format on
+
+}  // namespace catalogue
+
+inline constexpr int reducer_count = std::size(catalogue::rows);
+
+[[gnu::always_inline]] constexpr const Reducer& reducer_at(int number) {
+  return catalogue::rows[number].reducer;
 }
 
-// Only these get the kernels, and the variants of kernels, that are merely faster than another.
-[[gnu::always_inline]] constexpr bool is_common(Reducer reducer, Isa isa) {
-  using enum DataType;
-  if (isa == Isa::sse42) return is_main(reducer);
-  if (reducer.reading == Reading::any || keeps_nan(reducer.fold)) return false;
-  if (reducer.reading == Reading::keys || reducer.writing == Writing::keys) return false;
-  if (reducer.reading == Reading::squared || reducer.reading == Reading::flipped) return false;
-  if (reducer.reading == Reading::weighted) return reducer.element == f32;
-  if (keeps_indices(reducer.fold) || matches_indices(reducer.reading)) return reducer.element == f32;
-  if (traits(reducer.work).bytes == 8 || reducer.result == f64)
-    return reducer.element == f64 && reducer.result == f64;
-  // Of sums of bytes in 32 bits, only the kernels that do not divide.
-  return reducer.work != s32 || reducer.writing == Writing::plain ||
-         traits(reducer.result).bytes == 2;
-}
-
-// Whether a reducer that keeps NaN stands behind a common one, and so needs the same kernels.
-[[gnu::always_inline]] constexpr bool backs_common(Reducer reducer, Isa isa) {
-  if (reducer.work == DataType::f32 && reducer.fold == Fold::argmax_or_nan) return true;
-  return reducer.fold == Fold::max_or_nan && reducer.reading == Reading::flipped &&
-         is_common(catalogue::extremum(reducer.work, Fold::max), isa);
-}
-
-[[gnu::always_inline]] constexpr bool is_kept_small(Reducer reducer, Isa isa) {
-  return isa == Isa::sse42 ? !is_main(reducer) : reducer.fold == Fold::argmax_or_nan;
-}
-
-// The rest take entries of the catalogue.
-
-// SSE4.2 leaves these out, and recipes take a wider one, or one that reads any type.
-[[gnu::always_inline]] constexpr bool has_stand_in(Reducer reducer) {
-  if (reducer.fold == Fold::argmax) return reducer.reading == Reading::flipped;
-  if (reducer.fold != Fold::add || reducer.reading == Reading::any ||
-      matches_indices(reducer.reading))
-    return false;
-  const bool is_for_gradients =
-      reducer.reading == Reading::plain && reducer.element == DataType::f64;
-  if (reducer.writing == Writing::requantized && reducer.work == DataType::s16) return true;
-  return !is_main(reducer) && !is_for_gradients && traits(reducer.result).bytes != 1;
-}
-
-// AVX-512 leaves all others to AVX2, if that is compiled.
-[[gnu::always_inline]] constexpr bool is_worth_widest(Reducer reducer) {
-  using enum DataType;
-  if (reducer.reading == Reading::half_keys) return reducer.fold == Fold::max;
-  if (reducer.reading == Reading::squared) return true;
-  if (reducer.reading == Reading::any && reducer.fold == Fold::add) return reducer.work == f32;
-  if (reducer.element == bf16 || reducer.element == f16) return reducer.result == reducer.element;
-  if (reducer.writing == Writing::requantized)
-    return reducer.work == s32 && traits(reducer.result).bytes == 1;
-  return is_main(reducer) ||
-         (reducer.work == f32 && (reducer.fold == Fold::min || backs_common(reducer, Isa::avx512)));
-}
-
-// Between them these run every kernel. Optimising all under the sanitizers is too slow.
-[[gnu::always_inline]] constexpr bool is_sample(Reducer reducer) {
-  using enum DataType;
-  if (reducer.work == f32 && backs_common(reducer, Isa::avx2)) return true;
-  if (reducer == catalogue::sum(f32, Reading::any, f32, f32)) return true;  // mends overflows
-  return is_main(reducer) && reducer.element != s8 && reducer.element != s16;
+// A reducer's row, or -1.
+constexpr int number_of(const Reducer& reducer) {
+  for (int number = 0; number < reducer_count; ++number) {
+    if (reducer_at(number) == reducer) return number;
+  }
+  return -1;
 }
 
 }  // namespace pool

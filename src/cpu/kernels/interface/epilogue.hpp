@@ -1,14 +1,38 @@
-// The vector code that follows the kernels, or prepares their input. Functions with a count work on
-// contiguous elements, and touch nothing past them.
+// The vector code that follows the reducing kernels, or prepares their input. Functions with a
+// count work on contiguous elements, and touch nothing past them.
 #pragma once
+
+#include <limits>
 
 #include "common/element.hpp"
 #include "common/post_ops.hpp"
-#include "cpu/kernels/interface/kernel.hpp"
 #include "cpu/kernels/interface/index_decoding.hpp"
-#include "cpu/lower/numerics.hpp"
+#include "cpu/kernels/interface/kernel.hpp"
 
 namespace pool {
+
+// A result x becomes (x - offset) * factor, in f64.
+struct Rescale {
+  double offset = 0;
+  double factor = 1;
+  // What an extremum gives where no element beat the start, and what that becomes instead.
+  double unbeaten = std::numeric_limits<double>::quiet_NaN();
+  double replacement = 0;
+};
+
+// Between window indices in s32 and flat ones in s64, both as values:
+// flat[i] = index + i * index_step + window[i], where `index` is the flat index of tap 0.
+struct IndexConversionArguments : VectorSweep {
+  int64_t index_step = 0;
+  int64_t lowest = 0;  // a lower window index, which names padding, is raised to this
+};
+
+// On bytes, in place: in each block, all but the first `kept_bytes` become zero. The size of a
+// block divides 128, and the length is at least a vector.
+struct ClearChannelsArguments : VectorSweep {
+  int64_t block_bytes = 1;
+  int64_t kept_bytes = 0;
+};
 
 // Value i meets data[i % period]. If that wraps around, `period` is at least a vector, and `data`
 // goes on repeating for one vector past it.
@@ -18,7 +42,7 @@ struct RepeatingOperand {
 };
 
 struct EpilogueKernels {
-  // See argmaxes.hpp.
+  // See index_decoding.hpp.
   void (*decode_taps)(const TapDecoder&, const IndexRuns&);
   void (*decode_indices)(const IndexDecoder&, const IndexRuns&);
 
@@ -39,14 +63,15 @@ struct EpilogueKernels {
                        int64_t count);
   void (*apply_select)(float* values, const float* operand, const float* condition, int64_t count);
 
-  // Between s32 indices and s64 indices, both as values. An area's indices are the indices of its
-  // windows' tap 0, and Line::step has their step along the length. An index below Line::start is
-  // raised to it, and an index that no index can name gives -1.
-  AreaFunction to_flat_indices;
-  AreaFunction to_window_indices;
-  // On bytes, in place: of each Line::stride, which divides 128, all but the first Line::inputs
-  // become zero. The length is at least a vector.
-  AreaFunction clear_channels;
+  KernelFunction<IndexConversionArguments> to_flat_indices;
+  // A flat index that no window index can name gives -1.
+  KernelFunction<IndexConversionArguments> to_window_indices;
+  KernelFunction<ClearChannelsArguments> clear_channels;
 };
+
+POOL_DECLARE_IN_EACH_ISA(EpilogueKernels, epilogue_table)
+
+// Null for an instruction set that is not compiled.
+const EpilogueKernels* epilogue_kernels_of(Isa isa);
 
 }  // namespace pool

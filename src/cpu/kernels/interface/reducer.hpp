@@ -1,9 +1,8 @@
-// The reducers that kernels are compiled for. A reducer reads stored elements into lanes of its
+// The contract of a reducer. It reads stored elements into lanes of its
 // working type, folds them into a state, and writes states as results.
 #pragma once
 
 #include <cstdint>
-#include <iterator>
 
 #include "common/data_type.hpp"
 
@@ -85,6 +84,10 @@ struct Constants {
 enum class Role : uint8_t { whole, first, middle, last };
 inline constexpr int role_count = 4;
 
+[[gnu::always_inline]] constexpr bool writes_states(Role role) {
+  return role == Role::first || role == Role::middle;
+}
+
 [[gnu::always_inline]] constexpr bool keeps_indices(Fold fold) {
   return fold == Fold::argmax || fold == Fold::argmax_or_nan;
 }
@@ -100,7 +103,7 @@ inline constexpr int role_count = 4;
     reducer.element = reducer.work;
     reducer.reading = keeps_indices(reducer.fold) ? Reading::states : Reading::plain;
   }
-  if (role == Role::first || role == Role::middle) {
+  if (writes_states(role)) {
     reducer.result = reducer.work;
     if (reducer.writing != Writing::flipped) {
       const bool sums_floats = reducer.fold == Fold::add && traits(reducer.work).is_float;
@@ -116,124 +119,6 @@ inline constexpr int role_count = 4;
 
 [[gnu::always_inline]] constexpr bool sums_in_f32(Reducer reducer) {
   return reducer.fold == Fold::add && reducer.work == DataType::f32;
-}
-
-[[gnu::always_inline]] constexpr bool keeps_nan(Fold fold) {
-  return fold == Fold::max_or_nan || fold == Fold::argmax_or_nan;
-}
-
-namespace catalogue {
-
-using enum DataType;
-
-constexpr Reducer extremum(DataType type, Fold fold) {
-  return {type, Reading::plain, type, fold, Writing::plain, type};
-}
-constexpr Reducer truth_extremum(Fold fold) {
-  return {u8, Reading::truth, u8, fold, Writing::plain, u8};
-}
-constexpr Reducer half_extremum(Fold fold) {
-  return {s16, Reading::half_keys, s16, fold, Writing::half_keys, s16};
-}
-constexpr Reducer keyed(DataType type, Fold fold) {
-  return {type, Reading::keys, type, fold, Writing::keys, type};
-}
-// For the folds that only take maxima. With Reading::any, `element` is the working type.
-constexpr Reducer flipping(DataType element, Reading reading, DataType work, Fold fold) {
-  return {element, reading, work, fold, Writing::flipped, work};
-}
-constexpr Reducer sum(DataType element, Reading reading, DataType work, DataType result) {
-  return {element, reading, work, Fold::add, Writing::quotient, result};
-}
-constexpr Reducer byte_mean(DataType type) {
-  return {type, Reading::plain, s16, Fold::add, Writing::byte_quotient, type};
-}
-constexpr Reducer requantizing(DataType type, DataType work) {
-  return {type, Reading::shifted, work, Fold::add, Writing::requantized, type};
-}
-
-// Each entry costs code in every kernel, so rare cases share the entries that read `any` type.
-inline constexpr Reducer reducers[] = {
-    extremum(f32, Fold::max),
-    extremum(f32, Fold::min),
-    extremum(f64, Fold::max),
-    extremum(f64, Fold::min),
-    extremum(s32, Fold::max),
-    extremum(s32, Fold::min),
-    extremum(s16, Fold::max),
-    extremum(s16, Fold::min),
-    extremum(s8, Fold::max),
-    extremum(s8, Fold::min),
-    extremum(u8, Fold::max),
-    extremum(u8, Fold::min),
-    truth_extremum(Fold::max),
-    truth_extremum(Fold::min),
-    half_extremum(Fold::max),
-    half_extremum(Fold::min),
-    keyed(s32, Fold::max),
-    keyed(s64, Fold::max),
-    flipping(f32, Reading::flipped, f32, Fold::max_or_nan),
-    flipping(f64, Reading::flipped, f64, Fold::max_or_nan),
-    flipping(f32, Reading::any, f32, Fold::max_or_nan),
-    flipping(f64, Reading::any, f64, Fold::max_or_nan),
-
-    flipping(f32, Reading::plain, f32, Fold::argmax),
-    flipping(f32, Reading::flipped, f32, Fold::argmax),
-    flipping(bf16, Reading::flipped, f32, Fold::argmax),
-    flipping(f16, Reading::flipped, f32, Fold::argmax),
-    flipping(f64, Reading::flipped, f64, Fold::argmax),
-    keyed(s64, Fold::argmax),
-    flipping(f32, Reading::any, f32, Fold::argmax),
-    flipping(f64, Reading::any, f64, Fold::argmax),
-    flipping(f32, Reading::any, f32, Fold::argmax_or_nan),
-    flipping(f64, Reading::any, f64, Fold::argmax_or_nan),
-
-    sum(f32, Reading::plain, f32, f32),
-    sum(f64, Reading::plain, f64, f64),
-    sum(bf16, Reading::plain, f32, bf16),
-    sum(bf16, Reading::plain, f32, f32),
-    sum(f16, Reading::plain, f32, f16),
-    sum(f16, Reading::plain, f32, f32),
-    sum(f32, Reading::weighted, f32, f32),
-    sum(f64, Reading::weighted, f64, f64),
-    sum(f32, Reading::squared, f32, f32),
-    sum(f32, Reading::any, f32, f32),
-    sum(f64, Reading::any, f64, f64),
-
-    byte_mean(s8),
-    byte_mean(u8),
-    requantizing(s8, s16),
-    requantizing(u8, s16),
-    requantizing(s8, s32),
-    requantizing(u8, s32),
-    requantizing(s16, s32),
-    requantizing(u16, s32),
-    sum(s8, Reading::shifted, s32, f32),
-    sum(u8, Reading::shifted, s32, f32),
-    sum(s8, Reading::shifted, s32, f64),
-    sum(u8, Reading::shifted, s32, f64),
-    sum(s16, Reading::shifted, s32, f64),
-    sum(u8, Reading::truth, s32, f32),
-    sum(u8, Reading::truth, s32, f64),
-    sum(s32, Reading::plain, f64, s32),
-
-    sum(f32, Reading::matching_u8, f32, f32),
-    sum(f32, Reading::matching_s32, f32, f32),
-    sum(f64, Reading::matching_u8, f64, f64),
-    sum(f64, Reading::matching_s32, f64, f64),
-};
-
-}  // namespace catalogue
-
-using catalogue::reducers;
-inline constexpr int reducer_count = std::size(reducers);
-
-// A reducer's place in the catalogue, or -1.
-constexpr int number_of(const Reducer& reducer) {
-  for (int number = 0; number < reducer_count; ++number) {
-    if (reducers[number] == reducer) return number;
-  }
-  return -1;
 }
 
 }  // namespace pool

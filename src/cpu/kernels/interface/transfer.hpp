@@ -1,4 +1,4 @@
-// The vector routines that reorders are made of. Each moves one small matrix.
+// The vector functions that reorders are made of. Each moves one small matrix.
 #pragma once
 
 #include <cstdint>

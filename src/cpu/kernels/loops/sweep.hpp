@@ -1,13 +1,13 @@
-// Walks an area several vectors at a time, so that their chains of operations overlap.
+// Walks a sweep several vectors at a time, so that their chains of operations overlap.
 #pragma once
 
 #include "cpu/kernels/reducer/vectorized.hpp"
 
 POOL_BEGIN_VECTOR_CODE
 
-// Calls visit(from, to, code) for each turn of the loops from number `First` outwards.
+// Calls visit(from, to, index) for each turn of the loops from number `First` outwards.
 template <int First, class Visit>
-POOL_INLINE void for_each_row(const Area& arguments, const Visit& visit) {
+POOL_INLINE void for_each_row(const Sweep& arguments, const Visit& visit) {
   int64_t turns[4] = {};
   int64_t from = arguments.from;
   int64_t to = arguments.to;
@@ -24,9 +24,9 @@ POOL_INLINE void for_each_row(const Area& arguments, const Visit& visit) {
   }
 }
 
-// Calls visit(from, to, code) for one vector at a time, in order, of a length that fills one.
+// Calls visit(from, to, index) for one vector at a time, in order, of a length that fills one.
 template <int Lanes, class Visit>
-POOL_INLINE void for_each_vector(const Area& arguments, const Visit& visit) {
+POOL_INLINE void for_each_vector(const VectorSweep& arguments, const Visit& visit) {
   const int64_t from_step = arguments.loops[0].from;
   const int64_t to_step = arguments.loops[0].to;
   const int64_t length = arguments.length;
@@ -50,7 +50,7 @@ struct Units {
     int64_t from_step, to_step, from_last, to_last;
   };
 
-  [[gnu::noinline]] explicit Units(const Area& arguments) {
+  [[gnu::noinline]] explicit Units(const VectorSweep& arguments, bool has_many_taps = false) {
     const Loop& pixels = arguments.loops[0];
     const int64_t length = larger(arguments.length, Lanes);
     const int64_t vectors = (length + Lanes - 1) / Lanes;
@@ -62,7 +62,7 @@ struct Units {
     unrolled<__builtin_ctz(Count)>([&](int step) POOL_INLINE_LAMBDA {
       const int64_t count = groups(2 << step);
       // Units side by side share cache lines, which is worth some waste, more so with many taps.
-      if (count <= least + least / (arguments.tap_count >= 16 ? 4 : 16))
+      if (count <= least + least / (has_many_taps ? 4 : 16))
         shift = step + 1, least = smaller(least, count);
     });
     const int64_t size = smaller(Lanes << shift, length);
@@ -91,9 +91,9 @@ struct Units {
   int64_t row_size;
 };
 
-// Calls visit(from, to, code, room) for each group, where `room` elements may be written at `to`.
+// Calls visit(from, to, index, room) for each group, where `room` elements may be written at `to`.
 template <class AnyUnits, class Visit>
-POOL_INLINE void sweep(const Area& arguments, const AnyUnits& units, const Visit& visit) {
+POOL_INLINE void sweep(const Sweep& arguments, const AnyUnits& units, const Visit& visit) {
   const auto walk = [](const auto& way, int64_t from, int64_t to, const auto& body)
                         POOL_INLINE_LAMBDA {
                           const int64_t from_last = from + way.from_last;
@@ -105,27 +105,28 @@ POOL_INLINE void sweep(const Area& arguments, const AnyUnits& units, const Visit
                             if (to > to_last) from = from_last, to = to_last;
                           }
                         };
-  for_each_row<1>(arguments, [&](int64_t row_from, int64_t row_to, int64_t index) POOL_INLINE_LAMBDA {
-    const int64_t limit = units.is_dense ? row_to + units.row_size : 0;
-    walk(units.outer, row_from, row_to,
-         [&](int64_t outer_from, int64_t outer_to) POOL_INLINE_LAMBDA {
-           walk(units.inner, outer_from, outer_to,
-                [&](int64_t from, int64_t to)
-                    POOL_INLINE_LAMBDA { visit(from, to, index, limit - to); });
-         });
-  });
+  for_each_row<1>(arguments,
+                  [&](int64_t row_from, int64_t row_to, int64_t index) POOL_INLINE_LAMBDA {
+                    const int64_t limit = units.is_dense ? row_to + units.row_size : 0;
+                    walk(units.outer, row_from, row_to,
+                         [&](int64_t outer_from, int64_t outer_to) POOL_INLINE_LAMBDA {
+                           walk(units.inner, outer_from, outer_to,
+                                [&](int64_t from, int64_t to)
+                                    POOL_INLINE_LAMBDA { visit(from, to, index, limit - to); });
+                         });
+                  });
 }
 
-// How an area's loads and stores go if its length fills a vector, and if not.
+// How a kernel's loads and stores go if its length fills a vector, and if not.
 struct FullVectors {
-  POOL_INLINE explicit FullVectors(const Area& /*arguments*/) {}
+  POOL_INLINE FullVectors(const Operands& /*operands*/, int64_t /*length*/) {}
   POOL_INLINE static Whole to_read(int64_t /*at*/) { return {}; }
   POOL_INLINE static Whole to_write(int64_t /*room*/) { return {}; }
 };
 
 struct PartialVectors {
-  POOL_INLINE explicit PartialVectors(const Area& arguments)
-      : readable(arguments.readable), length(arguments.length) {}
+  POOL_INLINE PartialVectors(const Operands& operands, int64_t length)
+      : readable(operands.readable.end), length(length) {}
   POOL_INLINE AtMost to_read(int64_t at) const { return up_to(readable, at, length); }
   POOL_INLINE AtMost to_write(int64_t room) const { return up_to(room, 0, length); }
 
@@ -137,19 +138,20 @@ struct PartialVectors {
 template <Reducer R>
 inline constexpr bool has_half_blocks = R.element == DataType::f32&& vector_bytes == 64;
 
-// Runs Pass<Reduction, Vectors>::run on the widest vectors that the length fills, of those that it
-// has index for. Partial vectors can do any length.
-template <Reducer R, template <class, class> class Pass, bool HasFull, bool HasHalves>
-void run_widest(const Area& arguments) {
+// Runs Body<VectorReducer, Vectors>::run on the widest vectors that the length fills, of those that
+// it has code for. Partial vectors can do any length.
+template <Reducer R, template <class, class> class Body, bool HasFull, bool HasHalves,
+          class Arguments>
+void run_widest(const Arguments& arguments) {
   constexpr int lanes = Vectorized<R>::lanes;
   if constexpr (HasFull) {
-    if (arguments.length >= lanes) return Pass<Vectorized<R>, FullVectors>::run(arguments);
+    if (arguments.length >= lanes) return Body<Vectorized<R>, FullVectors>::run(arguments);
   }
-  if constexpr (HasHalves && is_common(R, isa) && vector_bytes > 16 && R.work != DataType::f64) {
+  if constexpr (HasHalves && is_fast<R> && vector_bytes > 16 && R.work != DataType::f64) {
     if (arguments.length == lanes / 2)
-      return Pass<Vectorized<R, vector_bytes / 2>, FullVectors>::run(arguments);
+      return Body<Vectorized<R, vector_bytes / 2>, FullVectors>::run(arguments);
   }
-  Pass<Vectorized<R>, PartialVectors>::run(arguments);
+  Body<Vectorized<R>, PartialVectors>::run(arguments);
 }
 
 POOL_END_VECTOR_CODE

@@ -3,9 +3,9 @@
 
 #include <limits>
 
+#include "cpu/kernels/interface/catalogue.hpp"
 #include "cpu/kernels/simd/elements.hpp"
 #include "cpu/kernels/simd/lanes.hpp"
-#include "cpu/kernels/interface/catalogue.hpp"
 
 POOL_BEGIN_VECTOR_CODE
 
@@ -83,8 +83,9 @@ struct Folder {
       return {hn::IfThenElse(hn::IsNaN(later.value), later.value, greater(later, state))};
     } else if constexpr (Kind == Fold::argmax) {
       const Vector best = greater(later, state);
-      const Vector index = if_greater(later.value, state.value, best, hn::BitCast(Tag(), later.index),
-                                     hn::BitCast(Tag(), state.index));
+      const Vector index =
+          if_greater(later.value, state.value, best, hn::BitCast(Tag(), later.index),
+                     hn::BitCast(Tag(), state.index));
       return {best, hn::BitCast(IndexTag(), index)};
     } else {
       return merge(state, later);

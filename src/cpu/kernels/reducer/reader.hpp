@@ -2,8 +2,8 @@
 #pragma once
 
 #include "cpu/kernels/interface/kernel.hpp"
-#include "cpu/kernels/simd/amounts.hpp"
 #include "cpu/kernels/reducer/folds.hpp"
+#include "cpu/kernels/simd/amounts.hpp"
 #include "cpu/kernels/simd/unrolling.hpp"
 
 POOL_BEGIN_VECTOR_CODE
@@ -48,21 +48,21 @@ class Reader {
   using State = typename Folds::State;
 
  public:
-  POOL_INLINE explicit Reader(const Area& arguments)
-      : values_(arguments.from_values),
-        indices_(arguments.from_indices),
-        constants_(*arguments.constants),
-        element_bytes_(traits(arguments.constants->element).bytes),
-        operand_(hn::Set(Tag(), operand_of(*arguments.constants))),
-        key_mask_(hn::Set(Tag(), static_cast<Work>(arguments.constants->key_mask))) {}
+  POOL_INLINE explicit Reader(const Operands& operands)
+      : values_(operands.from_values),
+        indices_(operands.from_indices),
+        constants_(*operands.constants),
+        element_bytes_(traits(operands.constants->element).bytes),
+        operand_(hn::Set(Tag(), operand_of(*operands.constants))),
+        key_mask_(hn::Set(Tag(), static_cast<Work>(operands.constants->key_mask))) {}
 
   // Loads through one cursor share its address, which the compiler would otherwise compute for
   // each.
   POOL_INLINE Cursor moved(Cursor cursor, int64_t at) const {
     const int bytes = R.reading == Reading::any ? element_bytes_ : traits(R.element).bytes;
     constexpr int index_bytes = R.reading == Reading::states        ? sizeof(Work)
-                               : R.reading == Reading::matching_u8 ? 1
-                                                                   : 4;
+                                : R.reading == Reading::matching_u8 ? 1
+                                                                    : 4;
     constexpr bool reads_indices = R.reading == Reading::states || matches_indices(R.reading);
     return {advanced(cursor.values, at * bytes),
             reads_indices ? advanced(cursor.indices, at * index_bytes) : nullptr};
@@ -74,15 +74,15 @@ class Reader {
   POOL_INLINE State read(Cursor cursor, int64_t at, int64_t index, const Amount& amount) const {
     const Vector values = read_values(cursor.values, at, amount);
     if constexpr (R.reading == Reading::states) {
-      return Folds::reindexed({values, load(typename Folds::IndexTag(), cursor.indices, at, amount)},
-                            index);
+      return Folds::reindexed(
+          {values, load(typename Folds::IndexTag(), cursor.indices, at, amount)}, index);
     } else if constexpr (Folds::has_indices) {
       return {values, Folds::indices_of(index)};
     } else if constexpr (matches_indices(R.reading)) {
       using Stored = std::conditional_t<R.reading == Reading::matching_u8, uint8_t, int32_t>;
       const auto indices = load_as<Stored>(typename Folds::IndexTag(), cursor.indices, at, amount);
-      return {
-          hn::IfThenElseZero(hn::RebindMask(Tag(), hn::Eq(indices, Folds::indices_of(index))), values)};
+      return {hn::IfThenElseZero(hn::RebindMask(Tag(), hn::Eq(indices, Folds::indices_of(index))),
+                                 values)};
     } else {
       return {values};
     }

@@ -1,4 +1,5 @@
-// A reducer made ready for one area, on vectors of `Bytes` bytes. Every kernel is written against it.
+// A reducer made ready for one call, on vectors of `Bytes` bytes. Every kernel is written against
+// it.
 //
 // `read` turns elements into a state, which may still hold a NaN that is to be skipped. `take` and
 // `take_earlier` fold that into a state that began as `start`. `merge` joins two such states, and
@@ -11,19 +12,40 @@
 
 POOL_BEGIN_VECTOR_CODE
 
+// The catalogue's column. Without AVX2 to leave reducers to, AVX-512 takes all of its.
+#ifdef POOL_LEAVES_RARE_TO_AVX2
+inline constexpr Isa column = isa;
+#else
+inline constexpr Isa column = isa == Isa::avx512 ? Isa::avx2 : isa;
+#endif
+
+// Of a reducer in some role. Rows that come out equal in a role share its code, and the best tier.
+template <Reducer R>
+inline constexpr Tier tier = [] {
+  Tier best = Tier::none;
+  for (const catalogue::Row& row : catalogue::rows) {
+    for (const Role role : {Role::whole, Role::first, Role::middle, Role::last}) {
+      if (row.in(column) > best && in_role(row.reducer, role) == R) best = row.in(column);
+    }
+  }
+  return best;
+}();
+template <Reducer R>
+inline constexpr bool is_fast = tier<R> == Tier::fast;
+
 template <Reducer R, int Bytes = vector_bytes>
 struct Vectorized : Folder<R.work, R.fold, Bytes>, Reader<R, Bytes>, Writer<R, Bytes> {
   using Folds = Folder<R.work, R.fold, Bytes>;
   using Work = typename Folds::Work;
   using Tag = typename Folds::Tag;
   using State = typename Folds::State;
-  static constexpr Reducer reducer = R;
+  static constexpr Reducer kind = R;
   // An earlier kernel has pooled outer axes, so indices no longer rise with the taps of this one.
   static constexpr bool has_mixed_indices = R.reading == Reading::states;
 
-  POOL_INLINE explicit Vectorized(const Area& arguments)
-      : Reader<R, Bytes>(arguments), Writer<R, Bytes>(arguments) {
-    const Constants& constants = *arguments.constants;
+  POOL_INLINE explicit Vectorized(const Operands& operands)
+      : Reader<R, Bytes>(operands), Writer<R, Bytes>(operands) {
+    const Constants& constants = *operands.constants;
     const bool flips = R.writing == Writing::flipped && constants.flips;
     start.value = hn::Set(Tag(), static_cast<Work>(flips ? -constants.start : constants.start));
     if constexpr (R.fold == Fold::add) start.value = hn::Zero(Tag());

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "cpu/kernels/interface/kernel.hpp"
-#include "cpu/kernels/simd/amounts.hpp"
 #include "cpu/kernels/reducer/folds.hpp"
+#include "cpu/kernels/simd/amounts.hpp"
 #include "cpu/kernels/simd/unrolling.hpp"
 
 POOL_BEGIN_VECTOR_CODE
@@ -39,15 +39,15 @@ class Writer {
     Vector reciprocal;  // in 65536ths, rounded down
   };
 
-  POOL_INLINE explicit Writer(const Area& arguments)
-      : values_(arguments.to_values),
-        indices_(arguments.to_indices),
-        is_last_(arguments.is_last),
-        has_byte_indices_(arguments.has_byte_indices),
-        factor_(R.writing == Writing::requantized ? arguments.constants->factor : 1),
-        zero_point_(arguments.constants->result_zero_point),
-        operand_(hn::Set(Tag(), operand_of(arguments))),
-        key_mask_(hn::Set(Tag(), static_cast<Work>(arguments.constants->key_mask))) {}
+  POOL_INLINE explicit Writer(const Operands& operands)
+      : values_(operands.to_values),
+        indices_(operands.to_indices),
+        writes_results_(operands.writes_results),
+        has_byte_indices_(operands.has_byte_indices),
+        factor_(R.writing == Writing::requantized ? operands.constants->factor : 1),
+        zero_point_(operands.constants->result_zero_point),
+        operand_(hn::Set(Tag(), operand_of(operands))),
+        key_mask_(hn::Set(Tag(), static_cast<Work>(operands.constants->key_mask))) {}
 
   POOL_INLINE Divisor divisor(double value) const {
     Divisor divisor{hn::Zero(RealTag()), false, hn::Zero(Tag()), hn::Zero(Tag())};
@@ -102,11 +102,11 @@ class Writer {
   }
 
  private:
-  POOL_INLINE static Work operand_of(const Area& arguments) {
+  POOL_INLINE static Work operand_of(const Operands& operands) {
     if constexpr (R.writing == Writing::flipped) {
-      return arguments.is_last && arguments.constants->flips ? -0.0F : 0.0F;
+      return operands.writes_results && operands.constants->flips ? -0.0F : 0.0F;
     }
-    return R.writing == Writing::half_keys ? arguments.constants->key_offset : 0;
+    return R.writing == Writing::half_keys ? operands.constants->key_offset : 0;
   }
 
   template <class AnyDivisor, class Amount>
@@ -167,12 +167,8 @@ class Writer {
     if constexpr (std::is_same_v<Result, Real>) {
       store(quotient, values_, at, amount);
     } else if constexpr (std::is_same_v<Result, Bfloat16>) {
-      // A NaN here has the payload of a bf16 or none, so rounding cannot carry out of it.
-      const hn::RebindToUnsigned<RealTag> words;
-      const auto bits = hn::BitCast(words, quotient);
-      const auto is_odd = hn::And(hn::ShiftRight<16>(bits), hn::Set(words, 1));
-      const auto rounded =
-          hn::ShiftRight<16>(hn::Add(hn::Add(bits, hn::Set(words, 0x7fff)), is_odd));
+      // A NaN here has the payload of a bf16 or none.
+      const auto rounded = hn::ShiftRight<16>(round_number_to_bfloat16(d, quotient));
       store(hn::DemoteTo(stored, hn::BitCast(hn::RebindToSigned<RealTag>(), rounded)), values_, at,
             amount);
     } else if constexpr (std::is_enum_v<Result>) {
@@ -212,7 +208,7 @@ class Writer {
   template <class Indices, class Amount>
   POOL_INLINE void write_indices(Indices indices, int64_t at, Amount amount) const {
     if constexpr (sizeof(Work) == 8 && sizeof(hn::TFromV<Indices>) == 8) {
-      if (!is_last_) return store(indices, indices_, at, amount);
+      if (!writes_results_) return store(indices, indices_, at, amount);
       if constexpr (std::is_integral_v<Work>) {
         const auto bits = hn::BitCast(hn::RebindToUnsigned<Tag>(), indices);
         write_indices(hn::TruncateTo(hn::Rebind<uint32_t, Tag>(), bits), at, amount);
@@ -220,7 +216,8 @@ class Writer {
         write_indices(hn::DemoteTo(hn::Rebind<int32_t, Tag>(), indices), at, amount);
       }
     } else if (has_byte_indices_) {
-      store(narrow_to_bytes(hn::BitCast(hn::Rebind<uint32_t, Tag>(), indices)), indices_, at, amount);
+      store(narrow_to_bytes(hn::BitCast(hn::Rebind<uint32_t, Tag>(), indices)), indices_, at,
+            amount);
     } else {
       store(indices, indices_, at, amount);
     }
@@ -228,7 +225,7 @@ class Writer {
 
   void* values_;
   void* indices_;
-  bool is_last_;
+  bool writes_results_;
   bool has_byte_indices_;
   float factor_;
   int32_t zero_point_;

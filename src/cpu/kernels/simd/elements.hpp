@@ -38,13 +38,22 @@ POOL_INLINE hn::Vec<D> widen(D d, hn::Vec<StoredTag<T, D>> stored) {
   }
 }
 
-// Rounds each lane to bf16, which is left in its upper half; the lower half is junk.
+// Rounds each lane to bf16, which is left in its upper half; the lower half is junk. A NaN must
+// have no payload in that half, or rounding could carry out of it.
 template <class D>
-POOL_INLINE hn::Vec<hn::RebindToUnsigned<D>> round_to_bfloat16(D /*d*/, hn::Vec<D> value) {
+POOL_INLINE hn::Vec<hn::RebindToUnsigned<D>> round_number_to_bfloat16(D /*d*/, hn::Vec<D> value) {
   const hn::RebindToUnsigned<D> words;
   const auto bits = hn::BitCast(words, value);
   const auto odd = hn::And(hn::ShiftRight<16>(bits), hn::Set(words, 1));
-  const auto rounded = hn::Add(hn::Add(bits, hn::Set(words, 0x7fff)), odd);
+  return hn::Add(hn::Add(bits, hn::Set(words, 0x7fff)), odd);
+}
+
+// The same for any NaN.
+template <class D>
+POOL_INLINE hn::Vec<hn::RebindToUnsigned<D>> round_to_bfloat16(D d, hn::Vec<D> value) {
+  const hn::RebindToUnsigned<D> words;
+  const auto bits = hn::BitCast(words, value);
+  const auto rounded = round_number_to_bfloat16(d, value);
   return hn::IfThenElse(hn::RebindMask(words, hn::Eq(value, value)), rounded,
                         hn::Or(bits, hn::Set(words, 0x400000)));
 }

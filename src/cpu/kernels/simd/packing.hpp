@@ -69,14 +69,11 @@ POOL_INLINE hn::Vec<FullTag<uint16_t>> pack_bfloat16(FullFloats first, FullFloat
 }
 #else
 POOL_INLINE hn::Vec<FullTag<uint16_t>> pack_bfloat16(FullFloats first, FullFloats second) {
-  const FullTag<uint32_t> words;
   const bool has_nan = _mm256_movemask_ps(_mm256_cmp_ps(first.raw, second.raw, _CMP_UNORD_Q)) != 0;
   const auto rounded = [&](FullFloats value) POOL_INLINE_LAMBDA {
     if (has_nan) [[unlikely]]
       return hn::ShiftRight<16>(round_to_bfloat16(FullTag<float>(), value));
-    const auto bits = hn::BitCast(words, value);
-    const auto odd = hn::And(hn::ShiftRight<16>(bits), hn::Set(words, 1));
-    return hn::ShiftRight<16>(hn::Add(hn::Add(bits, hn::Set(words, 0x7fff)), odd));
+    return hn::ShiftRight<16>(round_number_to_bfloat16(FullTag<float>(), value));
   };
   return in_order<Bfloat16, 2>(_mm256_packus_epi32(rounded(first).raw, rounded(second).raw));
 }

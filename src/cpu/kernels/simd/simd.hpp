@@ -41,13 +41,7 @@ namespace hn = hwy::HWY_NAMESPACE;
 
 inline constexpr Isa isa = Isa::POOL_ISA;
 
-#if defined(POOL_ISA_AVX512)
-inline constexpr int vector_bytes = 64;
-#elif defined(POOL_ISA_AVX2)
-inline constexpr int vector_bytes = 32;
-#else
-inline constexpr int vector_bytes = 16;
-#endif
+inline constexpr int vector_bytes = vector_bytes_of(isa);
 
 template <class T>
 using FullTag = hn::CappedTag<T, vector_bytes / sizeof(T)>;

@@ -1,4 +1,4 @@
-// The shapes of loop that passes are written with.
+// The shapes of loop that kernels are written with.
 #pragma once
 
 #include <utility>

@@ -1,4 +1,4 @@
-// The vector types that finishing works in.
+// The vector types that the epilogue works in.
 #pragma once
 
 #include <algorithm>

@@ -5,8 +5,8 @@
 
 #include "common/arithmetic.hpp"
 #include "common/window.hpp"
-#include "cpu/ops/reorder/reference.hpp"
 #include "cpu/base/threading.hpp"
+#include "cpu/ops/reorder/reference.hpp"
 
 namespace pool {
 namespace {

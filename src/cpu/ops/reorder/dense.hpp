@@ -3,8 +3,8 @@
 
 #include <optional>
 
-#include "cpu/kernels/interface/transfer.hpp"
 #include "cpu/base/threading.hpp"
+#include "cpu/kernels/interface/transfer.hpp"
 
 namespace pool {
 

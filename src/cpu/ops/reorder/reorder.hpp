@@ -5,8 +5,8 @@
 #include <optional>
 
 #include "common/layout.hpp"
-#include "cpu/ops/reorder/dense.hpp"
 #include "cpu/base/threading.hpp"
+#include "cpu/ops/reorder/dense.hpp"
 
 namespace pool {
 

@@ -39,9 +39,9 @@ Spans spans_of(const Layout& layout, bool is_column_major) {
 }
 
 // A view whose pixels are gathered in rows that are as long as they can be.
-struct Side : View {
+struct Side : TensorView {
   explicit Side(const Tensor& tensor)
-      : View(view_of(tensor.layout, tensor.type)),
+      : TensorView(view_of(tensor.layout, tensor.type)),
         rows(spans_of(tensor.layout, false)),
         pixels(rows[0].size * rows[1].size * rows[2].size) {
     // A lone channel has no stride, but the padding of its block follows it.
@@ -50,16 +50,6 @@ struct Side : View {
 
   bool is_interleaved() const {
     return padded_channels > 1 && (pixels == 1 || channel_stride < rows[0].stride);
-  }
-
-  // Neither divides in the first block, which is the only one of most tensors.
-  int64_t block_end(int64_t channel) const {
-    return channel < block ? block : round_up(channel + 1, block);
-  }
-  int64_t offset_of(int64_t batch, int64_t channel) const {
-    const int64_t entry = offset + batch * batch_stride;
-    if (channel < block) return entry + channel * channel_stride;
-    return entry + channel / block * block_stride + channel % block;
   }
 
   // Calls visit(offset) for the first pixel of each row.

@@ -1,0 +1,98 @@
+#include "layers.hpp"
+
+#include <fmt/core.h>
+
+#include <chrono>
+#include <cmath>
+#include <memory>
+
+#include "core/random_problem.hpp"
+#include "cpu/base/tensor_view.hpp"
+
+namespace pool::tuning {
+namespace {
+
+using test::Random;
+
+// Small sizes are likelier than large ones.
+int64_t random_size(Random& random, int64_t least, int64_t most) {
+  const double share = static_cast<double>(random.between(0, 1000)) / 1000;
+  return std::llround(static_cast<double>(least) *
+                      std::pow(static_cast<double>(most) / static_cast<double>(least), share));
+}
+
+Problem random_layer(Random& random) {
+  const int rank = random.pick({1, 2, 2, 2, 3});
+  const int64_t side = random_size(random, 6, rank == 1 ? 4000 : rank == 2 ? 128 : 32);
+  const bool is_global = random.one_in(8);
+  const int64_t kernel = is_global ? side : std::min(side, random_size(random, 2, 13));
+  const int64_t stride = random_size(random, 1, kernel);
+  const bool is_padded = !is_global && stride < kernel && !random.one_in(3);
+  std::array<Axis, 3> axes;
+  std::fill(axes.end() - rank, axes.end(),
+            test::axis_of(side, kernel, stride, is_padded ? kernel / 2 : 0));
+  const int64_t channels = random_size(random, 1, 32) * random.pick({1, 8});
+
+  using enum DataType;
+  using enum test::Format;
+  const DataType type = random.pick({f32, f32, f32, f32, bf16, u8});
+  const Reduction reduction = random.pick({Reduction::max, Reduction::mean});
+  const test::Format format = random.pick({plain, plain, channels_last, blocked_8, blocked_16});
+  Problem problem = test::dense_problem(reduction, type, format, 1, channels, axes);
+  problem.divisor = random.pick({Divisor::whole_kernel, Divisor::real_elements});
+  if (type != u8 && random.one_in(3)) problem.direction = Direction::backward;
+  if (problem.is_extremum() && (!problem.is_forward() || random.one_in(3)))
+    test::add_indices(problem, random.pick({IndexKind::tap, IndexKind::tap, IndexKind::plane}));
+  return problem;
+}
+
+std::vector<std::byte> zeros_for(const Tensor& tensor) {
+  return std::vector<std::byte>(tensor.layout.extent() * traits(tensor.type).bytes);
+}
+
+}  // namespace
+
+Layer::Layer(Random& random) : problem_(random_layer(random)) {
+  while (problem_.source.layout.extent() > 1 << 20) problem_ = random_layer(random);
+  source_ = zeros_for(problem_.source);
+  destination_ = zeros_for(problem_.destination);
+  if (!problem_.has_indices()) return;
+  // A gradient needs real ones.
+  indices_ = zeros_for(problem_.indices);
+  Problem forward = problem_;
+  forward.direction = Direction::forward;
+  Plan(forward).execute({source_.data(), destination_.data(), indices_.data()}, {1, nullptr});
+}
+
+Buffers Layer::buffers() {
+  if (problem_.is_forward()) return {source_.data(), destination_.data(), indices_.data()};
+  return {destination_.data(), source_.data(), indices_.data()};
+}
+
+std::string Layer::describe() const {
+  const Layout& layout = problem_.source.layout;
+  const Axis& axis = problem_.axes[2];
+  const auto is_pooled = [](const Axis& each) { return each.input > 1; };
+  return fmt::format("{} {}{}{}, {} channels, {} to a pixel, {}D of {}, window {} stride {} pad {}",
+                     traits(problem_.source.type).name, problem_.is_extremum() ? "max" : "mean",
+                     problem_.is_forward() ? "" : " gradient",
+                     problem_.has_indices() ? " with indices" : "", layout.sizes[1],
+                     natural_channels(layout), std::ranges::count_if(problem_.axes, is_pooled),
+                     axis.input, axis.kernel, axis.stride, axis.pad_before);
+}
+
+double Layer::seconds(Plan plan, int milliseconds) {
+  using Clock = std::chrono::steady_clock;
+  const auto replay = std::make_unique<Replay>();
+  plan.record(*replay);
+  std::chrono::duration<double> best = std::chrono::hours(1);
+  const Clock::time_point end = Clock::now() + std::chrono::milliseconds(milliseconds);
+  for (int round = 0; round < 3 || Clock::now() < end; ++round) {
+    const Clock::time_point start = Clock::now();
+    plan.execute(buffers(), {1, nullptr});
+    best = std::min<std::chrono::duration<double>>(best, Clock::now() - start);
+  }
+  return best.count();
+}
+
+}  // namespace pool::tuning
