@@ -50,8 +50,6 @@ def time_operators(threads: int, seconds: float, seed: int, count: int) -> None:
     rows: dict[str, list[tuple[float, str]]] = {}
     for operator, description, call in random_calls(seed, count):
         ratio, time = gain(call, seconds)
-        if ratio < 1:  # a loss counts if it repeats
-            ratio = max(ratio, gain(call, 4 * seconds)[0])
         rows.setdefault(operator, []).append((ratio, f"{description}, {time * 1e6:.0f} us"))
     print(f"\n| {threads} thread(s) | Mean | Below 0.9 | Worst |\n|---|---:|---:|---|")
     for operator, gains in sorted(rows.items()):

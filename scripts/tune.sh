@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
-# scripts/tune.sh prices [--write] | switches [--seed=N] [--count=N]
-# On random layers, fits the cost model's prices, or times each kernel and variant off.
+# scripts/tune.sh prices [--write] | switches | cliffs [--seed=N] [--count=N]
+# On random problems: fits the cost model's prices, times each kernel and variant off, or finds the
+# kinds that are slowest.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 source scripts/setup.sh

@@ -115,7 +115,7 @@ fn every_option_changes_the_result() {
             padding: Padding::SameLower,
             ..mean
         },
-        &[1.0, 6.5],
+        &[2.0, 6.5],
     );
     expect(
         Desc {

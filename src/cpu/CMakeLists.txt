@@ -5,6 +5,8 @@ add_library(pool_cpu OBJECT ${planning} ${running})
 # -O3 would only make these larger.
 set_source_files_properties(${planning} stages/scatter_regions.cpp
                             PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O2>)
+# On Arm, GCC would fuse products and sums, and round otherwise than the kernels do.
+target_compile_options(pool_cpu PRIVATE -ffp-contract=off)
 # GCC would clear and copy large structs with string instructions, which take 10 ns to start.
 if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND pool_architecture STREQUAL "x86_64")
   target_compile_options(pool_cpu PUBLIC -mstringop-strategy=libcall)

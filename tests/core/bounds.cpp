@@ -371,11 +371,13 @@ Bounds widened(Bounds bounds, double relative, double absolute) {
 }
 
 Bounds stored_as(DataType type, const Bounds& bounds) {
-  return mapped(bounds, [&](double value) {
-    int64_t storage = 0;
-    store_element(type, &storage, 0, value);
-    return load_element(type, &storage, 0);
-  });
+  return mapped(bounds,
+                [&](double value) {
+                  int64_t storage = 0;
+                  store_element(type, &storage, 0, value);
+                  return load_element(type, &storage, 0);
+                },
+                {traits(type).lowest, traits(type).highest});  // past these, f8_e4m3 has only NaN
 }
 
 Expectation expectation_at(const Trial& trial, const Dims& position) {

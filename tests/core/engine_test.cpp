@@ -110,6 +110,59 @@ TEST(Engine, AveragesLargeWindowsOfLargeIntegersExactly) {
   }
 }
 
+// A reciprocal alone would miss most of these ties.
+TEST(Engine, RoundsTiesOfLongMeansToEven) {
+  Random random(first_seed());
+  for (const int64_t taps : {6, 98, 4094, 32766}) {
+    Trial trial(row_problem(Reduction::mean, DataType::u16, 64, axis_of(taps, taps, 1)), random);
+    const auto lower = [](const Dims& position) { return 65534 - 1021 * position[1]; };
+    fill_input(trial, [&](const Dims& position) { return lower(position) + position[4] % 2; });
+    for (const Plan& plan : vector_plans(trial.problem)) {
+      const Outcome outcome = trial.run(plan);
+      for_each_position(outcome.output.layout, [&](const Dims& position) {
+        EXPECT_EQ(outcome.output.at(position), lower(position) + lower(position) % 2) << taps;
+      });
+    }
+  }
+}
+
+TEST(Engine, KeepsEveryDigitInTheNormsOfWords) {
+  Random random(first_seed());
+  Trial trial(row_problem(Reduction::root_mean_square, DataType::s32, 1, axis_of(1, 1, 1)), random);
+  trial.input.set({}, 842'101'044);
+  for (const Plan& plan : vector_plans(trial.problem))
+    EXPECT_EQ(trial.run(plan).output.at({}), 842'101'044) << plan.implementation().name;
+}
+
+// Every magnitude that the type has, from the greatest through the subnormals to zero.
+TEST(Engine, FindsTheNormsOfDataThatFades) {
+  Random random(first_seed());
+  for (const auto& [type, most, step] :
+       {std::tuple{DataType::f32, 125.0, 0.5}, {DataType::f64, 1021.0, 3.7}}) {
+    for (const double power : {2.0, 4.0, 8.0, 32.0}) {
+      for (const int64_t channels : {1, 17}) {
+        Problem problem = row_problem(Reduction::lp, type, channels, axis_of(640, 3, 2, 1));
+        problem.power = power;
+        Trial trial(problem, random);
+        fill_input(trial, [&, most = most, step = step](const Dims& position) {
+          return std::exp2(most - step * static_cast<double>(position[4] + position[1]));
+        });
+        expect_within_bounds(trial);
+      }
+    }
+  }
+}
+
+TEST(Engine, WidensLargeWindowsOfF8AsItReads) {
+  Random random(first_seed());
+  const Axis axis = axis_of(800, 800, 1);
+  Trial trial(
+      dense_problem(Reduction::mean, DataType::f8_e4m3, Format::plain, 1, 1, {Axis{}, axis, axis}),
+      random);
+  trial.input.fill(random, Flavour::ordinary);
+  expect_within_bounds(trial);
+}
+
 // Rounded to f32 first, this value would land on a tie of bf16, and go down.
 TEST(Engine, RoundsIntegersToShortFloatsOnce) {
   Random random(first_seed());

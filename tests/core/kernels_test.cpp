@@ -9,6 +9,7 @@
 #include "core/edge_shape.hpp"
 #include "core/random_problem.hpp"
 #include "core/rounds.hpp"
+#include "core/strategies.hpp"
 #include "core/trial.hpp"
 
 namespace pool::test {
@@ -81,7 +82,7 @@ std::vector<Tally> selected_kernels() {
   std::vector<Tally> tallies;
   for (const Isa isa : available_isas()) {
     for (const Implementation& kernel : vector_implementations(isa)) {
-      if (is_selected(kernel.name)) tallies.push_back({&kernel});
+      if (is_selected(kernel.name) && has_kernels(kernel)) tallies.push_back({&kernel});
     }
   }
   return tallies;
@@ -131,6 +132,7 @@ void run_rounds(Problem (*draw)(uint64_t, Random&), int64_t usual_rounds, int64_
   if (quota > 0) top_up(1, 50'000);
   for (const Tally& tally : tallies) {
     std::cout << tally.kernel->name << ": " << tally.problems << " problems\n";
+
     EXPECT_TRUE(tally.problems > 0 || quota == 0) << tally.kernel->name << " was never exercised";
   }
 }
@@ -148,6 +150,20 @@ Problem problem_of_many_tiles(uint64_t /*seed*/, Random& random) {
 
 TEST(Kernels, AgreeWithTheReferenceOnManyTiles) { run_rounds(problem_of_many_tiles, 60, 0); }
 
+// Volumes whose pixels are cut into tiles, of which the last has few channels.
+Problem problem_of_cut_pixels(uint64_t /*seed*/, Random& random) {
+  const int64_t deep = random.between(3, 5);
+  const int64_t kernel = random.between(2, 3);
+  const Axis side = axis_of(random.pick({8, 14}), kernel, 1, kernel / 2);
+  const int64_t channels = 16 * random.between(1, 4) + random.between(1, 3);
+  Problem problem = dense_problem(Reduction::mean, DataType::f32, Format::channels_last, 1,
+                                  channels, {axis_of(4, deep, 1, deep / 2), side, side});
+  if (random.one_in(3)) problem.direction = Direction::backward;
+  return problem;
+}
+
+TEST(Kernels, AgreeWithTheReferenceOnCutPixels) { run_rounds(problem_of_cut_pixels, 20, 0); }
+
 Problem problem_of_narrow_pixels(uint64_t /*seed*/, Random& random) {
   const int64_t kernel = random.between(130, 700);
   const int64_t stride = random.pick<int64_t>({kernel, kernel / 2, 50});
@@ -161,6 +177,30 @@ Problem problem_of_narrow_pixels(uint64_t /*seed*/, Random& random) {
 
 TEST(Kernels, AgreeWithTheReferenceOnLongRowsOfNarrowPixels) {
   run_rounds(problem_of_narrow_pixels, 200, 0);
+}
+
+// With any arithmetic, one axis has a long window with a stride or a dilation, or is adaptive.
+Problem problem_of_one_long_axis(uint64_t /*seed*/, Random& random) {
+  Shape shape = {1, random.pick<int64_t>({1, 1, 2, 3, 8, 20}), {}};
+  const int number = random.pick({1, 2, 2});
+  shape.axes[3 - number] = axis_of(random.between(2, 5), random.between(1, 2), 1);
+  Axis& axis = shape.axes[number];
+  axis.stride = random.between(1, 4);
+  axis.dilation = random.pick<int64_t>({1, 1, 2, 3, 17});
+  axis.kernel = axis.stride * random.between(14, 70) + random.between(0, 3);
+  axis.pad_before = random.pick<int64_t>({0, random.between(0, axis.span())});
+  axis.pad_after = random.pick<int64_t>({0, random.between(0, axis.span())});
+  axis.input =
+      std::max<int64_t>(axis.span() - axis.pad_before - axis.pad_after, 1) + random.between(0, 150);
+  axis.output = (axis.input + axis.pad_before + axis.pad_after - axis.span()) / axis.stride + 1;
+  if (random.one_in(4))
+    axis = {
+        .input = random.between(1, 9000), .output = random.between(300, 5000), .adaptive = true};
+  return random.one_in(2) ? common_problem(random, shape) : broad_problem(random, shape);
+}
+
+TEST(Kernels, AgreeWithTheReferenceAlongOneLongAxis) {
+  run_rounds(problem_of_one_long_axis, 400, 0);
 }
 
 TEST(Kernels, AgreeWithTheReferenceAtTheirLimits) { run_rounds(edge_problem_for, 300, 15); }

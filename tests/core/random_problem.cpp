@@ -121,7 +121,8 @@ int64_t tap_count(const Problem& problem) {
 
 // Taps cannot number an adaptive or a huge window.
 IndexKind feasible(const Problem& problem, IndexKind kind) {
-  const bool has_taps = !problem.axes[2].adaptive && tap_count(problem) <= INT32_MAX;
+  const bool has_taps =
+      std::ranges::none_of(problem.axes, &Axis::adaptive) && tap_count(problem) <= INT32_MAX;
   return kind == IndexKind::tap && !has_taps ? IndexKind::plane : kind;
 }
 
@@ -280,6 +281,10 @@ Problem common_problem(Random& random, const Shape& shape) {
 Problem broad_problem(Random& random) {
   Shape shape = random_shape(random, true);
   if (random.one_in(40)) make_degenerate(random, shape);
+  return broad_problem(random, shape);
+}
+
+Problem broad_problem(Random& random, const Shape& shape) {
   const Reduction reduction = random.one_in(2) ? random.pick({Reduction::max, Reduction::mean})
                                                : random.up_to(Reduction::lp);
   const DataType type = random_type(random);

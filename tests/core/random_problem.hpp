@@ -22,6 +22,7 @@ Problem common_problem(Random& random, const Shape& shape);
 
 // Anything that a Problem can express.
 Problem broad_problem(Random& random);
+Problem broad_problem(Random& random, const Shape& shape);
 
 // A fixed window with the output size that rounding down gives.
 Axis axis_of(int64_t input, int64_t kernel, int64_t stride, int64_t padding = 0);

@@ -1,4 +1,4 @@
-// The stack that pool.h says a call needs, on every loop.
+// The stack that pool.h says a call needs, in every strategy.
 #include <gtest/gtest.h>
 #include <pthread.h>
 
@@ -9,6 +9,7 @@
 #include "core/edge_shape.hpp"
 #include "core/random_problem.hpp"
 #include "core/rounds.hpp"
+#include "core/strategies.hpp"
 #include "core/trial.hpp"
 
 namespace pool::test {
@@ -72,7 +73,7 @@ TEST(Stack, StaysWithinTheStatedFigure) {
   }
   for (const Isa isa : available_isas()) {
     for (const Implementation& kernel : vector_implementations(isa)) {
-      EXPECT_TRUE(deepest.contains(&kernel)) << kernel.name << " never ran";
+      EXPECT_TRUE(deepest.contains(&kernel) || !has_kernels(kernel)) << kernel.name << " never ran";
     }
   }
   for (const auto& [kernel, bytes] : deepest) {

@@ -74,17 +74,17 @@ TEST(Verbose, ExplainsTheChoiceOfStrategyAndObeysAForcedOne) {
   EXPECT_EXIT(pool_with("POOL_STRATEGY", "lnies"), succeeds,
               "POOL_STRATEGY is ignored: it names no strategy");
   // One that cannot run leaves the choice open.
-  EXPECT_EXIT(
-      pool_with("POOL_STRATEGY", "scatter"), succeeds,
-      ":scatter cannot run: it is for the gradient of a maximum.* is chosen.*:doubling costs "
-      "more: at least [0-9]+ cycles");
+  EXPECT_EXIT(pool_with("POOL_STRATEGY", "scatter"), succeeds,
+              ":scatter cannot run: it is for the gradient of a maximum.*:doubling costs "
+              "more: at least [0-9]+ cycles");
+  EXPECT_EXIT(pool_with("POOL_STRATEGY", "scatter"), succeeds, " is chosen: about [0-9]+ cycles");
 }
 
 TEST(Verbose, TellsWhatIsSwitchedOff) {
   if (effective_isa() == Isa::scalar) GTEST_SKIP() << "only the scalar reference runs here";
   const auto succeeds = testing::ExitedWithCode(0);
-  EXPECT_EXIT(pool_with("POOL_DISABLE", "stencil,deinterleave"), succeeds,
-              ":deinterleave cannot run: it is switched off");
+  EXPECT_EXIT(pool_with("POOL_DISABLE", "stencil,polyphase"), succeeds,
+              ":polyphase cannot run: it is switched off");
   EXPECT_EXIT(pool_with("POOL_DISABLE", "stencel"), succeeds, "nothing is called stencel");
 }
 

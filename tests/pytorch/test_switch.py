@@ -1,6 +1,7 @@
 """The switch, and PyTorch's features with it on."""
 
 import io
+import os
 import subprocess
 import sys
 import threading
@@ -66,6 +67,19 @@ def test_blocks_of_two_threads_overlap(taken):
         other.submit(block.__exit__, None, None, None).result()
     pool(IMAGES)
     assert not taken() and not libpool.torch.is_enabled()
+
+
+def test_a_child_can_end_another_threads_block():
+    block = libpool.torch.enabled()
+    with ThreadPoolExecutor(1) as other:
+        other.submit(block.__enter__).result()
+        child = os.fork()
+        if child == 0:
+            was_on = libpool.torch.is_enabled()
+            libpool.torch.disable()
+            os._exit(0 if was_on and not libpool.torch.is_enabled() else 1)
+        other.submit(block.__exit__, None, None, None).result()
+    assert os.waitpid(child, 0)[1] == 0
 
 
 def test_flipping_beside_threads_that_pool(capfd):

@@ -5,7 +5,7 @@ find_package(fmt REQUIRED)
 get_target_property(sources pool_cpu SOURCES)
 set(priced ${sources})
 list(FILTER priced INCLUDE REGEX "/cpu/(stages|plan)/[^/]*$")
-add_executable(tune EXCLUDE_FROM_ALL layers.cpp main.cpp prices.cpp switches.cpp ${priced})
+add_executable(tune EXCLUDE_FROM_ALL cliffs.cpp layers.cpp main.cpp prices.cpp switches.cpp ${priced})
 target_compile_definitions(tune PRIVATE POOL_FITS_PRICES)
 target_link_libraries(tune PRIVATE core_test_support pool_common CLI11::CLI11 fmt::fmt-header-only)
 target_sources(tune PRIVATE $<TARGET_OBJECTS:pool_common>

@@ -14,35 +14,39 @@ namespace {
 
 using test::Random;
 
-// Small sizes are likelier than large ones.
-int64_t random_size(Random& random, int64_t least, int64_t most) {
-  const double share = static_cast<double>(random.between(0, 1000)) / 1000;
-  return std::llround(static_cast<double>(least) *
-                      std::pow(static_cast<double>(most) / static_cast<double>(least), share));
-}
-
 Problem random_layer(Random& random) {
   const int rank = random.pick({1, 2, 2, 2, 3});
   const int64_t side = random_size(random, 6, rank == 1 ? 4000 : rank == 2 ? 128 : 32);
   const bool is_global = random.one_in(8);
-  const int64_t kernel = is_global ? side : std::min(side, random_size(random, 2, 13));
-  const int64_t stride = random_size(random, 1, kernel);
+  const int64_t longest = random.one_in(10) ? 200 : 13;
+  int64_t kernel = is_global ? side : std::min(side, random_size(random, 2, longest));
+  int64_t stride = random_size(random, 1, std::min<int64_t>(kernel, 13));
+  // Most of networks' layers are these.
+  if (!is_global && random.one_in(3))
+    std::tie(kernel, stride) = random.pick<std::pair<int, int>>({{2, 2}, {3, 2}, {3, 1}});
   const bool is_padded = !is_global && stride < kernel && !random.one_in(3);
   std::array<Axis, 3> axes;
   std::fill(axes.end() - rank, axes.end(),
             test::axis_of(side, kernel, stride, is_padded ? kernel / 2 : 0));
-  const int64_t channels = random_size(random, 1, 32) * random.pick({1, 8});
+  const int64_t channels = random_size(random, 1, 100) * random.pick({1, 8});
 
   using enum DataType;
   using enum test::Format;
   const DataType type = random.pick({f32, f32, f32, f32, bf16, u8});
   const Reduction reduction = random.pick({Reduction::max, Reduction::mean});
   const test::Format format = random.pick({plain, plain, channels_last, blocked_8, blocked_16});
-  Problem problem = test::dense_problem(reduction, type, format, 1, channels, axes);
+  Problem problem =
+      test::dense_problem(reduction, type, format, random.one_in(5) ? 8 : 1, channels, axes);
   problem.divisor = random.pick({Divisor::whole_kernel, Divisor::real_elements});
   if (type != u8 && random.one_in(3)) problem.direction = Direction::backward;
-  if (problem.is_extremum() && (!problem.is_forward() || random.one_in(3)))
+  if (problem.is_extremum() && type != u8 && (!problem.is_forward() || random.one_in(2)))
     test::add_indices(problem, random.pick({IndexKind::tap, IndexKind::tap, IndexKind::plane}));
+  return problem;
+}
+
+Problem small_layer(Random& random) {
+  Problem problem = random_layer(random);
+  while (problem.source.layout.extent() > 1 << 21) problem = random_layer(random);
   return problem;
 }
 
@@ -52,13 +56,24 @@ std::vector<std::byte> zeros_for(const Tensor& tensor) {
 
 }  // namespace
 
-Layer::Layer(Random& random) : problem_(random_layer(random)) {
-  while (problem_.source.layout.extent() > 1 << 20) problem_ = random_layer(random);
-  source_ = zeros_for(problem_.source);
-  destination_ = zeros_for(problem_.destination);
-  if (!problem_.has_indices()) return;
-  // A gradient needs real ones.
-  indices_ = zeros_for(problem_.indices);
+int64_t random_size(Random& random, int64_t least, int64_t most) {
+  const double share = static_cast<double>(random.between(0, 1000)) / 1000;
+  return std::llround(static_cast<double>(least) *
+                      std::pow(static_cast<double>(most) / static_cast<double>(least), share));
+}
+
+Layer::Layer(Random& random) : Layer(small_layer(random), nullptr) {}
+
+Layer::Layer(const Problem& problem, const std::function<double(int64_t)>& value)
+    : problem_(problem),
+      source_(zeros_for(problem.source)),
+      destination_(zeros_for(problem.destination)) {
+  for (int64_t at = 0; value && at < problem.source.layout.extent(); ++at)
+    store_element(problem.source.type, source_.data(), at, value(at));
+  if (problem_.is_forward() && !problem_.has_indices()) return;
+  // The results stand in for gradients, which need real indices.
+  if (problem_.is_norm()) forward_input_ = source_;
+  if (problem_.has_indices()) indices_ = zeros_for(problem_.indices);
   Problem forward = problem_;
   forward.direction = Direction::forward;
   Plan(forward).execute({source_.data(), destination_.data(), indices_.data()}, {1, nullptr});
@@ -66,7 +81,9 @@ Layer::Layer(Random& random) : problem_(random_layer(random)) {
 
 Buffers Layer::buffers() {
   if (problem_.is_forward()) return {source_.data(), destination_.data(), indices_.data()};
-  return {destination_.data(), source_.data(), indices_.data()};
+  Buffers buffers = {destination_.data(), source_.data(), indices_.data()};
+  buffers.forward_input = forward_input_.data();
+  return buffers;
 }
 
 std::string Layer::describe() const {
@@ -87,7 +104,7 @@ double Layer::seconds(Plan plan, int milliseconds) {
   plan.record(*replay);
   std::chrono::duration<double> best = std::chrono::hours(1);
   const Clock::time_point end = Clock::now() + std::chrono::milliseconds(milliseconds);
-  for (int round = 0; round < 3 || Clock::now() < end; ++round) {
+  for (int round = 0; round < 2 || Clock::now() < end; ++round) {
     const Clock::time_point start = Clock::now();
     plan.execute(buffers(), {1, nullptr});
     best = std::min<std::chrono::duration<double>>(best, Clock::now() - start);

@@ -1,6 +1,7 @@
 // Random layers, and their times.
 #pragma once
 
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -9,20 +10,29 @@
 
 namespace pool::tuning {
 
+// Small sizes are likelier than large ones.
+int64_t random_size(test::Random& random, int64_t least, int64_t most);
+
 // With buffers to run on.
 class Layer {
  public:
   explicit Layer(test::Random& random);
+  // Element n of its input is value(n).
+  Layer(const Problem& problem, const std::function<double(int64_t)>& value);
 
   const Problem& problem() const { return problem_; }
   Buffers buffers();
+  // Of all its tensors.
+  size_t bytes() const {
+    return source_.size() + destination_.size() + indices_.size() + forward_input_.size();
+  }
   std::string describe() const;
   // The best of several runs on one thread.
-  double seconds(Plan plan, int milliseconds = 2);
+  double seconds(Plan plan, int milliseconds = 1);
 
  private:
   Problem problem_;
-  std::vector<std::byte> source_, destination_, indices_;
+  std::vector<std::byte> source_, destination_, indices_, forward_input_;
 };
 
 }  // namespace pool::tuning

@@ -8,18 +8,27 @@ int main(int argc, char** argv) try {
   CLI::App app("Times libpool's choices on random layers. Run it on an idle machine.");
   uint64_t seed = 1;
   int count = 3000;
+  std::string only = ".";
   bool writes = false;
   app.add_option("--seed", seed, "Of the random layers")->capture_default_str();
   app.add_option("--count", count, "How many")->capture_default_str()->check(CLI::PositiveNumber);
   app.fallthrough()->require_subcommand(1);
   CLI::App* const prices = app.add_subcommand("prices", "Fit the cost model's prices");
+  prices->add_option("--only", only, "A regular expression for the prices that may change");
   prices->add_flag("--write", writes, "Put them into the sources");
+  CLI::App* const cliffs =
+      app.add_subcommand("cliffs", "Find the kinds of problem that are slowest");
   app.add_subcommand("switches", "Time each strategy, kernel and variant off");
   CLI11_PARSE(app, argc, argv);
 
   pool::test::Random random(seed);
-  *prices ? pool::tuning::fit_prices(random, count, writes)
-          : pool::tuning::time_switches(random, count);
+  if (*prices) {
+    pool::tuning::fit_prices(random, count, only, writes);
+  } else if (*cliffs) {
+    pool::tuning::hunt_cliffs(random, count);
+  } else {
+    pool::tuning::time_switches(random, count);
+  }
 } catch (const std::exception& error) {
   std::fprintf(stderr, "tune: %s\n", error.what());
   return 1;

@@ -5,6 +5,7 @@
 #include <regex>
 
 #include "commands.hpp"
+#include "core/rounds.hpp"
 #include "cpu/plan/cost.hpp"
 #include "layers.hpp"
 
@@ -54,7 +55,11 @@ double loss(Samples samples) {
   double sum = 0;
   for (const Sample& sample : samples) {
     const Timing& best = *std::ranges::min_element(sample.timings, {}, &Timing::seconds);
-    sum += 4 * std::log(regret(sample));
+    // A user minds one bad choice more than several close ones.
+    sum += 5 * (std::pow(regret(sample), 2) - 1);
+    // Estimates also decide how many threads a job is worth, so they must stay cycles.
+    constexpr double cycles_in_a_second = 3e9;
+    sum += 0.3 * std::abs(std::log(estimate(best) / (best.seconds * cycles_in_a_second)));
     for (const Timing& timing : sample.timings) {
       const double ratio = timing.seconds / best.seconds;
       sum += std::abs(std::log(estimate(timing) / estimate(best) / ratio)) / (ratio * ratio);
@@ -64,14 +69,14 @@ double loss(Samples samples) {
 }
 
 // One price at a time, in ever smaller steps. A step must gain enough not to be noise.
-void fit(Samples samples) {
+void fit(Samples samples, const std::vector<const Price*>& prices) {
   double least = loss(samples);
-  for (const double step : {1.5, 1.5, 1.2, 1.2, 1.08, 1.08}) {
-    for (const Price* const price : Price::all()) {
+  for (const double step : {1.5, 1.5, 1.5, 1.2, 1.2, 1.2, 1.08, 1.08}) {
+    for (const Price* const price : prices) {
       for (const double factor : {step, 1 / step}) {
         const double before = std::exchange(price->value, price->value * factor);
         const double now = loss(samples);
-        if (now < 0.998 * least) {
+        if (now < 0.9995 * least) {
           least = now;
         } else {
           price->value = before;
@@ -139,10 +144,20 @@ double worth_of(const Price& price, Samples samples) {
 
 }  // namespace
 
-void fit_prices(test::Random& random, int count, bool writes) {
+void fit_prices(test::Random& random, int count, const std::string& only, bool writes) {
+  std::vector<const Price*> free_prices;
+  const std::regex pattern(only);
+  for (const Price* const price : Price::all()) {
+    if (std::regex_search(name_of(*price), pattern)) free_prices.push_back(price);
+  }
   std::vector<Sample> samples;
   samples.reserve(count);
-  for (int draw = 0; draw < count; ++draw) samples.push_back(time_strategies(Layer(random)));
+  // One list of prices serves both, so half of the layers are held to AVX2.
+  for (int draw = 0; draw < count; ++draw) {
+    const bool narrows = draw % 2 == 0 && effective_isa() == Isa::avx512 && is_available(Isa::avx2);
+    const test::IsaScope scope(narrows ? Isa::avx2 : effective_isa());
+    samples.push_back(time_strategies(Layer(random)));
+  }
   std::erase_if(samples, [](const Sample& sample) { return sample.timings.size() < 2; });
   if (samples.size() < 3) throw std::runtime_error("too few layers have a choice of strategy");
   const Samples held_out = Samples(samples).first(samples.size() / 3);
@@ -150,7 +165,7 @@ void fit_prices(test::Random& random, int count, bool writes) {
   for (const Price* const price : Price::all())
     before.emplace_back(price->value, worth_of(*price, samples));
   report("Held out, before", held_out);
-  fit(Samples(samples).subspan(held_out.size()));
+  fit(Samples(samples).subspan(held_out.size()), free_prices);
   report("Held out, fitted", held_out);
 
   fmt::print("{:32}{:>8}{:>8}{:>8}\n", "price", "before", "fitted", "worth");

@@ -25,9 +25,21 @@ _outside = _Scope(None, False)
 _blocks: list[_Scope] = []
 _installed: ModuleType | None = None  # _operators, once its kernels are registered
 
+
+def _end_other_threads_blocks() -> None:
+    """A child inherits the switch, but not the threads that would end those blocks."""
+    others = [block for block in _blocks if block.thread != threading.get_ident()]
+    if others:
+        _outside.is_on = is_enabled()
+        _blocks[:] = [block for block in _blocks if block not in others]
+    _lock.release()
+
+
 if hasattr(os, "register_at_fork"):  # a child would lack the thread that holds the lock
     os.register_at_fork(
-        before=_lock.acquire, after_in_parent=_lock.release, after_in_child=_lock.release
+        before=_lock.acquire,
+        after_in_parent=_lock.release,
+        after_in_child=_end_other_threads_blocks,
     )
 
 

@@ -1,4 +1,4 @@
-// Each rule comes from `scripts/benchmark_pytorch.py --operators`, on Zen 3 and 4, with
+// Each rule comes from `scripts/benchmark_pytorch.py --operators`, on Zen 3 and Ice Lake, with
 // PyTorch 2.16.
 #include "api/torch/speed.hpp"
 
@@ -37,16 +37,12 @@ bool is_left_for_speed(const pool_desc_t& desc, const pool_tensor_t& unpooled,
     return !has_wide_pixels || desc.window != POOL_WINDOW_FIXED || unpooled.rank != 4 ||
            kernel > widest || stride != 2 || unpooled.data_type == POOL_F16;
   }
-  if (desc.window == POOL_WINDOW_ADAPTIVE) {
-    // Short windows of uneven sizes are many small areas. PyTorch has vectors for channels only.
-    const int64_t input = unpooled.shape[last];
-    const int64_t output = pooled.shape[last];
-    if (input % output == 0) return false;
-    if (desc.operation == POOL_BACKWARD && !has_wide_pixels)
-      return input < 8 * output && output > 32;
-    return has_wide_pixels && input < (desc.reduction == POOL_MAX ? 4 : 2) * output;
-  }
-  return false;
+  // Short adaptive windows of uneven sizes take a call each, where PyTorch has vectors for
+  // channels.
+  const int64_t input = unpooled.shape[last];
+  const int64_t output = pooled.shape[last];
+  return desc.window == POOL_WINDOW_ADAPTIVE && desc.reduction == POOL_MAX && has_wide_pixels &&
+         input % output != 0 && input < 2 * output;
 }
 
 }  // namespace pool::torch

@@ -81,6 +81,28 @@ inline void set_float_status(uint32_t /*status*/) {}
 
 inline constexpr uint32_t range_flags = overflow_flag | underflow_flag;
 
+// For results that will be worked out again if they are tiny: x86 takes up to 150 cycles to make a
+// subnormal. Arm takes no longer, and would flush its inputs too.
+class FlushToZero {
+ public:
+  FlushToZero(const FlushToZero&) = delete;
+  FlushToZero& operator=(const FlushToZero&) = delete;
+  explicit FlushToZero(bool flushes) : mode_(flushes ? flush_mode : 0) {
+    if (mode_ != 0) set_float_status(float_status() | mode_);
+  }
+  ~FlushToZero() {
+    if (mode_ != 0) set_float_status(float_status() & ~mode_);
+  }
+
+ private:
+#ifdef __x86_64__
+  static constexpr uint32_t flush_mode = 0x8000;
+#else
+  static constexpr uint32_t flush_mode = 0;
+#endif
+  uint32_t mode_;
+};
+
 // Returns those of some flags that are raised, and lowers them.
 inline uint32_t take_flags(uint32_t flags) {
   const uint32_t status = float_status();

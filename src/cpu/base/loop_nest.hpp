@@ -44,7 +44,7 @@ class LoopNest {
     loops_[size_++] = loop;
   }
 
-  // Removes the innermost loop that kernels a test; one of a single turn if there is none.
+  // Removes the innermost loop that passes a test; one of a single turn if there is none.
   template <class Test>
   Loop take(const Test& test) {
     Loop* const found = std::find_if(loops_, loops_ + size_, test);

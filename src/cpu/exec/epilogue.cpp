@@ -1,10 +1,6 @@
 #include "cpu/exec/epilogue.hpp"
 
-#include <cmath>
-
 #include "common/arithmetic.hpp"
-#include "common/norm.hpp"
-#include "cpu/base/float_environment.hpp"
 #include "cpu/exec/pack.hpp"
 
 namespace pool {
@@ -77,29 +73,6 @@ void fill_empty_windows(TileContext& context, const Box& tile, const Results& re
   }
 }
 
-// Rare, and slow: each root that its powers may have spoilt is taken from the definition.
-void mend_roots(const TileContext& context, const Box& tile, const Results& results) {
-  const Geometry& geometry = context.geometry;
-  const double least = context.lowered.numerics.epilogue.least_sure_root;
-  for (int64_t at = 0; at < results.count; ++at) {
-    const double root = load_element(results.type, results.data, at);
-    const bool is_doubtful = root < least || std::isinf(root);
-    if (!is_doubtful) continue;
-    Sizes position;
-    for (int64_t number = channel, rest = at; number >= 0; rest /= size_of(tile[number--]))
-      position[number] = tile[number].begin + rest % size_of(tile[number]);
-    Dims output = {position[batch],
-                   position[image] * geometry.pixel_channels() + position[channel]};
-    for (const int number : spatial) {
-      const int axis = geometry.destination_axes[number - depth];
-      if (axis >= 0) output[2 + axis] = position[number];
-    }
-    if (output[1] >= geometry.channels) continue;
-    const double norm = norm_by_definition(context.problem, context.buffers.input, output);
-    if (!std::isnan(norm)) store_element(results.type, results.data, at, norm);
-  }
-}
-
 // The operand's values for a tile, in place if they lie there as the results do.
 const float* fetch(const TileContext& context, const Operand& operand, const void* data,
                    const Box& tile, int buffer) {
@@ -168,19 +141,13 @@ void transform(TileContext& context, const Box& tile, Results& results) {
   const Problem& problem = context.problem;
   const Epilogue& epilogue = context.lowered.numerics.epilogue;
   const EpilogueKernels& epilogue_kernels = context.epilogue_kernels;
-  const bool left_range = epilogue.least_sure_root > 0 && may_have_raised(range_flags);
+
   if (epilogue.works_in_f64) {
     results.as_doubles();
   } else if (epilogue.fills_empty_windows) {
     results.as_floats();
   }
-  const bool has_tiny_roots =
-      epilogue.root != 1 &&
-      epilogue_kernels.take_root(results.type, epilogue.root, epilogue.least_sure_root,
-                                 results.data, results.count);
-  // Junk in unused lanes can raise the flags too. So they only spare zeros and infinities the
-  // second look, which would give them the same bits.
-  if (has_tiny_roots || left_range) mend_roots(context, tile, results);
+
   if (epilogue.rescales)
     epilogue_kernels.rescale(epilogue.rescale, results.as_doubles(), results.count);
   if (epilogue.fills_empty_windows) fill_empty_windows(context, tile, results);
@@ -204,10 +171,21 @@ void transform(TileContext& context, const Box& tile, Results& results) {
 
 void run_epilogue(TileContext& context, const Box& tile, void* data, bool is_in_output) {
   const Epilogue& epilogue = context.lowered.numerics.epilogue;
-  Results results(context, epilogue.type, data, volume_of(sizes_of(tile)));
-  if (epilogue.is_needed) transform(context, tile, results);
-  if (is_in_output) return;
   const Tensor& output = context.problem.output();
+  Results results(context, epilogue.type, data, volume_of(sizes_of(tile)));
+  if (epilogue.only_widens) {
+    const Access& access = context.lowered.output;
+    is_in_output = access.is_direct && is_contiguous(sizes_of(tile), access.strides);
+    const int64_t first = output.layout.offset + offset_of(tile, access.strides);
+    results.type = output.type;
+    results.data = is_in_output
+                       ? static_cast<std::byte*>(context.buffers.output) + first * sizeof(int64_t)
+                       : context.at(context.scratch.doubles);
+    context.epilogue_kernels.widen_words(data, results.data, results.count);
+  } else if (epilogue.is_needed) {
+    transform(context, tile, results);
+  }
+  if (is_in_output) return;
   store_box(context,
             {output.layout, output.type, context.buffers.output, !context.problem.is_forward()},
             tile, results.type, results.data);

@@ -1,5 +1,7 @@
 #include "cpu/exec/indices.hpp"
 
+#include <cstring>
+
 #include "cpu/exec/pack.hpp"
 
 namespace pool {
@@ -45,26 +47,51 @@ void mark_empty(const Operands& operands) {
   });
 }
 
-// Runs a conversion on each region.
-void convert_by_window(TileContext& context, const View& from, const View& to,
+// Adds the first column of each window, for an adaptive width.
+void add_columns(const Axis& axis, const View& view) {
+  LoopNest pixel;
+  for (int number = channel; number >= 0; --number) {
+    if (number != width)
+      pixel.add({view.size(number), view.strides[number], view.strides[number], 0});
+  }
+  const Loop inner = pixel.take_innermost();
+  for (int64_t column = view.box[width].begin; column < view.box[width].end; ++column) {
+    const int64_t start = axis.window(column).first;
+    const int64_t first = view.first + view.distance(width, column);
+    pixel.for_each([&](int64_t offset, int64_t, int64_t) {
+      for (int64_t turn = 0; turn < inner.count; ++turn) {
+        auto* const place = static_cast<std::byte*>(view.values) +
+                            (first + offset + turn * inner.to) * sizeof(int64_t);
+        int64_t index = 0;
+        std::memcpy(&index, place, sizeof index);
+        index += start;
+        std::memcpy(place, &index, sizeof index);
+      }
+    });
+  }
+}
+
+// Runs a conversion on each region. Along the other axes, all windows are taken to start at 0.
+void convert_by_window(TileContext& context, AxisSet axes, const View& from, const View& to,
                        KernelFunction<IndexConversionArguments> conversion) {
   const Geometry& geometry = context.geometry;
   const Strides steps = context.lowered.flat_index_steps();
-  Box inputs = box_of(geometry.inputs);
+  const Box inputs = box_of(geometry.inputs);
   IndexConversionArguments arguments;
   arguments.from_values = from.values;
   arguments.to_values = to.values;
   arguments.readable = from.readable;
   context.for_each_region(
-      all_axes, true, from.box, inputs, [&](const Segment& z, const Segment& y, const Segment& x) {
+      axes, true, from.box, inputs, [&](const Segment& z, const Segment& y, const Segment& x) {
         const std::array segments = {&z, &y, &x};
         LoopNest nest;
         arguments.from = from.first, arguments.to = to.first,
         arguments.index = arguments.lowest = 0;
         for (int number = channel; number >= 0; --number) {
-          if (number == channel || number < depth) {
-            arguments.index += from.box[number].begin * steps[number];
-            nest.add({from.size(number), from.strides[number], to.strides[number], steps[number]});
+          if (!has(axes, number)) {
+            const int64_t step = number == channel || number < depth ? steps[number] : 0;
+            arguments.index += from.box[number].begin * step;
+            nest.add({from.size(number), from.strides[number], to.strides[number], step});
             continue;
           }
           const Segment& segment = *segments[number - depth];
@@ -96,7 +123,13 @@ void store_window_indices(TileContext& context, const Box& outputs, void* indice
   from.values = indices;
   from.readable.end += scratch_margin / 4;
   const View to = view_of_indices(context, outputs);
-  convert_by_window(context, from, to, context.epilogue_kernels.to_flat_indices);
+  // Each of those windows would be a region of its own.
+  const Axis& columns = context.geometry.axis(width);
+  const bool adds_columns = columns.adaptive && lowered.geometry.pixel_channels() < 16 &&
+                            !may_have_empty_windows(lowered.geometry);
+  convert_by_window(context, adds_columns ? all_axes & ~only(width) : all_axes, from, to,
+                    context.epilogue_kernels.to_flat_indices);
+  if (adds_columns) add_columns(columns, to);
   if (lowered.index_kind == IndexKind::tensor_column_major) reverse_axes(context, to, false);
   if (packs_indices(lowered))
     store_box(context, stored_indices(context), outputs, DataType::s64, to.values);
@@ -120,7 +153,7 @@ void load_window_indices(TileContext& context, const Box& outputs, void* indices
   View to = context.dense_view({}, outputs);
   to.values = indices;
   if (from.strides == to.strides) from.readable.end = from.first + to.readable.end;
-  convert_by_window(context, from, to, context.epilogue_kernels.to_window_indices);
+  convert_by_window(context, all_axes, from, to, context.epilogue_kernels.to_window_indices);
 }
 
 }  // namespace pool

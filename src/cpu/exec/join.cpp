@@ -14,6 +14,11 @@ void for_each_divisor(const TileContext& context, const Box& tile, const Visit& 
   Geometry geometry = context.geometry;
   geometry.divide_by(second.divisor, second.constant_divisor);
   const Range even = intersection(geometry.even_outputs(width), tile[width]);
+  if (uneven_axes(geometry) == 0) {
+    return visit(0, volume_of(sizes_of(tile)),
+                 geometry.constant_divisor * geometry.even_factor(depth) *
+                     geometry.even_factor(height) * geometry.even_factor(width));
+  }
   int64_t done = 0;
   for (int64_t left = size_of(tile[batch]) * size_of(tile[image]); left > 0; --left) {
     for (int64_t z = tile[depth].begin; z < tile[depth].end; ++z) {
@@ -43,11 +48,13 @@ void store(void* values, int64_t at, T value) {
   std::memcpy(static_cast<std::byte*>(values) + at * sizeof(T), &value, sizeof(T));
 }
 
-template <class T>
 void divide_by_numbers(const TileContext& context, const Box& tile, void* sums, const void* nans) {
+  const DataType type = context.lowered.reducer().work;
   for_each_divisor(context, tile, [&](int64_t first, int64_t count, double taps) {
-    for (int64_t at = first; at < first + count; ++at)
-      store<T>(sums, at, load<T>(sums, at) / (static_cast<T>(taps) - load<T>(nans, at)));
+    const int64_t offset = first * traits(type).bytes;
+    context.epilogue_kernels.divide_by_rest(type, taps,
+                                            static_cast<const std::byte*>(nans) + offset,
+                                            static_cast<std::byte*>(sums) + offset, count);
   });
 }
 
@@ -88,8 +95,7 @@ void join_sums(const TileContext& context, const Box& tile, void* first, const v
   const Joining joining = context.lowered.numerics.second.joining;
   if (joining == Joining::quotients) return divide_in_f64(context, tile, first);
   if (joining == Joining::words) return join_words(context, tile, first, second);
-  const bool is_double = context.lowered.reducer().work == DataType::f64;
-  (is_double ? divide_by_numbers<double> : divide_by_numbers<float>)(context, tile, first, second);
+  divide_by_numbers(context, tile, first, second);
 }
 
 }  // namespace pool

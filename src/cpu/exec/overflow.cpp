@@ -88,7 +88,7 @@ void mend_overflows(TileContext& context, const View& source, const Box& tile, c
   Sizes most;
   for (int64_t number = channel, room = piece_size; number >= 0; room /= most[number--])
     most[number] = std::min(size_of(tile[number]), room);
-  context.reducer = numerics.overflow_reducer;
+  context.reducer = numerics.scaled_reducer;
   for_each_piece(tile, most, [&](const Box& piece) {
     const View results = narrowed(sink, piece, {batch, image, depth, height, width, channel});
     if (!are_finite(numerics.epilogue.type, results)) mend_piece(context, source, results);

@@ -155,7 +155,7 @@ template <int64_t ScratchBytes>
 void Replay::replay(const Problem& problem, const Schedule& schedule, const Buffers& buffers,
                     int64_t begin, int64_t end) {
   alignas(64) std::byte memory[ScratchBytes];
-  const bool mends = schedule.lowered.numerics.overflow_reducer >= 0;
+  const bool mends = schedule.lowered.numerics.scaled_reducer >= 0;
   if (mends) take_flags(overflow_flag);
   for (int64_t item = begin; item < end; ++item) {
     schedule.replay->replay_tile(schedule, buffers, item, memory);

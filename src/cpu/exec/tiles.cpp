@@ -10,6 +10,7 @@
 #include "cpu/exec/join.hpp"
 #include "cpu/exec/overflow.hpp"
 #include "cpu/exec/pack.hpp"
+#include "cpu/exec/roots.hpp"
 #include "cpu/exec/split_window.hpp"
 #include "cpu/stages/tap_list.hpp"
 
@@ -201,15 +202,16 @@ class TileRunner {
 
   // NaN is rare, so a tile first runs on the reducer that skips it. If the first stage, which reads
   // all the input, met one, the tile starts again on the reducer that keeps it.
+
   void run_pipeline(const View& source, const Box& tile, const View& sink) {
     const bool keeps_nan = lowered_.numerics.nan_reducer >= 0;
-    context_.reducer = lowered_.numerics.reducer;
     if ((!keeps_nan || can_notice_nan(lowered_.isa)) && run_stages(source, tile, sink, keeps_nan))
       return;
     // The two reducers may pad rows with different starts.
     context_.reducer = lowered_.numerics.nan_reducer;
     context_.padded_sizes = {};
     run_stages(source, tile, sink, false);
+    context_.reducer = lowered_.numerics.reducer;
     context_.padded_sizes = {};
   }
 
@@ -236,21 +238,42 @@ class TileRunner {
 
   void reduce(const View& source, const Box& tile, const View& sink) {
     const Numerics& numerics = lowered_.numerics;
-    const bool mends = numerics.overflow_reducer >= 0 && !context_.is_dry;
-    if (mends || numerics.epilogue.least_sure_root > 0) take_flags(range_flags);
+    if (lowered_.takes_roots()) return reduce_to_roots(source, tile, sink);
+    const bool mends = numerics.scaled_reducer >= 0 && !context_.is_dry;
+    if (mends) take_flags(range_flags);
     if (lowered_.runs_twice()) {
       context_.constants = &numerics.second.constants;
-      run_pipeline(source, tile, context_.dense_view({scratch_.piece_results, 0}, tile));
+      run_pipeline(source, tile, context_.dense_view({scratch_.other_results, 0}, tile));
       context_.constants = &numerics.constants;
     }
     run_pipeline(source, tile, sink);
     if (lowered_.joins())
-      join_sums(context_, tile, sink.values, context_.at(scratch_.piece_results));
+      join_sums(context_, tile, sink.values, context_.at(scratch_.other_results));
     if (mends && may_have_raised(overflow_flag)) mend_overflows(context_, source, tile, sink);
   }
 
+  void reduce_to_roots(const View& source, const Box& tile, const View& sink) {
+    struct Powers final : Rerun {
+      Powers(TileRunner& runner, const View& source, const Box& tile)
+          : runner(runner), source(source), tile(tile) {}
+      void* sum_into(const View& sums) const {
+        const FlushToZero flushing(runner.lowered_.numerics.norm.least_sure_root > 0);
+        runner.run_pipeline(source, tile, sums);
+        return sums.values;
+      }
+      void* sum_powers() override {
+        return sum_into(runner.context_.dense_view({runner.scratch_.other_results, 0}, tile));
+      }
+      TileRunner& runner;
+      const View& source;
+      const Box& tile;
+    } powers(*this, source, tile);
+    take_flags(range_flags);
+    take_roots(context_, tile, powers.sum_into(sink), powers);
+  }
+
   void add_up_pieces(const Box& read, const Box& tile, const View& sink) {
-    const View part = context_.dense_view({scratch_.piece_results, 0}, tile);
+    const View part = context_.dense_view({scratch_.other_results, 0}, tile);
     clear(context_, lowered_.reducer().work, sink);
     for_each_piece(read, context_.schedule.tiling.piece, [&](const Box& piece) {
       run_pipeline(source_for(piece), tile, part);

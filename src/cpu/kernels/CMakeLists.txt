@@ -58,6 +58,9 @@ if(POOL_INSTRUMENTED AND CMAKE_CXX_COMPILER_ID STREQUAL GNU)
   # This check keeps every temporary in memory, and so takes ten times as long to compile.
   list(APPEND optimisation -fno-sanitize-address-use-after-scope)
 endif()
+if(NOT CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+  list(APPEND optimisation -fbracket-depth=1024) # a kernel's table is one fold over all its cells
+endif()
 set(POOL_COMPILED_ISAS "${isas}" CACHE INTERNAL "")
 if(isas)
   include(${PROJECT_SOURCE_DIR}/cmake/highway.cmake)

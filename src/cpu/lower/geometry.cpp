@@ -225,6 +225,13 @@ bool windows_overlap(const Geometry& geometry) {
                              [](const Axis& axis) { return axis.kernel > axis.stride; });
 }
 
+double span_of(const Geometry& geometry) {
+  double span = 1;
+  for (const int number : dimension::spatial)
+    span *= static_cast<double>(geometry.most_read_by(number, 1));
+  return span;
+}
+
 // Long windows are summed in parts of 32 taps, and up to 64 parts are chained.
 bool drifts_axis_by_axis(const Geometry& geometry) {
   int64_t additions = 0;

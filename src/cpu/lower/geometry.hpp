@@ -81,6 +81,8 @@ bool has_unit_steps(const Axis& axis);
 // Whether an adaptive axis has more outputs than inputs, so that several windows start together.
 bool enlarges(const Geometry& geometry);
 bool windows_overlap(const Geometry& geometry);
+// The elements of one channel in the box that one result reads.
+double span_of(const Geometry& geometry);
 // Each addition in a chain may lose 2^-24 of an f32 sum, and a mean must stay within 1e-5. This
 // leaves room for the division, and for merging lanes.
 inline constexpr int64_t most_chained_additions = 136;

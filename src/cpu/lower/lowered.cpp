@@ -31,7 +31,13 @@ void pack_as_floats(Lowered& lowered) {
   lowered.prefetch_distance = 0;
 }
 
-// Widening takes a dozen operations, so it is done once, as each tile is packed.
+// Widening takes a dozen operations, so it is done once, as each tile is packed. A sum whose window
+// might not fit in scratch widens as it reads.
+bool packs_f8(const Problem& problem, const Geometry& geometry) {
+  return is_f8(problem.input().type) &&
+         (!problem.is_forward() || problem.is_extremum() || span_of(geometry) <= 16384);
+}
+
 const char* choose_numerics_for_f8(Problem problem, Lowered& lowered) {
   (problem.is_forward() ? problem.source : problem.destination).type = DataType::f32;
   pack_as_floats(lowered);
@@ -42,12 +48,10 @@ const char* choose_numerics_for_f8(Problem problem, Lowered& lowered) {
 // scratch, packing them for that of f32 is several times as fast as reading any type.
 void pack_short_integers(Lowered& lowered) {
   using namespace catalogue;
-  double span = 1;
-  for (const int number : dimension::spatial)
-    span *= static_cast<double>(lowered.geometry.most_read_by(number, 1));
+
   if (lowered.reducer() != flipping(f32, Reading::any, f32, Fold::argmax) ||
       traits(lowered.input_type).is_float || lowered.numerics.constants.term == Term::truth ||
-      span > 8192)
+      span_of(lowered.geometry) > 8192)
     return;
   const Reading reading = lowered.numerics.constants.flips ? Reading::flipped : Reading::plain;
   const int reducer = number_of(flipping(f32, reading, f32, Fold::argmax));
@@ -99,7 +103,7 @@ const char* lower(const Problem& problem, Isa isa, int64_t pixel_channels, Lower
   for (const PostOp& post_op : problem.post_ops) {
     lowered.operand_count = std::max(lowered.operand_count, operands_of(post_op));
   }
-  const char* const refusal = is_f8(lowered.input_type)
+  const char* const refusal = packs_f8(problem, geometry)
                                   ? choose_numerics_for_f8(problem, lowered)
                                   : choose_numerics(problem, isa, geometry, lowered.numerics);
   if (refusal != nullptr) return refusal;

@@ -42,6 +42,7 @@ struct Lowered {
   // Whether it is the gradient of an extremum.
   bool matches_indices() const { return has_indices() && !geometry.is_forward; }
   bool joins() const { return numerics.second.joining != Joining::none; }
+  bool takes_roots() const { return numerics.norm.root != 1; }
   bool runs_twice() const { return numerics.second.joining > Joining::quotients; }
 
   int64_t vector_bytes() const { return vector_bytes_of(isa); }
@@ -50,7 +51,8 @@ struct Lowered {
   bool is_narrow() const { return 2 * geometry.pixel_channels() <= vector_lanes(); }
   // Some kernels have half vectors for 8 floats.
   bool fills_whole_vectors(int64_t channels) const {
-    return channels >= vector_lanes() || (channels == 8 && vector_lanes() == 16);
+    return channels >= vector_lanes() ||
+           (channels == 8 && vector_lanes() == 16 && reducer().element == DataType::f32);
   }
   bool has_dense_pixels() const {
     return input.has_dense_pixels(geometry.pixel_channels()) &&

@@ -100,7 +100,8 @@ void choose_extremum(const Problem& problem, Isa isa, Numerics& numerics) {
     const Reading reading = source.type == f32 && !is_min ? Reading::plain : Reading::flipped;
     numerics.reducer = number_or_general(isa, flipping(source.type, reading, wide, Fold::argmax));
     if (propagates) {
-      numerics.nan_reducer = number_of(flipping(wide, Reading::any, wide, Fold::argmax_or_nan));
+      numerics.nan_reducer = number_or_general(
+          isa, flipping(source.type, Reading::flipped, wide, Fold::argmax_or_nan));
     }
   } else if (source.is_boolean) {
     numerics.reducer = number_of(truth_extremum(fold));
@@ -170,7 +171,8 @@ void choose_float_sum(const Problem& problem, Isa isa, Geometry& geometry, Numer
   if (problem.sum_skips_nan) {
     // Counts of NaN must be exact.
     if (has_long_divisor || geometry.most_taps() >= 0x1p24) work = f64;
-    numerics.reducer = number_of(sum(work, Reading::any, work, work));
+    numerics.reducer =
+        number_or_general(isa, sum(problem.source.type, Reading::numbers, work, work));
     numerics.constants.term = Term::number;
     if (geometry.divisor != Divisor::fixed)
       divide_late(Joining::nan_counts, Term::nan_count, geometry, numerics);
@@ -182,7 +184,7 @@ void choose_float_sum(const Problem& problem, Isa isa, Geometry& geometry, Numer
   const double bound = traits(problem.source.type).highest * geometry.most_taps();
   if (problem.mends_overflow && problem.reduction == Reduction::mean &&
       bound > traits(work).highest) {
-    numerics.overflow_reducer = number_of(sum(work, Reading::any, work, work));
+    numerics.scaled_reducer = number_of(sum(work, Reading::any, work, work));
   }
 }
 
@@ -198,11 +200,24 @@ bool choose_long_sum(const Problem& problem, Geometry& geometry, bool may_store,
          problem.source.scale == problem.destination.scale;
 }
 
+// Below the least sure root, what the terms lost could exceed the rounding of their sum.
+Norm norm_of(double power, DataType element, DataType work) {
+  if (power <= 1) return {.root = power};
+  const bool is_double = work == f64;
+  const double range = (is_double ? 940 : 90) / power;  // these three are exponents of two
+  const double least_normal = (is_double ? -1022 : -126) / power;
+  const double least_element = element == f64 ? -1074 : is_float(element) ? -149 : 0;
+  return {.root = power,
+          .least_sure_root = std::exp2(-range),
+          .scale = std::exp2(std::min(std::floor(2 * range), is_double ? 1000.0 : 120.0)),
+          .safe_scale = std::exp2(least_normal - least_element)};
+}
+
 void choose_norm(const Problem& problem, Isa isa, Geometry& geometry, Numerics& numerics) {
   const double power = problem.reduction == Reduction::lp ? problem.power : 2;
   // f32 holds the high powers of few numbers, and the root of a low power magnifies its rounding.
   const bool is_extreme = std::isfinite(power) && (power > 8 || power < 0.5);
-  const DataType work = is_extreme ? f64 : precision_of(problem);
+  const DataType work = is_extreme || problem.source.type == s32 ? f64 : precision_of(problem);
   numerics.constants.zero_point = problem.source.zero_point;
   numerics.epilogue.rescale.factor = problem.source.scale;
   if (std::isinf(power)) {
@@ -213,13 +228,14 @@ void choose_norm(const Problem& problem, Isa isa, Geometry& geometry, Numerics& 
     numerics.reducer = number_of(flipping(work, Reading::any, work, Fold::max_or_nan));
     return;
   }
-  numerics.constants.power = numerics.epilogue.root = power;
-  // What the terms lost is then below the rounding of their sum.
-  if (power > 1)
-    numerics.epilogue.least_sure_root =
-        std::max(std::pow(work == f64 ? 0x1p-940 : 0x1p-100, 1 / power), DBL_MIN);
-  numerics.reducer = number_or_general(
-      isa, sum(problem.source.type, power == 2 ? Reading::squared : Reading::any, work, work));
+  numerics.constants.power = power;
+  numerics.norm = norm_of(power, problem.source.type, work);
+  const auto reading = [&](Reading of_squares) {
+    return number_or_general(
+        isa, sum(problem.source.type, power == 2 ? of_squares : Reading::any, work, work));
+  };
+  numerics.reducer = reading(Reading::squared);
+  if (power > 1) numerics.scaled_reducer = reading(Reading::scaled_squares);
   if (problem.reduction != Reduction::lp || !problem.scales_to_whole_kernel) return;
   double share = 1;
   for (const Axis& axis : geometry.axes) share /= static_cast<double>(axis.kernel);
@@ -242,6 +258,8 @@ int storing_integer_sum(const Problem& problem, Isa isa, const Geometry& geometr
   if (is_byte && is_plain && is_average && divisor <= largest_byte_divisor) {
     return number_of(byte_mean(type));
   }
+  if (type == u16 && is_plain && is_average && bound <= INT32_MAX && divisor < 0x1p24)
+    return number_in(isa, long_mean(type));
   // Below this, an f32 quotient lies on the same side of every tie as the true one. Ties go away
   // from zero by a nudge, which needs more room.
   const double exact_limit = problem.ties == Ties::to_even ? 0x1p23 : 0x1p20;
@@ -276,6 +294,26 @@ bool choose_integer_sum(const Problem& problem, Isa isa, const Geometry& geometr
   }
   if (numerics.reducer < 0) numerics.reducer = number_of(sum(f64, Reading::any, f64, f64));
   return false;
+}
+
+// Sums that are not divided or scaled, and go into a wider type. False for any other.
+bool choose_word_sum(const Problem& problem, Isa isa, const Geometry& geometry, double bound,
+                     Numerics& numerics) {
+  const Tensor& source = problem.source;
+  const DataType type = problem.destination.type;
+  const int reducer =
+      number_in(isa, word_sum(source.type, source.is_boolean ? Reading::truth : Reading::shifted));
+  const bool may_be_negative = traits(source.type).lowest < 0 && traits(type).lowest == 0;
+  if (reducer < 0 || geometry.divisor != Divisor::fixed || geometry.constant_divisor != 1 ||
+      problem.is_quantized() || bound > INT32_MAX || may_be_negative || is_float(type) ||
+      traits(type).bytes <= traits(source.type).bytes)
+    return false;
+  numerics.reducer = reducer;
+  const int bytes = traits(type).bytes;
+  numerics.epilogue.type = bytes == 4 ? type : s32;
+  numerics.epilogue.is_needed = bytes != 4;
+  numerics.epilogue.only_widens = bytes == 8;
+  return true;
 }
 
 double bound_on_integer_sums(const Tensor& source, const Geometry& geometry) {
@@ -326,8 +364,8 @@ void plan_epilogue(const Problem& problem, Epilogue& epilogue) {
       static_cast<float>(epilogue.empty_value) != epilogue.empty_value;
   epilogue.works_in_f64 = epilogue.rescales || is_wide(epilogue.type) || epilogue.type == s32 ||
                           is_wide(output.type) || has_wide_empty_value;
-  epilogue.is_needed = has_other_work || epilogue.rescales || epilogue.quantizes ||
-                       epilogue.root != 1 || epilogue.type != output.type;
+  epilogue.is_needed =
+      has_other_work || epilogue.rescales || epilogue.quantizes || epilogue.type != output.type;
 }
 
 const char* check_post_ops(const Problem& problem) {
@@ -370,6 +408,7 @@ const char* choose_forward_numerics(const Problem& problem, Isa isa, Geometry& g
         is_long ? geometry.most_taps() * 0x1p32 : bound_on_integer_sums(problem.source, geometry);
     if (bound >= 0x1p52) return "a sum of integers, or of their halves, may pass 2^52";
     const bool may_store = problem.post_ops.empty() && !epilogue.fills_empty_windows;
+    if (may_store && choose_word_sum(problem, isa, geometry, bound, numerics)) return nullptr;
     if (is_long ? choose_long_sum(problem, geometry, may_store, numerics)
                 : choose_integer_sum(problem, isa, geometry, bound, may_store, numerics)) {
       epilogue.type = problem.destination.type;

@@ -12,10 +12,8 @@ namespace pool {
 struct Epilogue {
   DataType type = DataType::f32;  // of the results
   bool is_needed = false;         // false if they can be stored as they are
+  bool only_widens = false;       // from s32 to 64 bits
   bool works_in_f64 = false;
-  double root = 1;
-  // Roots below this and infinite ones are worked out again: their powers may have left the range.
-  double least_sure_root = 0;
   bool rescales = false;
   Rescale rescale;
   bool fills_empty_windows = false;
@@ -23,6 +21,15 @@ struct Epilogue {
   // After any post-ops: times `output_factor`, rounded by the rule for ties, plus the zero point.
   bool quantizes = false;
   double output_factor = 1;
+};
+
+// Of Lp and root mean square, before the epilogue.
+struct Norm {
+  double root = 1;
+  // Roots below this and infinite ones are worked out again: their powers may have left the range.
+  double least_sure_root = 0;
+  double scale = 1;       // a power of two, that lifts that least root to the top of the range
+  double safe_scale = 1;  // from which on no power can vanish
 };
 
 // Where the kernels do not divide. All but the first need two sums of each window, from two runs.
@@ -44,10 +51,11 @@ struct Numerics {
   int reducer = -1;  // in the catalogue
   // Where NaN propagates, a tile that holds one is redone with this.
   int nan_reducer = -1;
-  // And means whose sums overflowed with this, on smaller terms.
-  int overflow_reducer = -1;
+  // And sums that left the range with this, on scaled terms.
+  int scaled_reducer = -1;
   Constants constants;
   SecondRun second;
+  Norm norm;
   Epilogue epilogue;
 };
 

@@ -25,7 +25,7 @@ using namespace dimension;
 // Into or out of scratch.
 double packing_cycles(const Lowered& lowered, const Access& access, const Sizes& sizes,
                       DataType type) {
-  const Amounts amounts = amounts_of(sizes);
+  const RealSizes amounts = real_sizes(sizes);
   const double vectors = elements_of(amounts) * traits(type).bytes / lowered.vector_bytes();
   if (access.is_direct || access.is_copied) return vectors * price::copying + price::call;
   // Squares that hang over the edge cost as much as whole ones.
@@ -55,11 +55,11 @@ double estimate_cycles(const Lowered& lowered, const Pipeline& pipeline, const S
   if (lowered.has_indices() && packs_indices(lowered)) {
     cycles += packing_cycles(lowered, lowered.indices, geometry.is_forward ? tile : sizes,
                              lowered.index_type) +
-              elements_of(amounts_of(geometry.is_forward ? tile : sizes)) * price::packed_index;
+              elements_of(real_sizes(geometry.is_forward ? tile : sizes)) * price::packed_index;
   }
   if (!geometry.is_forward && lowered.has_indices() && lowered.index_type == DataType::s64 &&
       !pipeline.stages()[0].algorithm->reads_stored_indices()) {
-    const Amounts read = amounts_of(sizes);
+    const RealSizes read = real_sizes(sizes);
     cycles += elements_of(read) * price::index_conversion + rows_of(read) * price::index_row;
     if (read[channel] > 1) cycles += rows_of(read) * read[width] * price::index_pixel;
   }
@@ -67,8 +67,8 @@ double estimate_cycles(const Lowered& lowered, const Pipeline& pipeline, const S
     cycles += estimate.stage.algorithm->cycles(estimate);
   });
   // Rounded, so that equal pipelines tie however a compiler orders the arithmetic.
-  return static_cast<float>(cycles * elements_of(amounts_of(geometry.written())) /
-                            elements_of(amounts_of(tile)));
+  return static_cast<float>(cycles * elements_of(real_sizes(geometry.written())) /
+                            elements_of(real_sizes(tile)));
 }
 
 double estimate_cycles(const Lowered& lowered, const Pipeline& pipeline, const Tiling& tiling) {

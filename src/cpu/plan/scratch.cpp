@@ -37,7 +37,8 @@ bool has_indices_in_place(const Lowered& lowered, const Access& values) {
 void lay_out_epilogue(const Lowered& lowered, int64_t results, Allocator& allocator,
                       ScratchLayout& scratch) {
   const Epilogue& epilogue = lowered.numerics.epilogue;
-  if (!epilogue.is_needed) return;
+  if (epilogue.only_widens) scratch.doubles = allocator.take(results, 8);
+  if (!epilogue.is_needed || epilogue.only_widens) return;
   const bool needs_doubles = epilogue.works_in_f64 || epilogue.quantizes;
   const bool has_work = lowered.has_post_ops || epilogue.fills_empty_windows;
   if (needs_doubles) scratch.doubles = allocator.take(results, 8);
@@ -78,6 +79,7 @@ bool packs_input(const Lowered& lowered, const Pipeline& pipeline) {
 
 bool packs_output(const Lowered& lowered) {
   return !lowered.output.is_direct || lowered.numerics.epilogue.is_needed || lowered.joins() ||
+         lowered.takes_roots() ||
          (lowered.geometry.is_forward && lowered.has_indices() &&
           !has_indices_in_place(lowered, lowered.output));
 }
@@ -125,8 +127,8 @@ ScratchLayout lay_out(const Lowered& lowered, const Pipeline& pipeline, const Si
         results, lowered.runs_twice() ? work_bytes : traits(lowered.numerics.epilogue.type).bytes,
         geometry.is_forward ? stored_index_bytes : 0);
   }
-  if (has_pieces || lowered.runs_twice())
-    scratch.piece_results = allocator.take(results, work_bytes);
+  if (has_pieces || lowered.runs_twice() || lowered.takes_roots())
+    scratch.other_results = allocator.take(results, work_bytes);
   lay_out_epilogue(lowered, results, allocator, scratch);
 
   scratch.bytes = allocator.end();

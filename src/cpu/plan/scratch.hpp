@@ -20,7 +20,7 @@ struct ScratchLayout {
   int32_t spare_input = 0;                // on its way to f64
   Buffer written[Pipeline::most_stages];  // by each stage; the last only if results are packed
   StageScratch stages[Pipeline::most_stages];
-  int32_t piece_results = 0;  // of a piece or a second run, before they join the tile's
+  int32_t other_results = 0;  // of a piece or a second run, before they join the tile's
   int32_t floats = 0;         // these four while converting
   int32_t doubles = 0;
   int32_t flat_indices = 0;

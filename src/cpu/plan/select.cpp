@@ -1,5 +1,6 @@
 #include "cpu/plan/select.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <cstdio>
 #include <optional>
@@ -21,16 +22,24 @@ struct Candidate {
   const Lowered* lowered = nullptr;
   const char* refusal = nullptr;
   Pipeline pipeline;
-  double cycles = 0;  // a lower bound until it has been tiled
+  double cycles = HUGE_VAL;  // a lower bound until it is tiled
+  bool is_tiled = false;
 };
+
+// Also those that a tile starts again on.
+bool has_reducers(Isa isa, const Numerics& numerics) {
+  const int reducers[] = {numerics.reducer, numerics.nan_reducer, numerics.scaled_reducer};
+  return std::ranges::all_of(reducers, [isa](int reducer) {
+    return reducer < 0 || direct_kernel.find(isa, reducer, Role::whole) != nullptr;
+  });
+}
 
 // The problem as it lies in memory, and as each packing leaves it.
 class Lowerings {
  public:
   Lowerings(const Problem& problem, Isa isa) {
     refusal_ = lower(problem, isa, natural_channels(problem.source.layout), natural_);
-    if (refusal_ == nullptr &&
-        direct_kernel.find(isa, natural_.numerics.reducer, Role::whole) == nullptr)
+    if (refusal_ == nullptr && !has_reducers(isa, natural_.numerics))
       refusal_ = "narrower vectors have these types";
     // Going forward, only what lies in place can be read without limit.
     if (refusal_ == nullptr && natural_.geometry.is_forward && !natural_.input.is_direct &&
@@ -140,13 +149,14 @@ const Implementation* select_implementation(const Problem& problem,
                          [&](const Implementation& implementation) {
                            return lowerings.candidate_for(implementation);
                          });
-  std::ranges::partial_sort(candidates, candidates.end(), {}, [](const Candidate& one) {
-    return std::pair(one.cycles, one.implementation);
-  });
   const Candidate* best = nullptr;
-  for (Candidate& candidate : candidates) {
-    if (candidate.refusal != nullptr || (best != nullptr && candidate.cycles >= best->cycles))
-      continue;
+  // From the cheapest on. Tiles only add to a cost, so few need any.
+  while (true) {
+    Candidate& candidate = *std::ranges::min_element(
+        candidates, {}, [](const Candidate& one) { return one.is_tiled ? HUGE_VAL : one.cycles; });
+    if (candidate.is_tiled || candidate.cycles >= (best != nullptr ? best->cycles : HUGE_VAL))
+      break;
+    candidate.is_tiled = true;
     Tiling tiling;
     if (!tile(problem, candidate, tiling)) continue;
     if (best != nullptr && candidate.cycles >= best->cycles) continue;

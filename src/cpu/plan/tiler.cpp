@@ -190,7 +190,8 @@ class Tiler {
 
   void even_out(int number, bool is_for_traffic) {
     const int64_t whole = geometry_.written()[number];
-    const int64_t step = tile_[number] >= granule(number) ? granule(number) : 1;
+    const int64_t least = number == channel ? std::min(lowered_.vector_lanes(), tile_[number]) : 1;
+    const int64_t step = tile_[number] >= granule(number) ? granule(number) : least;
     int64_t tiles = divide_up(whole, tile_[number] / step * step);
     const bool is_only_cut =
         std::equal(tile_.begin(), tile_.begin() + number, geometry_.written().begin());

@@ -2,7 +2,7 @@
 
 namespace pool {
 
-void StageJob::fill(Sweep& sweep) const {
+void StageJob::set_operands(Sweep& sweep) const {
   sweep.from_values = from.values;
   sweep.from_indices = from.indices;
   sweep.to_values = to.values;

@@ -200,11 +200,11 @@ struct StageJob {
   StageScratch scratch = {};
 
   // From the views' first elements, with no loops yet.
-  void fill(Sweep& sweep) const;
+  void set_operands(Sweep& sweep) const;
   template <class Arguments>
   Arguments arguments() const {
     Arguments made;
-    fill(made);
+    set_operands(made);
     return made;
   }
   // What all results are divided by, but for the factors of these axes. The others must be even.

@@ -5,6 +5,7 @@
 #include "cpu/stages/large_window.hpp"
 #include "cpu/stages/subsample.hpp"
 #include "cpu/stages/tap_list.hpp"
+#include "cpu/stages/terms.hpp"
 
 namespace pool {
 namespace price {
@@ -86,7 +87,7 @@ double most_listed(const Estimate& estimate) {
 }
 
 double row_cycles(const Estimate& estimate, double taps, bool broadcasts) {
-  const Amounts& after = estimate.after;
+  const RealSizes& after = estimate.after;
   const double lanes = estimate.lanes;
   const bool joins_rows = !has(estimate.stage.axes, width) && !estimate.stage.pads;
   const double pixel = estimate.run_cycles(after[channel], taps);
@@ -174,7 +175,7 @@ class Direct final : public Algorithm {
     const AnyKernel* const broadcast = broadcast_for(estimate);
     if (broadcast != nullptr && broadcast != &row_broadcast_kernel)
       return wide_broadcast_cycles(estimate);
-    const Amounts& after = estimate.after;
+    const RealSizes& after = estimate.after;
     const double taps = estimate.taps();
     const auto group = static_cast<double>(pixels_in_a_group(estimate.lowered, estimate.stage));
     if (group > 1) {
@@ -244,20 +245,10 @@ constexpr Direct direct_algorithm;
 
 constinit const Algorithm& direct = direct_algorithm;
 
-void copy_first_if_dear(const Lowered& lowered, Pipeline& pipeline) {
-  const Geometry& geometry = lowered.geometry;
-  const bool has_gaps = lowered.is_narrow() && lowered.input.is_direct &&
-                        !lowered.input.has_dense_pixels(geometry.pixel_channels());
-  const bool is_dear = has_gaps || lowered.reducer().reading == Reading::any;
-  // A window must fit in scratch.
-  if (pipeline.count == 0 && is_dear && geometry.most_taps() <= 1024 && windows_overlap(geometry))
-    pipeline.add({&direct});
-}
-
 const char* direct_pipeline(const Lowered& lowered, Pipeline& pipeline) {
   if (lowered.matches_indices() && enlarges(lowered.geometry)) return refusal::same_starts;
   divide_gradients_first(lowered, pipeline);
-  if (lowered.geometry.is_forward) copy_first_if_dear(lowered, pipeline);
+  if (lowered.geometry.is_forward) copy_first_if_dear(lowered, pipeline, false);
   pipeline.add({&direct, all_axes});
   return nullptr;
 }

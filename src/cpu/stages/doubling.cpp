@@ -8,6 +8,7 @@
 #include "cpu/stages/separable.hpp"
 #include "cpu/stages/subsample.hpp"
 #include "cpu/stages/tap_list.hpp"
+#include "cpu/stages/terms.hpp"
 
 namespace pool {
 namespace price {
@@ -138,7 +139,7 @@ class Doubling final : public Algorithm {
   }
 
   double cycles(const Estimate& estimate) const override {
-    const Amounts& after = estimate.after;
+    const RealSizes& after = estimate.after;
     const Rounds rounds = rounds_for(estimate.geometry);
     const auto radix = static_cast<double>(rounds.radix);
     const double taps = rounds.count == 0
@@ -192,7 +193,7 @@ constexpr Doubling doubling;
 // Rows that go straight to their place must be long enough to fill vectors there.
 void add_width(const Lowered& lowered, Pipeline& pipeline) {
   const Geometry& geometry = lowered.geometry;
-  if (pipeline.count == 0) pipeline.add({&direct});
+  if (pipeline.count == 0 || is_terms(pipeline.back())) pipeline.add({&direct});
   pipeline.back().pads = true;
   const bool is_long =
       geometry.written()[width] * geometry.pixel_channels() >= lowered.vector_lanes();

@@ -34,8 +34,8 @@ Estimate::Estimate(const Lowered& lowered, const Stage& stage, Role role, const 
       geometry(lowered.geometry),
       stage(stage),
       role(role),
-      before(amounts_of(before)),
-      after(amounts_of(after)),
+      before(real_sizes(before)),
+      after(real_sizes(after)),
       lanes(static_cast<double>(lowered.vector_lanes())),
       tap(tap_cycles(in_role(lowered.reducer(), role), lowered.numerics.constants)),
       result(result_cycles(in_role(lowered.reducer(), role), role)) {}
@@ -43,11 +43,13 @@ Estimate::Estimate(const Lowered& lowered, const Stage& stage, Role role, const 
 double Estimate::run_cycles(double length, double taps, bool has_room) const {
   const bool is_whole =
       length == lanes * std::floor(length / lanes) || (2 * length == lanes && length > 4);
-  if (length < lanes && !is_whole && !has_room)
-    return taps * (tap + price::partial_tap) + result + price::partial_result;
-  const double each =
-      (tap + (is_whole ? 0.0 : price::straddling)) * (taps > 9 ? price::many_taps_factor : 1.0);
+  if (length < lanes && !is_whole && !has_room) return taps * (tap + price::partial_tap) + result;
+  const double each = tap * (taps > 9 ? price::many_taps_factor : 1.0);
   return vectors(length) * (taps * each + result) + (length > lanes ? price::run : 0.0);
+}
+
+double Estimate::partial_store() const {
+  return lowered.isa == Isa::avx512 ? 0 : price::halved_store * std::log2(lanes);
 }
 
 double Estimate::taps_along(int number) const {

@@ -8,18 +8,18 @@
 
 namespace pool {
 
-using Amounts = std::array<double, dimension::count>;
+using RealSizes = std::array<double, dimension::count>;
 
-inline Amounts amounts_of(const Sizes& sizes) {
-  Amounts amounts;
+inline RealSizes real_sizes(const Sizes& sizes) {
+  RealSizes amounts;
   std::ranges::copy(sizes, amounts.begin());
   return amounts;
 }
-inline double rows_of(const Amounts& sizes) {
+inline double rows_of(const RealSizes& sizes) {
   using namespace dimension;
   return sizes[batch] * sizes[image] * sizes[depth] * sizes[height];
 }
-inline double elements_of(const Amounts& sizes) {
+inline double elements_of(const RealSizes& sizes) {
   return rows_of(sizes) * sizes[dimension::width] * sizes[dimension::channel];
 }
 
@@ -35,6 +35,8 @@ class Estimate {
 
   // Of one run of contiguous results. Junk may follow them where there are many in a row.
   double run_cycles(double length, double taps, bool has_room = false) const;
+  // Of storing less than a vector exactly, beyond what a whole one takes.
+  double partial_store() const;
   // The mean number of taps of a written position, along an axis and along all.
   double taps_along(int number) const;
   double taps() const;
@@ -47,8 +49,8 @@ class Estimate {
   const Geometry& geometry;
   const Stage& stage;
   const Role role;
-  const Amounts before;
-  const Amounts after;
+  const RealSizes before;
+  const RealSizes after;
   const double lanes;
   const double tap;     // the cycles of one vector of taps
   const double result;  // and of results

@@ -12,20 +12,21 @@ namespace price {
 const Price gather_list{120};
 const Price short_gather_row{8.9};
 const Price short_gather_vector{1.2};
-const Price short_gather_tap_factor{0.9};
+
+const Price gathered_share{0.6};
+const Price matched_tap{0.622};
+const Price walk_gather_row{14};
+const Price walk_gather_window{0.591};
+const Price walk_gather_position{2};
+const Price polyphase_gather_strip{1.42};
+const Price polyphase_gather_shift{1};
+const Price polyphase_gather_part{4.5};
 const Price gather_row{12};
 const Price gather_vector{1.8};
 const Price gather_period{2.9};
 const Price gather_tap{2.7};
-const Price wide_gather_factor{1.6};  // beyond two vectors, sums wait in memory
 const Price row_gather_row{36};
 const Price row_gather_factor{2.5};
-// These four are estimates from the operations, and were not fitted.
-const Price carried_gather_row{20};
-const Price carried_gather_vector{1.5};
-const Price carried_gather_period{3};
-const Price carried_gather_tap{1.5};
-
 }  // namespace price
 
 namespace {
@@ -42,8 +43,21 @@ const GatherKernel* select(const Lowered& lowered, int64_t channels, bool starts
   const Axis& axis = lowered.geometry.axis(width);
   const int64_t lanes = lowered.vector_lanes();
   const bool is_general = !lowered.has_indices() || lowered.geometry.most_taps() <= 1;
+  const int64_t open = open_windows(axis);
+  const int64_t sums = lowered.has_indices() ? axis.kernel : open + 1;
+  const bool walks = lowered.fills_whole_vectors(channels) && open > 0 &&
+                     sums <= most_walked_sums && offers(walk_gather_kernel);
+  const bool splits_phases =
+      channels == 1 && has_dense_pixels &&
+      axis.stride <= std::min<int64_t>(longest_polyphase_stride, lanes + 1) && open > 0 &&
+      2 * open <= lanes && (!lowered.has_indices() || axis.kernel <= longest_matched_window) &&
+      offers(polyphase_gather_kernel);
   if (axis.stride <= 2 &&
       (axis.kernel == 3 || (axis.kernel == 2 && axis.stride == 2 && starts_even))) {
+    // These two beat the kernels for short windows where each of their steps fills a cache line.
+    if (walks && channels <= 2 * lanes && (axis.stride == 1 || channels >= 16))
+      return &walk_gather_kernel;
+    if (splits_phases && lanes == 16) return &polyphase_gather_kernel;
     const bool fills_vectors =
         channels >= lanes || (lanes == 16 && 2 * channels >= lanes && axis.stride > 1);
     const bool goes_along_row =
@@ -54,10 +68,9 @@ const GatherKernel* select(const Lowered& lowered, int64_t channels, bool starts
         has_dense_pixels && !goes_along_row && (!is_general || 4 * channels > lanes);
     if ((fills_vectors || takes_narrow) && offers(short_gather_kernel)) return &short_gather_kernel;
   }
+  if (walks) return &walk_gather_kernel;
+  if (splits_phases) return &polyphase_gather_kernel;
   if (!is_general) return nullptr;
-  if (axis.kernel <= 3 * axis.stride && lowered.fills_whole_vectors(channels) &&
-      2 * lanes % channels == 0 && offers(carried_gather_kernel))
-    return &carried_gather_kernel;
   const bool goes_along_row =
       has_dense_pixels && 2 * channels <= lanes && axis.stride <= longest_row_gather_stride;
   return goes_along_row && offers(row_gather_kernel) ? &row_gather_kernel : &gather_kernel;
@@ -71,7 +84,8 @@ const GatherKernel* select(const Lowered& lowered) {
 }
 
 bool has_lanes_along_row(const GatherKernel* kernel) {
-  return kernel == &row_gather_kernel || kernel == &short_row_gather_kernel;
+  return kernel == &polyphase_gather_kernel || kernel == &row_gather_kernel ||
+         kernel == &short_row_gather_kernel;
 }
 
 template <class T>
@@ -109,19 +123,31 @@ void set_column_weights(const StageJob& job, int64_t entries, GatherArguments& a
 }
 
 double row_cycles(const Estimate& estimate, const GatherKernel* kernel) {
-  const Amounts& after = estimate.after;
+  const RealSizes& after = estimate.after;
   const auto stride = static_cast<double>(estimate.geometry.axis(width).stride);
   const double written = has_lanes_along_row(kernel)
                              ? estimate.vectors(after[width] * after[channel])
                              : after[width] * estimate.vectors(after[channel]);
   if (kernel == &short_gather_kernel || kernel == &short_row_gather_kernel)
     return price::short_gather_row +
-           written * (price::short_gather_vector +
-                      estimate.taps() * estimate.tap * price::short_gather_tap_factor);
-  if (kernel == &carried_gather_kernel) {
-    const double rows = estimate.taps_along(depth) * estimate.taps_along(height);
-    return price::carried_gather_row + written * price::carried_gather_vector +
-           written / stride * (price::carried_gather_period + rows * price::carried_gather_tap);
+           written * (price::short_gather_vector + estimate.taps() * estimate.tap);
+  if (kernel == &walk_gather_kernel || kernel == &polyphase_gather_kernel) {
+    const Axis& axis = estimate.geometry.axis(width);
+    const auto earlier = static_cast<double>(open_windows(axis));
+    const double taps = estimate.lowered.has_indices() ? static_cast<double>(axis.kernel) : 0;
+    const double down = estimate.taps_along(depth) * estimate.taps_along(height) *
+                        (price::gathered_share + taps * price::matched_tap);
+    if (kernel == &walk_gather_kernel) {
+      return estimate.vectors(after[channel]) *
+             (price::walk_gather_row +
+              (estimate.before[width] + earlier) * (price::walk_gather_window + down) +
+              after[width] * price::walk_gather_position);
+    }
+    const double strips = std::ceil(std::ceil(after[width] / stride) / (estimate.lanes - earlier));
+    return strips * (price::polyphase_gather_strip + down +
+                     std::max(earlier, taps - stride) * price::polyphase_gather_shift +
+                     stride * price::polyphase_gather_part) +
+           estimate.partial_store();
   }
   const double period = price::gather_period + estimate.taps() * price::gather_tap;
   if (kernel == &row_gather_kernel) {
@@ -129,10 +155,7 @@ double row_cycles(const Estimate& estimate, const GatherKernel* kernel) {
     return price::row_gather_row + written * price::gather_vector +
            std::ceil(written / used / stride) * period * price::row_gather_factor;
   }
-  const bool is_wide = !estimate.lowered.has_indices() && after[channel] > 2 * estimate.lanes;
-  return (price::gather_row + written * price::gather_vector +
-          std::ceil(written / stride) * period) *
-         (is_wide ? price::wide_gather_factor : 1.0);
+  return price::gather_row + written * price::gather_vector + std::ceil(written / stride) * period;
 }
 
 class Gather final : public Algorithm {
@@ -200,7 +223,7 @@ const char* check_gathering(const Lowered& lowered) {
       axis.kernel > 2 * axis.input + 2)
     return refusal::too_padded;
   const GatherKernel* const kernel = select(lowered);
-  if (kernel == nullptr) return "a maximum's windows overlap, and are not short";
+  if (kernel == nullptr) return "a maximum's windows overlap, and are too long for such pixels";
   return kernel->is_off ? refusal::not_offered : nullptr;
 }
 

@@ -10,7 +10,8 @@ namespace pool {
 #ifdef POOL_FITS_PRICES
 // scripts/tune.sh changes these as it runs, and knows each by the line that defines it.
 struct Price {
-  explicit Price(double value, const char* file = __builtin_FILE(), int line = __builtin_LINE())
+  explicit Price(double value, const char* file = __builtin_FILE(),
+                 int line = __builtin_LINE()) noexcept
       : value(value), file(file), line(line) {
     all().push_back(this);
   }

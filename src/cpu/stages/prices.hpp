@@ -1,6 +1,7 @@
 // What the work that stages share costs, in cycles. Each algorithm has its own prices beside it.
-// All are fitted so that the estimate ranks the strategies as timing does, with AVX2 on Zen 3. They
-// include some of the time that a kernel loses to the caches, so none is a count of instructions.
+// All are fitted so that the estimate ranks the strategies as timing does: those of the walks and
+// of polyphase on Ice Lake, and the rest on Zen 3. They include some of the time that a kernel
+// loses to the caches, so none is a count of instructions.
 #pragma once
 
 #include "cpu/stages/price.hpp"
@@ -20,7 +21,7 @@ inline const Price called_tap{10};  // Reading::any is a call
 inline const Price power_tap{80};   // which may take a logarithm and an exponential
 inline const Price conversion{0.1};
 inline const Price half_key{0.79};
-inline const Price straddling{0.036};      // of cache lines
+
 inline const Price many_taps_factor{1.1};  // where taps do not stay in registers
 
 // Of one vector of results.
@@ -31,7 +32,8 @@ inline const Price scratch_result{0.048};  // more, since the memory is idle mea
 
 // On less than a vector, and for each run of contiguous results.
 inline const Price partial_tap{1.1};
-inline const Price partial_result{0.21};
+
+inline const Price halved_store{2};  // without masks, a partial store goes by halves
 inline const Price run{2};
 
 // Merging argmaxes in any order takes seven operations, where a value takes one or two.

@@ -86,4 +86,31 @@ class Region {
   bool reads_nothing_;
 };
 
+// Calls visit(z, y, x, divisor) for the regions of a forward stage along some of its axes. If it
+// writes results and the depth is already pooled, planes that divide alike go together. The divisor
+// leaves out the factors of the axes in `left_out`.
+template <class Visit>
+void for_each_divided_region(const StageJob& job, AxisSet axes, AxisSet left_out,
+                             const Visit& visit) {
+  using dimension::depth;
+  const Geometry& geometry = job.context.geometry;
+  const double divisor = job.divisor_without(axes | left_out | only(depth));
+  const auto visit_planes = [&](DividedSegment z, const DividedSegment& y,
+                                const DividedSegment& x) {
+    if (writes_states(job.role)) return visit(z, y, x, 1.0);
+    if (has(axes, depth)) return visit(z, y, x, divisor * z.factor * y.factor * x.factor);
+    for (const int64_t end = z.written + z.periods; z.written < end;
+         z.read = z.written += z.periods) {
+      const double factor = has(left_out, depth) ? 1 : geometry.divisor_factor(depth, z.written);
+      for (z.periods = 1; z.written + z.periods < end; ++z.periods) {
+        if (!has(left_out, depth) &&
+            geometry.divisor_factor(depth, z.written + z.periods) != factor)
+          break;
+      }
+      visit(z, y, x, divisor * factor * y.factor * x.factor);
+    }
+  };
+  job.context.for_each_region(axes, true, job.tile, job.from.box, visit_planes);
+}
+
 }  // namespace pool

@@ -1,4 +1,4 @@
-// The width and any other axes of single-channel pixels, with lanes along each row of a window.
+// The width of single-channel pixels, with lanes along each window.
 #pragma once
 
 #include "cpu/stages/stage.hpp"

@@ -39,8 +39,8 @@ class Scatter final : public Algorithm {
 
   double cycles(const Estimate& estimate) const override {
     const Geometry& geometry = estimate.geometry;
-    const Amounts& before = estimate.before;
-    const Amounts& after = estimate.after;
+    const RealSizes& before = estimate.before;
+    const RealSizes& after = estimate.after;
     const double kilobytes = static_cast<double>(geometry.axis(height).kernel) * after[width] *
                              (estimate.lowered.output.is_direct ? after[channel] : 0) / 256;
     const double share = static_cast<double>(scattered_channels(geometry)) /

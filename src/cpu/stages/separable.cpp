@@ -1,10 +1,12 @@
 #include "cpu/stages/separable.hpp"
 
 #include "cpu/kernels/interface/row_reduce.hpp"
+#include "cpu/stages/adaptive_row.hpp"
 #include "cpu/stages/direct.hpp"
 #include "cpu/stages/row_reduce.hpp"
 #include "cpu/stages/sliding.hpp"
 #include "cpu/stages/subsample.hpp"
+#include "cpu/stages/terms.hpp"
 
 namespace pool {
 namespace {
@@ -14,13 +16,14 @@ using namespace dimension;
 void add_width(const Lowered& lowered, Pipeline& pipeline) {
   const Geometry& geometry = lowered.geometry;
   const Axis& axis = geometry.axis(width);
-  if (is_identity(axis)) return;
+  if (is_identity(axis) || add_adaptive_row(lowered, pipeline)) return;
   const bool is_plain =
       pipeline.count > 0 ? geometry.pixel_channels() == 1 : lowered.has_plain_rows();
   const bool reduces_rows =
       is_plain && geometry.is_forward && axis.dilation == 1 && !has_unit_steps(axis) &&
       geometry.most_taps(width) >= shortest_reduced_row && !row_reduce_kernel.is_off;
-  const Algorithm* const sliding = sliding_for(lowered, width, geometry.pixel_channels(), is_plain);
+  const Algorithm* const sliding =
+      sliding_for(lowered, pipeline, width, geometry.pixel_channels(), is_plain);
   pipeline.add({sliding != nullptr ? sliding : reduces_rows ? &row_reduce : &direct, only(width)});
 }
 
@@ -38,7 +41,7 @@ void add_outer_axis(const Lowered& lowered, Pipeline& pipeline, int number) {
   const Geometry& geometry = lowered.geometry;
   if (is_identity(geometry.axis(number))) return;
   const int64_t row = geometry.inputs[width] * geometry.pixel_channels();
-  if (const Algorithm* const sliding = sliding_for(lowered, number, row, false))
+  if (const Algorithm* const sliding = sliding_for(lowered, pipeline, number, row, false))
     return pipeline.add({sliding, only(number)});
   // A stage costs about three taps, so two short axes share one.
   const int other = number == height ? depth : height;
@@ -50,6 +53,15 @@ void add_outer_axis(const Lowered& lowered, Pipeline& pipeline, int number) {
   } else {
     pipeline.add({&direct, only(number)});
   }
+}
+
+const char* add_depth_alone(const Lowered& lowered, Pipeline& pipeline) {
+  const Geometry& geometry = lowered.geometry;
+  if (!geometry.is_forward) return refusal::only_forward;
+  if (geometry.most_taps(depth) == 1 || geometry.most_taps(depth) > 32)
+    return "the depth is not pooled, or its windows are long";
+  add_outer_axis(lowered, pipeline, depth);
+  return nullptr;
 }
 
 void add_each_axis(const Lowered& lowered, Pipeline& pipeline,

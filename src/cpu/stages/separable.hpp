@@ -17,4 +17,8 @@ void add_each_axis(const Lowered& lowered, Pipeline& pipeline,
 // Adds a stage if the last one cannot write results.
 void end_with_results(const Lowered& lowered, Pipeline& pipeline);
 
+// Starts a forward pipeline whose next stage does the planes, or returns why not. That stage finds
+// its regions by `for_each_divided_region`.
+const char* add_depth_alone(const Lowered& lowered, Pipeline& pipeline);
+
 }  // namespace pool

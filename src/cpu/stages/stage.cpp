@@ -4,8 +4,18 @@ namespace pool {
 
 bool is_offered(const Lowered& lowered, const AnyKernel& kernel, Role role) {
   const Numerics& numerics = lowered.numerics;
-  return kernel.is_offered(lowered.isa, numerics.reducer, role) &&
-         (numerics.nan_reducer < 0 || kernel.is_offered(lowered.isa, numerics.nan_reducer, role));
+  // Means that overflowed are mended by `direct` alone.
+  const int scaled = lowered.takes_roots() ? numerics.scaled_reducer : -1;
+  return std::ranges::all_of(
+      std::array{numerics.reducer, numerics.nan_reducer, scaled},
+      [&](int reducer) { return reducer < 0 || kernel.is_offered(lowered.isa, reducer, role); });
+}
+
+bool is_stencil(const Geometry& geometry) {
+  const Axis& rows = geometry.axis(dimension::height);
+  const Axis& columns = geometry.axis(dimension::width);
+  return has_unit_steps(rows) && has_unit_steps(columns) && rows.kernel == columns.kernel &&
+         (rows.kernel == 3 || rows.kernel == 5);
 }
 
 AxisSet uneven_axes(const Geometry& geometry) {

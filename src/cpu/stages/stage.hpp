@@ -111,11 +111,18 @@ inline constexpr const char* only_forward = "it only goes forward";
 inline constexpr const char* not_planar = "pixels have several channels, or gaps between them";
 inline constexpr const char* too_padded = "there is too much padding";
 inline constexpr const char* not_offered = "its kernel is not compiled for these types, or is off";
+inline constexpr const char* is_stencil = "stencil takes such planes several rows to a vector";
 inline constexpr const char* same_starts = "several adaptive windows start at one position";
 }  // namespace refusal
 
 // Whether a kernel may be chosen in a role, for every reducer that a tile may run on.
 bool is_offered(const Lowered& lowered, const AnyKernel& kernel, Role role);
+
+// The earlier windows that still hold the position at which one starts.
+inline int64_t open_windows(const Axis& axis) { return (axis.kernel - 1) / axis.stride; }
+
+// Whether the planes have windows of 3x3 or 5x5 at stride 1.
+bool is_stencil(const Geometry& geometry);
 
 // The axes along which windows differ in their divisors.
 AxisSet uneven_axes(const Geometry& geometry);

@@ -13,16 +13,12 @@ const Price stencil_tap_factor{2.2};
 const Price wide_stencil_taps{4};
 const Price stencil_edge{3.6};
 const Price stencil_edge_start{2};
-const Price stencil_far_tap{1.1};  // more, where a block's taps outgrow `near_kilobytes`
 
 }  // namespace price
 
 namespace {
 
 using namespace dimension;
-
-// Three quarters of a first-level cache.
-constexpr double near_kilobytes = 24;
 
 // The wide kernel takes each pixel in pairs of vectors. A sum gains until a fifth of their lanes
 // repeat others. An extremum has less work to save, and loses it once pairs straddle cache lines.
@@ -47,7 +43,7 @@ class Stencil final : public Algorithm {
   }
 
   double cycles(const Estimate& estimate) const override {
-    const Amounts& after = estimate.after;
+    const RealSizes& after = estimate.after;
     if (kernel_for(estimate) == &wide_stencil_kernel) {
       const double pixel = 2 * estimate.vectors(after[channel] / 2) *
                            (price::wide_stencil_taps * estimate.tap + estimate.result);
@@ -61,11 +57,8 @@ class Stencil final : public Algorithm {
                             (side == 3 || traits(estimate.lowered.reducer().element).bytes != 2);
     const double edges =
         has_middle ? 2 * estimate.vectors(estimate.borders(width) / 2 * after[channel]) : columns;
-    // What a block of rows reads between its first and its last use of an element.
-    const double kilobytes =
-        (side + 3) * side * after[channel] * traits(estimate.lowered.input_type).bytes / 1024;
-    const double tap = estimate.tap * price::stencil_tap_factor * (side + 3) / 6 +
-                       (kilobytes > near_kilobytes ? price::stencil_far_tap : 0.0);
+
+    const double tap = estimate.tap * price::stencil_tap_factor * (side + 3) / 6;
     const double edge = price::stencil_edge * side / 3 +
                         (estimate.before[height] / after[height] - 1) * side * estimate.tap +
                         price::stencil_edge_start * side / after[height];
@@ -120,12 +113,9 @@ constexpr Stencil stencil;
 
 const char* stencil_pipeline(const Lowered& lowered, Pipeline& pipeline) {
   const Geometry& geometry = lowered.geometry;
-  const Axis& rows = geometry.axis(height);
-  const Axis& columns = geometry.axis(width);
+
   if (!geometry.is_forward) return refusal::only_forward;
-  if (!has_unit_steps(rows) || !has_unit_steps(columns) || rows.kernel != columns.kernel ||
-      (rows.kernel != 3 && rows.kernel != 5))
-    return "windows are not 3x3 or 5x5 at stride 1";
+  if (!is_stencil(geometry)) return "windows are not 3x3 or 5x5 at stride 1";
   if (!lowered.has_dense_pixels()) return "there are gaps between pixels";
   const bool counts = geometry.divisor == Divisor::real_elements;
   if (may_have_empty_windows(geometry) || (!counts && (uneven_axes(geometry) & ~only(depth)) != 0))

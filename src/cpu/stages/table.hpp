@@ -9,7 +9,7 @@ namespace pool {
 
 // The first call applies POOL_DISABLE, a list of names with commas between them.
 std::span<const Strategy> all_strategies();
-inline constexpr size_t most_strategies = 16;
+inline constexpr size_t most_strategies = 20;
 
 std::span<AnyKernel* const> all_kernels();
 // The strategies, the kernels and the variants.

@@ -26,7 +26,7 @@ class TapList {
         [&](const Loop& loop) { return loop.index == 0 && (is_long || loop.count >= 4); });
     if (innermost_.count == 1) innermost_ = take_any();
     if (has_room_for_whole_vectors()) run_as_whole_vectors();
-    if (gains_by_regrouping()) regroup_left_over();
+
     run_turns(innermost_.count);
   }
 
@@ -62,28 +62,6 @@ class TapList {
     run_turns(innermost_.count - (lanes_ - 1) / length);
     arguments_.length = length;
     if (innermost_.count < 4) nest_.add(std::exchange(innermost_, take_any()));
-  }
-
-  // A last group of one or two results costs as much as a whole one.
-  bool gains_by_regrouping() const {
-    const int64_t turns = innermost_.count;
-    return arguments_.tap_count >= 16 && arguments_.length < 4 * lanes_ &&
-           divide_up(arguments_.length, lanes_) % 2 == 1 && turns > 4 && turns < 16 &&
-           (turns % 4 == 1 || turns % 4 == 2) && nest_[0].count > 1 && nest_[0].index == 0 &&
-           !regrouping_switch.is_off;
-  }
-
-  // Along the loop whose turns make the fullest groups of four.
-  void regroup_left_over() {
-    run_turns(innermost_.count / 4 * 4);
-    const auto fullness = [](const Loop& loop) {
-      return loop.index == 0 ? 8 * loop.count / round_up(loop.count, 4) : 0;
-    };
-    int64_t best = 1;
-    for (int number = 0; number < nest_.size(); ++number)
-      best = std::max(best, fullness(nest_[number]));
-    nest_.add(std::exchange(innermost_,
-                            nest_.take([&](const Loop& loop) { return fullness(loop) == best; })));
   }
 
   const Context& context_;

@@ -21,6 +21,5 @@ void clear(const Context& context, DataType type, const View& view);
 LoopNest loops_over_bytes(DataType type, const Sizes& sizes, const Strides& strides);
 
 extern Switch whole_vectors_switch;
-extern Switch regrouping_switch;
 
 }  // namespace pool

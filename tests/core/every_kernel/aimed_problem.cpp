@@ -8,6 +8,7 @@
 #include "cpu/exec/tiles.hpp"
 #include "cpu/plan/select.hpp"
 #include "cpu/stages/direct.hpp"
+#include "cpu/stages/subsample.hpp"
 
 namespace pool::test {
 namespace {
@@ -46,8 +47,8 @@ Problem random_arithmetic(Random& random) {
   Problem problem;
   const DataType type = random.pick({f64, f32, f32, bf16, f16, s64, u32, s32, s16, u16, s8, u8});
   problem.source.type = problem.destination.type = type;
-  problem.reduction = random.pick(
-      {Reduction::max, Reduction::min, Reduction::mean, Reduction::mean, Reduction::lp});
+  problem.reduction = random.pick({Reduction::max, Reduction::min, Reduction::mean, Reduction::mean,
+                                   Reduction::sum, Reduction::lp});
   if (traits(type).is_float && !problem.is_norm() && random.one_in(3))
     problem.direction = Direction::backward;
   if (problem.is_extremum()) {
@@ -61,6 +62,8 @@ Problem random_arithmetic(Random& random) {
   } else if (problem.is_norm()) {
     problem.power = random.pick({2.0, 2.0, 3.0, HUGE_VAL, -HUGE_VAL});
     problem.destination.type = random.pick({f32, f64});
+  } else if (problem.reduction == Reduction::sum && !traits(type).is_float) {
+    problem.destination.type = random.pick({s32, s64});
   } else if (problem.is_forward() && random.one_in(2)) {
     problem.destination.type = random.pick({f32, f64});
   } else if (!traits(type).is_float && traits(type).bytes <= 2) {
@@ -68,6 +71,8 @@ Problem random_arithmetic(Random& random) {
     problem.source.zero_point = problem.destination.zero_point =
         random.pick({0, 0, 3, 128, 33'000});
   }
+  problem.sum_skips_nan = traits(type).is_float && problem.is_forward() &&
+                          problem.reduction == Reduction::mean && random.one_in(3);
   problem.source.is_boolean = type == u8 && !problem.is_quantized() && random.one_in(2);
   return problem;
 }
@@ -114,6 +119,10 @@ Aim random_aim(Family family, bool is_forward, int64_t length, int64_t lanes, Ra
   if (length % pixel != 0) pixel = 1;
   Aim aim{.channels = length, .height = axis(rows, 1, 1), .width = {}};
   switch (family) {
+    case Family::dear_elements:
+      aim.strategy = "separable", aim.channels = 1, aim.height = {};
+      aim.width = axis_of(length, 2, 1, 1);
+      break;
     case Family::small_windows:
       aim.width = axis(columns, random.pick({1, 2, 3, 4, 5, 7, 8, 9, 11}), stride);
       break;
@@ -130,14 +139,12 @@ Aim random_aim(Family family, bool is_forward, int64_t length, int64_t lanes, Ra
       }
       break;
     case Family::long_rows:
-      aim.strategy = "row_reduce", aim.channels = 1;
+      aim.strategy = "separable", aim.channels = 1;
       aim.height = axis(columns, rows, 1);
-      aim.width = axis(extra + 1, std::max<int64_t>(length, 4), is_forward ? stride : 1);
+      aim.width =
+          axis(extra + 1, std::max<int64_t>(length, 4), std::max<int64_t>(length / stride, 2));
       // Shorter rows are only what padding leaves of longer ones.
-      if (length < 4 && random.one_in(2)) {
-        aim.width = is_forward ? Axis{4, 1, 4, 4, 1, 4 - length, 0}
-                               : Axis{1, 4, 4, 1, 1, length - 1, 7 - length};
-      }
+      if (length < 4 && random.one_in(2)) aim.width = {4, 1, 4, 4, 1, 4 - length, 0};
       break;
     case Family::short_sliding:
       aim.strategy = "separable";
@@ -162,15 +169,18 @@ Aim random_aim(Family family, bool is_forward, int64_t length, int64_t lanes, Ra
         aim.width = axis(length / pixel, 3, stride);
       }
       break;
-    case Family::strided_planes: {
-      const auto [kernel, step] =
-          random.pick<std::pair<int, int>>({{2, 2}, {3, 2}, {3, 3}, {4, 4}});
-      aim.strategy = "deinterleave", aim.channels = 1;
+    case Family::strided_planes:
+    case Family::phased_planes:
+      aim.strategy = "polyphase", aim.channels = 1;
       aim.divisor = random.up_to(Divisor::real_elements);
-      aim.height = axis(rows + 1, some(1, 3), 2);
-      aim.width = axis_writing(random, is_forward, length, kernel, step, 1);
+      aim.height = axis(rows + 1, some(1, 3), rows);
+      if (family == Family::strided_planes) {
+        aim.width = axis_writing(random, is_forward, length, some(2, 3), 2, 1);
+      } else {
+        const int64_t step = some(1, 4);
+        aim.width = axis(length, step + some(0, 4), step);
+      }
       break;
-    }
     case Family::squares: {
       const int64_t side = random.pick({3, 5});
       const bool is_wide = length > lanes && random.one_in(3);
@@ -180,6 +190,37 @@ Aim random_aim(Family family, bool is_forward, int64_t length, int64_t lanes, Ra
       aim.height = axis_writing(random, is_forward, 3 + rows, side, 1, side / 2);
       aim.width =
           axis_writing(random, is_forward, is_wide ? columns : length / pixel, side, 1, side / 2);
+      break;
+    }
+    case Family::walks:
+    case Family::fixed_walks: {
+      const bool is_fixed = family == Family::fixed_walks;
+      const int64_t step = is_fixed ? rows : stride;
+      const int64_t kernel = is_fixed ? some(step + 1, 5) : some(step + 1, 5 * step);
+      aim.strategy = "walk";
+      aim.divisor = random.up_to(Divisor::real_elements);
+      aim.width = axis(4 + columns, kernel, step);
+      if (!random.one_in(4))
+        aim.height = axis(
+            4 + extra, is_fixed ? random.pick<int64_t>({kernel, kernel, 4, 8}) : some(1, 7), step);
+      break;
+    }
+    case Family::adaptive_rows:
+      aim.strategy = "separable";
+      aim.width = {.input = some(5, 40), .output = some(2, 12), .adaptive = true};
+      break;
+    case Family::walked_gradients:
+      aim.strategy = "gather";
+      aim.divisor = random.up_to(Divisor::real_elements);
+      aim.height = axis(columns, some(1, 3), rows);
+      aim.width = axis(12 + 2 * extra, some(2, random.pick<int64_t>({7, 7 * stride})), stride);
+      break;
+    case Family::phased_gradients: {
+      const int64_t step = some(1, 4);
+      aim.strategy = "gather", aim.channels = 1;
+      aim.divisor = random.up_to(Divisor::real_elements);
+      aim.height = axis(columns, some(1, 3), rows);
+      aim.width = axis(length, some(2, 5), step);
       break;
     }
     case Family::disjoint_gradients: {
@@ -209,8 +250,8 @@ Aim random_aim(Family family, bool is_forward, int64_t length, int64_t lanes, Ra
 bool can_number_taps(const Problem& problem) {
   if (problem.index_kind != IndexKind::tap) return true;
   const auto& [depth, height, width] = problem.axes;
-
-  return problem.indices.type != DataType::u8 || height.kernel * width.kernel <= 256;
+  return !width.adaptive &&
+         (problem.indices.type != DataType::u8 || height.kernel * width.kernel <= 256);
 }
 
 const Implementation& implementation_named(Isa isa, std::string_view strategy) {
@@ -221,7 +262,7 @@ const Implementation& implementation_named(Isa isa, std::string_view strategy) {
 }
 
 bool is_copy(const Stage& stage) {
-  return stage.algorithm == &direct && stage.axes == 0 && !stage.pads;
+  return stage.axes == 0 && !stage.pads && stage.algorithm != &subsample;
 }
 
 // Strategies give a kernel some of its roles only in large problems. Copies before and after it
@@ -242,8 +283,8 @@ Pipeline pipeline_in_role(const Schedule& schedule, Role role) {
 bool put_in_role(const Slot& slot, Family family, Schedule& schedule) {
   const Lowered& lowered = schedule.lowered;
   // A copy cannot divide unevenly, nor find the indices of a gradient.
-  if (family == Family::uneven_divisors || !lowered.geometry.is_forward ||
-      uneven_axes(lowered.geometry) != 0)
+  if (family == Family::uneven_divisors || family == Family::dear_elements ||
+      !lowered.geometry.is_forward || uneven_axes(lowered.geometry) != 0)
     return schedule.tiling.scratch.bytes <= scratch_bytes;
   schedule.pipeline = pipeline_in_role(schedule, slot.role);
   const bool lacks_first_attempt =
@@ -256,11 +297,18 @@ bool put_in_role(const Slot& slot, Family family, Schedule& schedule) {
 }
 
 // What the problem would take if its input were not packed.
-int unpacked_reducer(const Problem& problem, Isa isa) {
+Numerics unpacked_numerics(const Problem& problem, Isa isa) {
   Geometry geometry = geometry_of(problem, 1);
   Numerics numerics;
-  return choose_numerics(problem, isa, geometry, numerics) == nullptr ? final_reducer(numerics)
-                                                                      : -1;
+  return choose_numerics(problem, isa, geometry, numerics) == nullptr ? numerics : Numerics{};
+}
+
+// Halves would reach this one, but not every instruction set has their first attempt in every
+// kernel. It reads f32 as well.
+int general_nan_reducer(const Numerics& numerics) {
+  using namespace catalogue;
+  const bool is_f32 = numerics.nan_reducer == number_of(flipping(f32, flipped, f32, argmax_or_nan));
+  return is_f32 ? number_of(flipping(f32, any, f32, argmax_or_nan)) : -1;
 }
 
 }  // namespace
@@ -276,8 +324,11 @@ Aimer::Aimer(Isa isa, Random& random) : isa_(isa) {
     // The stride decides whether a gradient is a forward sum.
     const Axis width = axis_of(4, 2, random.between(1, 2));
     const Problem problem = shaped(random_arithmetic(random), {.height = {}, .width = width});
-    const int reducer = unpacked_reducer(problem, isa);
-    if (reducer >= 0) examples_[reducer].push_back(problem);
+    const Numerics numerics = unpacked_numerics(problem, isa);
+    for (const int reducer :
+         {final_reducer(numerics), numerics.scaled_reducer, general_nan_reducer(numerics)}) {
+      if (reducer >= 0) examples_[reducer].push_back(problem);
+    }
   }
 }
 
@@ -303,6 +354,9 @@ std::optional<AimedProblem> Aimer::draw(const Slot& slot, const Cell& cell, Rand
   Numerics& numerics = schedule.lowered.numerics;
   const bool is_packed = schedule.lowered.input_type != example.input().type;
   if (is_packed && reducer.reading == Reading::any) numerics.reducer = slot.reducer;
+  if (slot.reducer == general_nan_reducer(numerics)) numerics.nan_reducer = slot.reducer;
+  // Only data that fades would reach this one, which is right for a scale of 1 too.
+  if (reducer.reading == Reading::scaled_squares) numerics.reducer = slot.reducer;
   if (final_reducer(numerics) != slot.reducer || !put_in_role(slot, family, schedule))
     return std::nullopt;
   return aimed;

@@ -75,7 +75,7 @@ std::optional<Cell> Function::cell_of(const Operands& call) const {
 std::string Function::describe() const {
   const Slot& slot = slots.front();
   const Reducer& reducer = reducer_at(slot.reducer);
-  return std::string(isa_name(isa)) + ", " + slot.kernel->name + ", reducer " +
+  return std::string(isa_name(isa)) + ", " + slot.kernel->name + ", catalogue row " +
          std::to_string(slot.reducer) + " (" + traits(reducer.element).name + " in " +
          traits(reducer.work).name + " to " + traits(reducer.result).name + "), role " +
          name_of(slot.role, {"whole", "first", "middle", "last"});

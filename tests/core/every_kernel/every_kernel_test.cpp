@@ -136,7 +136,8 @@ class Survey {
     Trial trial(problem, random_);
     // Other data may make all results alike, or have them worked out again without the kernel.
     if (round_ == 0 && !problem.source.is_boolean) trial.input.fill(random_, Flavour::ordinary);
-    if (aimed.schedule.lowered.numerics.nan_reducer >= 0) plant_nan(trial.input, random_);
+    if (aimed.schedule.lowered.numerics.nan_reducer >= 0 || problem.sum_skips_nan)
+      plant_nan(trial.input, random_);
     const Outcome expected = trial.run(reference_plan(problem));
     poison(trial.output, expected.output);
     if (problem.is_forward() && problem.has_indices()) poison(trial.indices, expected.indices);
@@ -168,9 +169,11 @@ class Survey {
 };
 
 TEST(EveryKernel, AgreesWithTheReferenceAtEveryLength) {
+  const char* const only = std::getenv("POOL_TEST_ISA");
   std::set<std::string> surveyed;
   for (const Isa isa : available_isas()) {
-    if (isa == Isa::scalar || !is_selected(isa_name(isa))) continue;
+    if (isa == Isa::scalar || (only != nullptr && std::string_view(only) != isa_name(isa)))
+      continue;
     Survey(isa, first_seed()).run();
     surveyed.insert(isa_name(isa));
   }
@@ -178,7 +181,7 @@ TEST(EveryKernel, AgreesWithTheReferenceAtEveryLength) {
   if (expected != nullptr && *expected != '\0') {
     ASSERT_TRUE(surveyed.contains(expected)) << expected << " did not run";
   }
-  ASSERT_TRUE(!surveyed.empty() || is_selected("")) << "POOL_TEST_KERNEL names no instruction set";
+  ASSERT_TRUE(!surveyed.empty() || only == nullptr) << "POOL_TEST_ISA names no instruction set";
   if (surveyed.empty()) GTEST_SKIP() << "only the scalar reference runs here";
 }
 

@@ -12,6 +12,7 @@ enum class Length : uint8_t { part, half, one, two, several };
 
 // The kinds of problem that lead to a kernel.
 enum class Family : uint8_t {
+  dear_elements,
   small_windows,
   large_windows,
   long_rows,
@@ -20,10 +21,16 @@ enum class Family : uint8_t {
   sliding_along_row,
   uneven_divisors,
   strided_planes,
+  phased_planes,
   squares,
+  walks,
+  fixed_walks,
+  adaptive_rows,
   disjoint_gradients,
   gradients,
   short_gradients,
+  walked_gradients,
+  phased_gradients,
 };
 
 struct Given {

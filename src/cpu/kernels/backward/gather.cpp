@@ -117,64 +117,6 @@ template <class Shares, class Vectors, int Count>
   });
 }
 
-// Each window is read once, and carried from period to period.
-template <class Shares>
-[[gnu::noinline]] void gather_carried(const GatherArguments& arguments) {
-  using Vector = typename Shares::Vector;
-  const Shares shares(arguments, arguments.column_weights);
-  const GatherLine line = arguments.line;
-  const int64_t rest = line.kernel % line.stride;
-  const int64_t first_phase = line.first_phase();
-  const int64_t first_window = line.first_window();
-  const auto zero = hn::Zero(typename Shares::Tag());
-  // Whether a late position lies in the window that many periods back, and whether an early one
-  // does.
-  const auto mask = [&](int64_t back, int64_t phase) POOL_INLINE_LAMBDA {
-    const bool holds = back * line.stride + phase < line.kernel;
-    return hn::FirstN(typename Shares::Tag(), holds ? Shares::lanes : 0);
-  };
-  const auto late_0 = mask(0, rest), late_1 = mask(1, rest), late_2 = mask(2, rest);
-  const auto early_1 = mask(1, 0), early_2 = mask(2, 0);
-
-  const auto run_row = [&](const RowJob& row, int64_t lane) POOL_INLINE_LAMBDA {
-    const auto read = [&](int64_t window) POOL_INLINE_LAMBDA {
-      if (static_cast<uint64_t>(window) >= static_cast<uint64_t>(line.windows)) return zero;
-      const auto whole = [](const RowShare&) POOL_INLINE_LAMBDA { return Whole(); };
-      const Vector sum = sum_rows(shares, row, row.from + window * line.step.from + lane, whole);
-      return hn::Mul(sum, shares.weight_of(window));
-    };
-    Vector previous = read(first_window - 1);
-    Vector earliest = read(first_window - 2);
-    int64_t to = row.to + lane;
-    const auto write = [&](Vector value) POOL_INLINE_LAMBDA {
-      store(value, shares.results, to, Whole());
-      to += line.step.to;
-    };
-    int64_t phase = first_phase;
-    for (int64_t window = first_window, left = line.positions; left > 0; ++window, phase = 0) {
-      const Vector latest = read(window);
-      const auto sum = [&](Vector first, auto second, auto third) POOL_INLINE_LAMBDA {
-        return hn::Add(hn::Add(first, hn::IfThenElseZero(second, previous)),
-                       hn::IfThenElseZero(third, earliest));
-      };
-      const Vector early = sum(latest, early_1, early_2);
-      const Vector late = sum(hn::IfThenElseZero(late_0, latest), late_1, late_2);
-      earliest = previous, previous = latest;
-      if (line.stride == 2 && phase == 0 && left >= 2) [[likely]] {
-        write(early), write(late), left -= 2;
-        continue;
-      }
-      const int64_t end = smaller(line.stride, phase + left);
-      left -= end - phase;
-      for (; phase < smaller(end, rest); ++phase) write(early);
-      for (; phase < end; ++phase) write(late);
-    }
-  };
-  for_each_gather_row(arguments, 0, 1, [&](const RowJob& row) POOL_INLINE_LAMBDA {
-    for (int64_t lane = 0; lane < arguments.channels; lane += Shares::lanes) run_row(row, lane);
-  });
-}
-
 // Lanes lie along the row. A step reads one vector of windows, and permutes it into several of
 // results.
 template <class Shares>
@@ -271,14 +213,6 @@ template <class Shares>
 }
 
 template <Reducer R>
-void carried_gather(const GatherArguments& arguments) {
-  if constexpr (has_half_blocks<R>) {
-    if (arguments.channels < Shares<R>::lanes) return gather_carried<Shares<R, 32>>(arguments);
-  }
-  gather_carried<Shares<R>>(arguments);
-}
-
-template <Reducer R>
 void gather(const GatherArguments& arguments) {
   using Full = Shares<R>;
   if (arguments.channels < Full::lanes) return gather_pixels<Full, PartialVectors, 1>(arguments);
@@ -292,13 +226,6 @@ void gather(const GatherArguments& arguments) {
 constinit const KernelTable<GatherArguments> gather_table =
     compile_kernel<GatherArguments>([]<Reducer R, Role Which> {
       if constexpr (Which == Role::whole && is_for_gradients(R)) return gather<R>;
-    });
-
-constinit const KernelTable<GatherArguments> carried_gather_table =
-    compile_kernel<GatherArguments>([]<Reducer R, Role Which> {
-      if constexpr (Which == Role::whole && is_for_gradients(R) && !matches_indices(R.reading) &&
-                    R.work == DataType::f32)
-        return carried_gather<R>;
     });
 
 constinit const KernelTable<GatherArguments> row_gather_table =

@@ -43,6 +43,18 @@ struct Shares {
     return hn::IfThenElseZero(hn::RebindMask(Tag(), hn::Eq(indices, wanted)), gradients);
   }
 
+  // Adds each gradient to the sum of the tap that it names, if any.
+  template <int Count>
+  POOL_INLINE static void add_matches(Vector (&sums)[Count], Vector gradients, Indices taps) {
+    unrolled<Count>([&](int tap) POOL_INLINE_LAMBDA {
+      const auto is_named = hn::RebindMask(Tag(), hn::Eq(taps, Folds::indices_of(tap)));
+      // AVX-512 adds under a mask, where the others would blend.
+      sums[tap] = isa == Isa::avx512
+                      ? hn::IfThenElse(is_named, hn::Add(sums[tap], gradients), sums[tap])
+                      : hn::Add(sums[tap], hn::IfThenElseZero(is_named, gradients));
+    });
+  }
+
   // Of the window with that number, and of those in a vector from that element of the row.
   POOL_INLINE Vector weight_of(int64_t window) const {
     return column_weights == nullptr ? splat(1) : hn::Set(Tag(), column_weights[window]);

@@ -89,6 +89,53 @@ bool take_root(DataType type, double degree, double least, void* values, int64_t
   return type == DataType::f32 ? take_as(floats) : take_as(doubles);
 }
 
+template <class D>
+POOL_INLINE hn::Mask<D> lies_in(D d, Interval interval, hn::Vec<D> values) {
+  using T = hn::TFromD<D>;
+  return hn::And(hn::Ge(values, hn::Set(d, static_cast<T>(interval.least))),
+                 hn::Le(values, hn::Set(d, static_cast<T>(interval.most))));
+}
+
+bool holds_any(DataType type, Interval interval, const void* values, int64_t count) {
+  const auto search = [&]<class D>(D d) POOL_INLINE_LAMBDA {
+    auto found = hn::FirstN(d, 0);
+    for_each_piece<lanes_of<D>>(count, [&](int64_t at, auto amount) POOL_INLINE_LAMBDA {
+      const auto is_real = hn::FirstN(d, smaller(count - at, lanes_of<D>));
+      found = hn::Or(found, hn::And(is_real, lies_in(d, interval, load(d, values, at, amount))));
+    });
+    return !hn::AllFalse(d, found);
+  };
+  return type == DataType::f32 ? search(floats) : search(doubles);
+}
+
+// values[i] = function(d, values[i], others[i])
+template <class Function>
+POOL_INLINE void combine(DataType type, const void* others, void* values, int64_t count,
+                         const Function& function) {
+  const auto combine_as = [&]<class D>(D d) POOL_INLINE_LAMBDA {
+    for_each_piece<lanes_of<D>>(count, [&](int64_t at, auto amount) POOL_INLINE_LAMBDA {
+      store(function(d, load(d, values, at, amount), load(d, others, at, amount)), values, at,
+            amount);
+    });
+  };
+  type == DataType::f32 ? combine_as(floats) : combine_as(doubles);
+}
+
+void replace(DataType type, Interval interval, const void* others, double factor, void* values,
+             int64_t count) {
+  combine(type, others, values, count,
+          [&]<class D>(D d, auto value, auto other) POOL_INLINE_LAMBDA {
+            const auto scaled = hn::Mul(other, hn::Set(d, static_cast<hn::TFromD<D>>(factor)));
+            return hn::IfThenElse(lies_in(d, interval, value), scaled, value);
+          });
+}
+
+void divide_by_rest(DataType type, double taps, const void* counts, void* sums, int64_t count) {
+  combine(type, counts, sums, count, [&]<class D>(D d, auto sum, auto absent) POOL_INLINE_LAMBDA {
+    return hn::Div(sum, hn::Sub(hn::Set(d, static_cast<hn::TFromD<D>>(taps)), absent));
+  });
+}
+
 void rescale(const Rescale& how, double* values, int64_t count) {
   transform(doubles, values, values, count, [how](Doubles value) POOL_INLINE_LAMBDA {
     const Doubles shifted = hn::Sub(value, hn::Set(doubles, how.offset));
@@ -110,17 +157,18 @@ void quantize(double factor, Ties ties, double zero_point, double* values, int64
 }
 
 void add(DataType type, const void* terms, void* sums, int64_t count) {
-  const auto add_as = [&]<class D>(D d) POOL_INLINE_LAMBDA {
-    for_each_piece<lanes_of<D>>(count, [&](int64_t at, auto amount) POOL_INLINE_LAMBDA {
-      store(hn::Add(load(d, sums, at, amount), load(d, terms, at, amount)), sums, at, amount);
-    });
-  };
-  type == DataType::f32 ? add_as(floats) : add_as(doubles);
+  combine(type, terms, sums, count,
+          [](auto, auto sum, auto term) POOL_INLINE_LAMBDA { return hn::Add(sum, term); });
 }
 
 constexpr FullTag<int64_t> longs;
 constexpr hn::Half<IntTag> half_ints;
 using Longs = hn::Vec<FullTag<int64_t>>;
+
+void widen_words(const void* from, void* to, int64_t count) {
+  transform(half_ints, from, to, count,
+            [](auto words) POOL_INLINE_LAMBDA { return hn::PromoteTo(longs, words); });
+}
 
 // Calls convert(from, to, to read, to write, the indices of tap 0) for each vector of a sweep.
 template <class Convert>
@@ -206,7 +254,11 @@ constinit const EpilogueKernels epilogue_table = {
     decode_indices,
     widen_to_doubles,
     narrow_doubles,
+    widen_words,
     take_root,
+    holds_any,
+    replace,
+    divide_by_rest,
     rescale,
     quantize,
     add,

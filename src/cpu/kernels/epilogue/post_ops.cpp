@@ -21,7 +21,7 @@ POOL_INLINE void transform(float* values, int64_t count, Function function) {
   }
 }
 
-// NaN kernels through.
+// NaN passes through.
 POOL_INLINE Floats clip(Floats x, Floats low, Floats high) {
   const Floats raised = hn::IfThenElse(hn::Lt(x, low), low, x);
   return hn::IfThenElse(hn::Gt(raised, high), high, raised);

@@ -1,6 +1,7 @@
-// Vectors are reduced down the rows of the windows, and then split into even and odd columns until
-// each holds one column of the windows.
-#include "cpu/kernels/interface/deinterleave.hpp"
+// The commonest windows on planes. Vectors are reduced down the rows, and split into even and odd
+// columns. The odd ones are carried on to the next step.
+#include "cpu/kernels/forward/phases.hpp"
+#include "cpu/kernels/interface/polyphase.hpp"
 #include "cpu/kernels/loops/compile.hpp"
 #include "cpu/kernels/loops/sweep.hpp"
 
@@ -9,8 +10,8 @@ namespace {
 
 // Reads no more than `count` elements of each row.
 template <class VectorReducer>
-[[gnu::noinline]] typename VectorReducer::State down_carefully(
-    const DeinterleaveArguments& arguments, int64_t from, int64_t count) {
+[[gnu::noinline]] typename VectorReducer::State down_carefully(const PolyphaseArguments& arguments,
+                                                               int64_t from, int64_t count) {
   const VectorReducer reducer(arguments);
   auto state = reducer.start;
   for (const Tap* tap = arguments.rows; tap != arguments.rows + arguments.row_count; ++tap) {
@@ -19,15 +20,15 @@ template <class VectorReducer>
   return state;
 }
 
-// `Rows` is the number of taps, or 0 for any.
-template <class VectorReducer, int Rows, int Columns, int Stride = 2>
+// `Rows` is the number of taps, whose offsets then stay in registers, or 0 for any.
+template <class VectorReducer, int Side, int Rows>
 class Deinterleave {
   using State = typename VectorReducer::State;
   static constexpr int lanes = VectorReducer::lanes;
-  static constexpr int stride = Stride;
+  static constexpr int stride = 2;
 
  public:
-  [[gnu::noinline]] static void run(const DeinterleaveArguments& arguments) {
+  [[gnu::noinline]] static void run(const PolyphaseArguments& arguments) {
     const Deinterleave kernel(arguments);
     const VectorReducer& reducer = kernel.reducer_;
     const ColumnDivisors columns = arguments.columns;
@@ -35,7 +36,7 @@ class Deinterleave {
     const int64_t inputs = arguments.inputs;
     const Loop rows = arguments.loops[0];
     const int64_t steps = (outputs - 1) / lanes;  // before the last
-    const int64_t first = arguments.start + Columns - stride;
+    const int64_t first = arguments.start + Side - stride;
     const int64_t last = first + steps * stride * lanes;
     const int64_t remaining = inputs - last;
     const int64_t last_safe_row = arguments.readable.end -
@@ -62,7 +63,7 @@ class Deinterleave {
       for (int64_t left = rows.count; left > 0; --left, row += rows.from, to += rows.to) {
         int64_t from = row + first;
         State odd = reducer.start;
-        if (Columns > stride && first > 0)
+        if (Side > stride && first > 0)
           odd = kernel.column_before(arguments, from, row <= last_safe_row);
         if (ahead != 0) kernel.prefetch_rows(from + ahead, inputs);
         for (int64_t step = 0; step < steps; ++step, from += stride * lanes) {
@@ -85,28 +86,29 @@ class Deinterleave {
   }
 
  private:
-  POOL_INLINE explicit Deinterleave(const DeinterleaveArguments& arguments)
+  POOL_INLINE explicit Deinterleave(const PolyphaseArguments& arguments)
       : reducer_(arguments),
         taps_(arguments.rows),
         tap_count_(static_cast<int>(arguments.row_count)) {
     unrolled<Rows>([&](int row) POOL_INLINE_LAMBDA { fixed_taps_[row] = taps_[row]; });
   }
 
+  POOL_INLINE const Tap& tap_at(int row) const { return Rows > 0 ? fixed_taps_[row] : taps_[row]; }
+
   POOL_INLINE State down(int64_t from, Whole amount) const {
     State state = reducer_.start;
     repeat<Rows>(tap_count_, [&](int row) POOL_INLINE_LAMBDA {
-      const Tap& tap = Rows > 0 ? fixed_taps_[row] : taps_[row];
+      const Tap& tap = tap_at(row);
       state = VectorReducer::take(state, reducer_.read(from + tap.offset, tap.index, amount));
     });
     return state;
   }
 
   POOL_INLINE State whole_windows(int64_t from, State& odd) const {
-    if constexpr (VectorReducer::sums_pairs && Columns == 2) {
+    if constexpr (VectorReducer::sums_pairs && Side == 2) {
       State state = reducer_.start;
       repeat<Rows>(tap_count_, [&](int row) POOL_INLINE_LAMBDA {
-        const Tap& tap = Rows > 0 ? fixed_taps_[row] : taps_[row];
-        state = VectorReducer::take(state, reducer_.read_pairs(from + tap.offset));
+        state = VectorReducer::take(state, reducer_.read_pairs(from + tap_at(row).offset));
       });
       return state;
     } else {
@@ -126,56 +128,22 @@ class Deinterleave {
   }
 
   // Holds the column before `from` in its last lane.
-  POOL_INLINE State column_before(const DeinterleaveArguments& arguments, int64_t from,
+  POOL_INLINE State column_before(const PolyphaseArguments& arguments, int64_t from,
                                   bool may_read_on) const {
     const State column = may_read_on ? down(from - 1, Whole())
                                      : down_carefully<VectorReducer>(arguments, from - 1, 1);
     return VectorReducer::template shifted<1>(column, column);
   }
 
-  POOL_INLINE static State evens(const State& low, const State& high) {
-    return VectorReducer::shuffled(low, high, [](auto first, auto second) POOL_INLINE_LAMBDA {
-      return hn::ConcatEven(hn::DFromV<decltype(first)>(), second, first);
-    });
-  }
-
-  POOL_INLINE static State odds(const State& low, const State& high) {
-    return VectorReducer::shuffled(low, high, [](auto first, auto second) POOL_INLINE_LAMBDA {
-      return hn::ConcatOdd(hn::DFromV<decltype(first)>(), second, first);
-    });
-  }
-
-  template <class Vector>
-  POOL_INLINE static void split_in_three(const State* parts, State* columns,
-                                         Vector State::*member) {
-    const hn::DFromV<Vector> d;
-    alignas(vector_bytes) hn::TFromV<Vector> all[3 * lanes];
-    unrolled<3>([&](int part)
-                    POOL_INLINE_LAMBDA { hn::Store(parts[part].*member, d, all + part * lanes); });
-    hn::LoadInterleaved3(d, all, columns[0].*member, columns[1].*member, columns[2].*member);
-  }
-
   // `odd` carries the odd columns from one step to the next.
   POOL_INLINE State split(const State (&parts)[stride], State& odd) const {
-    State columns[Columns];
-    if constexpr (stride == 4) {
-      const State even[2] = {evens(parts[0], parts[1]), evens(parts[2], parts[3])};
-      const State other[2] = {odds(parts[0], parts[1]), odds(parts[2], parts[3])};
-      columns[0] = evens(even[0], even[1]);
-      columns[1] = evens(other[0], other[1]);
-      columns[2] = odds(even[0], even[1]);
-      columns[3] = odds(other[0], other[1]);
-    } else if constexpr (stride == 3) {
-      split_in_three(parts, columns, &State::value);
-      if constexpr (VectorReducer::has_indices) split_in_three(parts, columns, &State::index);
-    } else {
-      columns[Columns - 2] = evens(parts[0], parts[1]);
-      columns[Columns - 1] = odds(parts[0], parts[1]);
-      if constexpr (Columns == 3)
-        columns[0] = VectorReducer::template shifted<lanes - 1>(odd, columns[2]);
-      odd = columns[Columns - 1];
-    }
-    unrolled<Columns - 1>([&](int column) POOL_INLINE_LAMBDA {
+    State columns[Side];
+    columns[Side - 2] = evens<VectorReducer>(parts[0], parts[1]);
+    columns[Side - 1] = odds<VectorReducer>(parts[0], parts[1]);
+    if constexpr (Side == 3)
+      columns[0] = VectorReducer::template shifted<lanes - 1>(odd, columns[2]);
+    odd = columns[Side - 1];
+    unrolled<Side - 1>([&](int column) POOL_INLINE_LAMBDA {
       columns[column + 1] = VectorReducer::reindexed(columns[column + 1], column + 1);
     });
     // An unbeaten column has index 0, so the first needs no settling.
@@ -185,40 +153,31 @@ class Deinterleave {
   const VectorReducer reducer_;
   const Tap* const taps_;
   const int tap_count_;
-  Tap fixed_taps_[larger(Rows, 1)] = {};  // copies that stay in registers
+  Tap fixed_taps_[larger(Rows, 1)] = {};
 };
 
-template <class VectorReducer>
-void deinterleave(const DeinterleaveArguments& arguments) {
-  if (arguments.stride == 3) return Deinterleave<VectorReducer, 0, 3, 3>::run(arguments);
-  if (arguments.stride == 4) return Deinterleave<VectorReducer, 0, 4, 4>::run(arguments);
-  if (arguments.kernel == 2) return Deinterleave<VectorReducer, 0, 2>::run(arguments);
-  Deinterleave<VectorReducer, 0, 3>::run(arguments);
+template <class VectorReducer, int Side>
+void run_side(const PolyphaseArguments& arguments) {
+  if (arguments.row_count == Side) return Deinterleave<VectorReducer, Side, Side>::run(arguments);
+  Deinterleave<VectorReducer, Side, 0>::run(arguments);
 }
 
 template <class VectorReducer>
-void square_deinterleave(const DeinterleaveArguments& arguments) {
-  if (arguments.kernel == 2) return Deinterleave<VectorReducer, 2, 2>::run(arguments);
-  Deinterleave<VectorReducer, 3, 3>::run(arguments);
+void deinterleave(const PolyphaseArguments& arguments) {
+  arguments.kernel == 2 ? run_side<VectorReducer, 2>(arguments)
+                        : run_side<VectorReducer, 3>(arguments);
 }
-
-// Gradients never come this way.
-template <Reducer R, Role Which>
-constexpr bool deinterleaves = Which == Role::whole&& tier<R> >= Tier::shaped &&
-                               !matches_indices(R.reading) && R.reading != Reading::weighted;
 
 }  // namespace
 
-constinit const KernelTable<DeinterleaveArguments> deinterleave_table =
-    compile_kernel<DeinterleaveArguments>([]<Reducer R, Role Which> {
-      if constexpr (deinterleaves<R, Which>) return deinterleave<Vectorized<R>>;
-    });
-
-constinit const KernelTable<DeinterleaveArguments> square_deinterleave_table =
-    compile_kernel<DeinterleaveArguments>([]<Reducer R, Role Which> {
-      constexpr bool is_cheap_to_read = R.element == DataType::f32 || traits(R.element).bytes == 1;
-      if constexpr (deinterleaves<R, Which> && is_fast<R> && is_cheap_to_read)
-        return square_deinterleave<Vectorized<R>>;
+constinit const KernelTable<PolyphaseArguments> deinterleave_table =
+    compile_kernel<PolyphaseArguments>([]<Reducer R, Role Which> {
+      // Gradients never come this way.
+      constexpr bool is_usual =
+          (tier<R> == Tier::peak && R.reading != Reading::weighted) ||
+          (is_fast<R> && traits(R.element).bytes == 1) ||
+          (is_fast<R> && R.element == DataType::f32 && R.reading == Reading::plain);
+      if constexpr (Which == Role::whole && is_usual) return deinterleave<Vectorized<R>>;
     });
 
 POOL_END_VECTOR_CODE

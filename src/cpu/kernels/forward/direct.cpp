@@ -20,7 +20,7 @@ class Direct {
 
  public:
   [[gnu::noinline]] static void run(const DirectArguments& arguments) {
-    const AllUnits units(arguments, arguments.tap_count >= 16);
+    const AllUnits units(arguments.length, arguments.loops[0], arguments.tap_count >= 16);
     const Direct direct(arguments, units);
     sweep(arguments, units,
           [&](int64_t from, int64_t to, int64_t index, int64_t room) POOL_INLINE_LAMBDA {

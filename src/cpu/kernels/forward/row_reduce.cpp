@@ -1,4 +1,4 @@
-// Lanes lie along a span, which is one row of a window, and are merged for several results at once.
+// Lanes lie along a window, and are merged for several results at once.
 #include "cpu/kernels/interface/row_reduce.hpp"
 #include "cpu/kernels/forward/row_reduce.hpp"
 #include "cpu/kernels/loops/compile.hpp"
@@ -21,7 +21,7 @@ POOL_INLINE State weave(const State& first, const State& second) {
                               VectorReducer::shuffled(first, second, upper));
 }
 
-// `IsSingle` is for one short span a window.
+// `IsSingle` is for short rows whose states are contiguous.
 template <Reducer R, bool IsSingle>
 [[gnu::noinline]] void reduce_rows(const RowReduceArguments& arguments) {
   using Any = Vectorized<R>;
@@ -33,33 +33,25 @@ template <Reducer R, bool IsSingle>
   const int64_t span = arguments.row_length;
   const int64_t readable = arguments.readable.end;
   const int64_t size = IsSingle ? unit_count : smaller(unit_count, results.count);
-  const Tap first_tap = IsSingle ? arguments.rows[0] : Tap();
+  const int64_t index = arguments.index;
   void* const values = arguments.to_values;
   void* const indices = arguments.to_indices;
   int64_t starts[unit_count];
   unrolled<unit_count>(
       [&](int unit) POOL_INLINE_LAMBDA { starts[unit] = smaller(unit, size - 1) * results.from; });
   // Long rows are read one at a time, which suits the prefetcher.
-  const bool is_long = span * arguments.row_count > 2 * part_size * Any::lanes ||
-                       (size == 1 && span > 4 * Any::lanes);
+  const bool is_long = !IsSingle && span > (size == 1 ? 4 : 2 * part_size) * Any::lanes;
 
   const auto reduce = [&](int64_t from, int64_t to) POOL_INLINE_LAMBDA {
     State states[unit_count];
     unrolled<unit_count>([&](int unit) POOL_INLINE_LAMBDA { states[unit] = reducer.start; });
-    if constexpr (IsSingle) {
-      take_rows(reducer, states, starts, from + first_tap.offset, span, first_tap.index, readable);
-    }
-    for (const Tap* tap = arguments.rows; !IsSingle && tap != arguments.rows + arguments.row_count;
-         ++tap) {
-      if (!is_long) {
-        take_rows(reducer, states, starts, from + tap->offset, span, tap->index, readable);
-        continue;
-      }
+    if (is_long) {
       unrolled<unit_count>([&](int unit) POOL_INLINE_LAMBDA {
-        if (unit >= size) return;
-        const int64_t at = from + starts[unit] + tap->offset;
-        states[unit] = Any::merge(states[unit], fold_row(reducer, at, span, tap->index, readable));
+        if (unit < size)
+          states[unit] = fold_row(reducer, from + starts[unit], span, index, readable);
       });
+    } else if (IsSingle || span > 0) {
+      take_rows(reducer, states, starts, from, span, index, readable);
     }
     State woven = weave<Any>(states[0], states[unit_count / 2]);
     if constexpr (unit_count == 4) woven = weave<Any>(woven, weave<Any>(states[1], states[3]));
@@ -85,16 +77,19 @@ template <Reducer R, bool IsSingle>
 
 }  // namespace
 
+// Gradients never come this way.
+template <Reducer R, Role Which>
+constexpr bool reduces_rows = writes_states(Which) &&
+                              !matches_indices(R.reading) && R.reading != Reading::weighted;
+
 constinit const KernelTable<RowReduceArguments> row_reduce_table =
     compile_kernel<RowReduceArguments>([]<Reducer R, Role Which> {
-      if constexpr (writes_states(Which) && !matches_indices(R.reading))
-        return reduce_rows<R, false>;
+      if constexpr (reduces_rows<R, Which>) return reduce_rows<R, false>;
     });
 
 constinit const KernelTable<RowReduceArguments> single_row_reduce_table =
     compile_kernel<RowReduceArguments>([]<Reducer R, Role Which> {
-      if constexpr (writes_states(Which) && !matches_indices(R.reading) && is_fast<R>)
-        return reduce_rows<R, true>;
+      if constexpr (reduces_rows<R, Which> && is_fast<R>) return reduce_rows<R, true>;
     });
 
 POOL_END_VECTOR_CODE

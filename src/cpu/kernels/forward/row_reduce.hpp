@@ -21,9 +21,9 @@ POOL_INLINE auto read_along(const VectorReducer& reducer, int64_t at, int64_t in
 // left to be merged.
 template <class VectorReducer, int Count>
 POOL_INLINE void take_rows(const VectorReducer& reducer,
-                            typename VectorReducer::State (&states)[Count],
-                            const int64_t (&starts)[Count], int64_t at, int64_t count,
-                            int64_t index, int64_t readable) {
+                           typename VectorReducer::State (&states)[Count],
+                           const int64_t (&starts)[Count], int64_t at, int64_t count, int64_t index,
+                           int64_t readable) {
   constexpr int lanes = VectorReducer::lanes;
   const typename VectorReducer::Tag d;
   const auto take = [&](const auto& read) POOL_INLINE_LAMBDA {
@@ -60,8 +60,8 @@ POOL_INLINE void take_rows(const VectorReducer& reducer,
 // The same for one span of any length. It goes by halves, so that a long sum does not drift.
 template <class VectorReducer>
 [[gnu::noinline]] typename VectorReducer::State fold_row(const VectorReducer& reducer, int64_t at,
-                                                          int64_t count, int64_t index,
-                                                          int64_t readable) {
+                                                         int64_t count, int64_t index,
+                                                         int64_t readable) {
   using State = typename VectorReducer::State;
   constexpr int lanes = VectorReducer::lanes;
   constexpr int chains = 4;
@@ -70,8 +70,8 @@ template <class VectorReducer>
       VectorReducer::kind.fold == Fold::add && count > 2 * part) {
     const int64_t half = (count / 2 + part - 1) / part * part;
     const State first = fold_row(reducer, at, half, index, readable);
-    return VectorReducer::merge(
-        first, fold_row(reducer, at + half, count - half, index + half, readable));
+    return VectorReducer::merge(first,
+                                fold_row(reducer, at + half, count - half, index + half, readable));
   }
   State states[chains] = {reducer.start, reducer.start, reducer.start, reducer.start};
   int64_t done = 0;

@@ -26,7 +26,7 @@ class VanHerk {
 
  public:
   [[gnu::noinline]] static void run(const SlidingArguments& arguments) {
-    const AllUnits units(arguments);
+    const AllUnits units(arguments.length, arguments.loops[0]);
     const VanHerk van_herk(arguments, units);
     const Line& line = arguments.line;
     const int64_t block = smaller(line.kernel, part_size * most_parts);

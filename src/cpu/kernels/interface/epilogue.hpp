@@ -41,6 +41,11 @@ struct RepeatingOperand {
   int64_t period = INT64_MAX;
 };
 
+// The numbers from `least` to `most`.
+struct Interval {
+  double least, most;
+};
+
 struct EpilogueKernels {
   // See index_decoding.hpp.
   void (*decode_taps)(const TapDecoder&, const IndexRuns&);
@@ -52,9 +57,18 @@ struct EpilogueKernels {
   // as the double would.
   void (*from_doubles)(DataType type, const double* from, void* to, int64_t count);
 
+  // From s32 to s64.
+  void (*widen_words)(const void* from, void* to, int64_t count);
+
   // These work in place; those with a type, on f32 or f64.
   // The first also tells whether a root lies between 0 and `least`.
   bool (*take_root)(DataType type, double degree, double least, void* values, int64_t count);
+  bool (*holds_any)(DataType type, Interval interval, const void* values, int64_t count);
+  // Each value in the interval becomes the other times the factor.
+  void (*replace)(DataType type, Interval interval, const void* others, double factor, void* values,
+                  int64_t count);
+  // Each sum is divided by `taps` less its count.
+  void (*divide_by_rest)(DataType type, double taps, const void* counts, void* sums, int64_t count);
   void (*rescale)(const Rescale& rescale, double* values, int64_t count);
   void (*quantize)(double factor, Ties ties, double zero_point, double* values, int64_t count);
   void (*add)(DataType type, const void* terms, void* sums, int64_t count);

@@ -4,6 +4,7 @@
 #include <cstddef>
 
 #include "cpu/kernels/interface/kernel.hpp"
+#include "cpu/kernels/interface/polyphase.hpp"
 
 namespace pool {
 
@@ -69,9 +70,14 @@ struct GatherArguments : Sweep {
 
 // Lanes are channels. A maximum's windows must not overlap.
 POOL_DECLARE_KERNEL(gather, GatherArguments);
-// For a mean, where a position lies in three windows at most and a pixel is one vector or two, or 8
-// floats.
-POOL_DECLARE_KERNEL(carried_gather, GatherArguments);
+// For windows that overlap, on pixels that fill a vector or are 8 floats. A maximum's window is 7
+// wide at most, and a mean's position lies in as many windows of a row.
+POOL_DECLARE_KERNEL(walk_gather, GatherArguments);
+inline constexpr int most_walked_sums = 7;
+// For planes, at a stride of 4 and of one more than the lanes at most. Windows overlap, by up to
+// half a vector of periods. A maximum's are 5 wide at most.
+POOL_DECLARE_KERNEL(polyphase_gather, GatherArguments);
+inline constexpr int longest_matched_window = 5;
 // Lanes lie along the row, whose pixels are dense and at most half a vector. A maximum's windows
 // must not overlap.
 POOL_DECLARE_KERNEL(row_gather, GatherArguments);

@@ -17,9 +17,11 @@ enum class Reading : uint8_t {
   truth,      // 1 for any byte but 0
   weighted,   // times the weight
   squared,
-  any,          // of a type known at run time, with any of the above, and any power
-  states,       // values and indices that an earlier kernel left
-  matching_u8,  // zero unless the index stored beside it, of that type, is the tap's
+  scaled_squares,  // of the element times the weight, a power of two
+  numbers,         // Term::number or Term::nan_count
+  any,             // of a type known at run time, with any of the above, and any power
+  states,          // values and indices that an earlier kernel left
+  matching_u8,     // zero unless the index stored beside it, of that type, is the tap's
   matching_s32,
 };
 
@@ -39,6 +41,7 @@ enum class Writing : uint8_t {
   keys,
   quotient,
   byte_quotient,  // in 16-bit integers, for divisors up to `largest_byte_divisor`
+  long_quotient,  // in f64, rounded to u16, for divisors below 2^24
   requantized,    // the quotient in f32, times the factor, rounded, plus the zero point
 };
 

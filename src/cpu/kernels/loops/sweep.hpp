@@ -50,9 +50,8 @@ struct Units {
     int64_t from_step, to_step, from_last, to_last;
   };
 
-  [[gnu::noinline]] explicit Units(const VectorSweep& arguments, bool has_many_taps = false) {
-    const Loop& pixels = arguments.loops[0];
-    const int64_t length = larger(arguments.length, Lanes);
+  [[gnu::noinline]] Units(int64_t real_length, const Loop& pixels, bool has_many_taps = false) {
+    const int64_t length = larger(real_length, Lanes);
     const int64_t vectors = (length + Lanes - 1) / Lanes;
     const auto groups = [&](int along) POOL_INLINE_LAMBDA {
       return ((vectors + along - 1) / along) * ((pixels.count * along + Count - 1) / Count);
@@ -79,8 +78,8 @@ struct Units {
     inner = {size, size, length - size, length - size};
     outer = {turns * pixels.from, turns * pixels.to, rest * pixels.from, rest * pixels.to};
     if (size == length) std::swap(inner, outer);
-    is_dense = pixels.to == arguments.length;
-    row_size = pixels.count * arguments.length;
+    is_dense = pixels.to == real_length;
+    row_size = pixels.count * real_length;
   }
 
   int64_t from[Count];

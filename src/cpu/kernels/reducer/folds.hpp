@@ -88,7 +88,9 @@ struct Folder {
                      hn::BitCast(Tag(), state.index));
       return {best, hn::BitCast(IndexTag(), index)};
     } else {
-      return merge(state, later);
+      const auto wins = hn::Or(hn::Gt(later.value, state.value), hn::IsNaN(later.value));
+      return {hn::IfThenElse(wins, later.value, state.value),
+              choose(wins, later.index, state.index)};
     }
   }
 
@@ -100,7 +102,7 @@ struct Folder {
       return {greater(earlier, state),
               choose(hn::Ge(earlier.value, state.value), earlier.index, state.index)};
     } else {
-      return append(state, earlier);
+      return has_indices ? merge(state, earlier) : append(state, earlier);
     }
   }
 

@@ -28,6 +28,21 @@ POOL_INLINE hn::Vec<D> load_as(D d, const void* base, int64_t at, const Amount& 
   }
 }
 
+// A magnitude times a power of two. Multiplying a subnormal takes some CPUs 150 cycles, so its
+// bits become the fraction of `least`, which is the least normal number times the same.
+template <class V>
+POOL_INLINE V scaled_magnitude(V value, V weight, V least) {
+  const V magnitude = hn::Abs(value);
+  const auto is_subnormal =
+      hn::Lt(magnitude, hn::Set(hn::DFromV<V>(), std::numeric_limits<hn::TFromV<V>>::min()));
+  return hn::IfThenElse(is_subnormal, hn::Sub(hn::Or(magnitude, least), least),
+                        hn::Mul(hn::IfThenZeroElse(is_subnormal, magnitude), weight));
+}
+template <class Work>
+POOL_INLINE Work scaled_least_normal(double weight) {
+  return weight < 1 ? 0 : static_cast<Work>(weight * std::numeric_limits<Work>::min());
+}
+
 // Reading::any, which is a call so that it costs little code.
 hn::Vec<FullTag<float>> read_any(FullTag<float> d, const Constants& constants, const void* base,
                                  int64_t at, Within amount);
@@ -54,7 +69,7 @@ class Reader {
         constants_(*operands.constants),
         element_bytes_(traits(operands.constants->element).bytes),
         operand_(hn::Set(Tag(), operand_of(*operands.constants))),
-        key_mask_(hn::Set(Tag(), static_cast<Work>(operands.constants->key_mask))) {}
+        second_operand_(second_operand_of(*operands.constants)) {}
 
   // Loads through one cursor share its address, which the compiler would otherwise compute for
   // each.
@@ -162,8 +177,18 @@ class Reader {
     if constexpr (R.reading == Reading::flipped) return constants.flips ? -0.0F : 0.0F;
     if constexpr (R.reading == Reading::half_keys) return constants.key_offset;
     if constexpr (R.reading == Reading::shifted) return static_cast<Work>(constants.zero_point);
-    if constexpr (R.reading == Reading::weighted) return static_cast<Work>(constants.weight);
+    if constexpr (R.reading == Reading::weighted || R.reading == Reading::scaled_squares)
+      return static_cast<Work>(constants.weight);
+    if constexpr (R.reading == Reading::numbers) return constants.term == Term::nan_count ? 1 : 0;
     return 0;
+  }
+
+  POOL_INLINE Vector second_operand_of(const Constants& constants) const {
+    if constexpr (R.reading == Reading::scaled_squares)
+      return hn::Set(Tag(), scaled_least_normal<Work>(constants.weight));
+    if constexpr (R.reading == Reading::numbers)
+      return hn::VecFromMask(Tag(), hn::Eq(operand_, hn::Zero(Tag())));
+    return hn::Set(Tag(), static_cast<Work>(constants.key_mask));
   }
 
   template <class Amount>
@@ -174,12 +199,18 @@ class Reader {
       const Vector value = load_as<TypeOf<R.element>>(Tag(), values, at, amount);
       if constexpr (R.reading == Reading::flipped) return hn::Xor(value, operand_);
       if constexpr (R.reading == Reading::half_keys)
-        return hn::Add(flip_negatives(value, key_mask_), operand_);
-      if constexpr (R.reading == Reading::keys) return hn::Xor(value, key_mask_);
+        return hn::Add(flip_negatives(value, second_operand_), operand_);
+      if constexpr (R.reading == Reading::keys) return hn::Xor(value, second_operand_);
       if constexpr (R.reading == Reading::shifted) return hn::Sub(value, operand_);
       if constexpr (R.reading == Reading::truth) return hn::Min(value, hn::Set(Tag(), 1));
       if constexpr (R.reading == Reading::weighted) return hn::Mul(value, operand_);
       if constexpr (R.reading == Reading::squared) return hn::Mul(value, value);
+      if constexpr (R.reading == Reading::scaled_squares) {
+        const Vector scaled = scaled_magnitude(value, operand_, second_operand_);
+        return hn::Mul(scaled, scaled);
+      }
+      if constexpr (R.reading == Reading::numbers)
+        return hn::IfThenElse(hn::IsNaN(value), operand_, hn::And(value, second_operand_));
       return value;
     }
   }
@@ -189,7 +220,7 @@ class Reader {
   const Constants& constants_;
   int element_bytes_;
   Vector operand_;
-  Vector key_mask_;
+  Vector second_operand_;
 };
 
 POOL_END_VECTOR_CODE

@@ -31,7 +31,7 @@ inline constexpr Tier tier = [] {
   return best;
 }();
 template <Reducer R>
-inline constexpr bool is_fast = tier<R> == Tier::fast;
+inline constexpr bool is_fast = tier<R> >= Tier::fast;
 
 template <Reducer R, int Bytes = vector_bytes>
 struct Vectorized : Folder<R.work, R.fold, Bytes>, Reader<R, Bytes>, Writer<R, Bytes> {

@@ -23,7 +23,9 @@ class Writer {
   using State = typename Folds::State;
   using Result = TypeOf<R.result>;
   // What quotients are computed in. A vector of sums may make two of these.
-  using Real = std::conditional_t<sizeof(Work) == 8 || sizeof(Result) == 8, double, float>;
+  using Real = std::conditional_t<sizeof(Work) == 8 || sizeof(Result) == 8 ||
+                                      R.writing == Writing::long_quotient,
+                                  double, float>;
   using RealTag = hn::Repartition<Real, Tag>;
   using Reals = hn::Vec<RealTag>;
   static constexpr int real_lanes = lanes_of<RealTag>;
@@ -31,9 +33,13 @@ class Writer {
  public:
   static constexpr bool divides = R.writing >= Writing::quotient;
 
-  // The same for all lanes.
+  // Whether a `Divisor` may differ from lane to lane.
+  static constexpr bool holds_lane_divisors =
+      R.writing == Writing::byte_quotient || (divides && real_lanes == Folds::lanes);
+
   struct Divisor {
     Reals operand;
+    Reals inverse;
     bool multiplies;
     Vector count;       // these two for Writing::byte_quotient
     Vector reciprocal;  // in 65536ths, rounded down
@@ -50,16 +56,44 @@ class Writer {
         key_mask_(hn::Set(Tag(), static_cast<Work>(operands.constants->key_mask))) {}
 
   POOL_INLINE Divisor divisor(double value) const {
-    Divisor divisor{hn::Zero(RealTag()), false, hn::Zero(Tag()), hn::Zero(Tag())};
+    Divisor divisor{hn::Zero(RealTag()), hn::Zero(RealTag()), false, hn::Zero(Tag()),
+                    hn::Zero(Tag())};
     if constexpr (R.writing == Writing::byte_quotient) {
       divisor.count = hn::Set(Tag(), static_cast<Work>(value));
       divisor.reciprocal = hn::Set(Tag(), static_cast<Work>(65535 / static_cast<uint32_t>(value)));
+    } else if constexpr (R.writing == Writing::long_quotient) {
+      divisor.multiplies = true;
+      divisor.operand = hn::Set(RealTag(), 1 / value);
     } else if constexpr (divides) {
       // A power of two has an exact reciprocal, and a change of scale is inexact anyway.
       divisor.multiplies =
           __builtin_bit_cast(uint64_t, value) << 12 == 0 || factor_ < 1 || factor_ > 1 + 0x1p-23F;
       const double operand = divisor.multiplies ? factor_ / value : value;
       divisor.operand = hn::Set(RealTag(), static_cast<Real>(operand));
+      divisor.inverse = hn::Set(RealTag(), 1 / static_cast<Real>(operand));
+    }
+    return divisor;
+  }
+
+  POOL_INLINE Divisor divisor(const LaneDivisors& divisors) const requires holds_lane_divisors {
+    const RealTag d;
+    Divisor divisor{lane_divisors(divisors, 0), hn::Zero(d), false, hn::Zero(Tag()),
+                    hn::Zero(Tag())};
+    if constexpr (R.writing == Writing::byte_quotient) {
+      const auto as_words = [&](const auto& function) POOL_INLINE_LAMBDA {
+        const auto half = [&](int lane) POOL_INLINE_LAMBDA {
+          const hn::RebindToSigned<RealTag> integers;
+          return hn::DemoteTo(hn::Rebind<uint16_t, RealTag>(),
+                              hn::ConvertTo(integers, function(lane_divisors(divisors, lane))));
+        };
+        return hn::BitCast(Tag(),
+                           hn::Combine(hn::RebindToUnsigned<Tag>(), half(real_lanes), half(0)));
+      };
+      divisor.count = as_words([](Reals counts) POOL_INLINE_LAMBDA { return counts; });
+      divisor.reciprocal = as_words(
+          [&](Reals counts) POOL_INLINE_LAMBDA { return hn::Div(hn::Set(d, 65535), counts); });
+    } else {
+      divisor.inverse = hn::Div(hn::Set(d, 1), divisor.operand);
     }
     return divisor;
   }
@@ -145,14 +179,18 @@ class Writer {
   }
 
   POOL_INLINE Reals divide(Reals sum, const Divisor& divisor, int /*lane*/) const {
-    return divisor.multiplies ? hn::Mul(sum, divisor.operand)
-                              : scaled(hn::Div(sum, divisor.operand));
+    return R.writing == Writing::long_quotient || divisor.multiplies
+               ? hn::Mul(sum, divisor.operand)
+               : scaled(quotient_of(sum, divisor.operand, divisor.inverse));
+  }
+
+  POOL_INLINE static Reals lane_divisors(const LaneDivisors& divisors, int lane) {
+    const auto columns = load(hn::Rebind<float, RealTag>(), divisors.columns, lane, Whole());
+    return hn::Mul(real(columns), hn::Set(RealTag(), static_cast<Real>(divisors.row)));
   }
 
   POOL_INLINE Reals divide(Reals sum, const LaneDivisors& divisors, int lane) const {
-    auto columns = load(hn::Rebind<float, RealTag>(), divisors.columns, lane, Whole());
-    const Reals row = hn::Set(RealTag(), static_cast<Real>(divisors.row));
-    return scaled(hn::Div(sum, hn::Mul(real(columns), row)));
+    return scaled(hn::Div(sum, lane_divisors(divisors, lane)));
   }
 
   POOL_INLINE Reals scaled(Reals quotient) const {
@@ -173,6 +211,13 @@ class Writer {
             amount);
     } else if constexpr (std::is_enum_v<Result>) {
       store(narrow<Result>(d, quotient), values_, at, amount);
+    } else if constexpr (R.writing == Writing::long_quotient) {
+      // The first sum drops the reciprocal's error, so that a tie is one again. The second rounds
+      // to an integer, in the low bits.
+      const Reals rounded =
+          hn::Add(hn::Add(quotient, hn::Set(d, 0x1p20)), hn::Set(d, 0x1.8p52 - 0x1p20));
+      store(hn::TruncateTo(stored, hn::BitCast(hn::RebindToUnsigned<RealTag>(), rounded)), values_,
+            at, amount);
     } else if constexpr (sizeof(Real) == 8) {
       const Reals bounded = hn::Clamp(quotient, hn::Set(d, INT32_MIN), hn::Set(d, INT32_MAX));
       store(hn::DemoteTo(stored, hn::Round(bounded)), values_, at, amount);

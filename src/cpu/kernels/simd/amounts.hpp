@@ -4,7 +4,7 @@
 
 #include <cassert>
 
-#include "cpu/kernels/simd/simd.hpp"
+#include "cpu/kernels/simd/lanes.hpp"
 
 POOL_BEGIN_VECTOR_CODE
 
@@ -62,6 +62,10 @@ POOL_INLINE hn::Vec<D> load(D d, const void* base, int64_t at, Within amount) {
   const auto* from = static_cast<const hn::TFromD<D>*>(base);
   if (at >= amount.begin && at + lanes_of<D> <= amount.end) [[likely]]
     return hn::LoadU(d, from + at);
+  if constexpr (isa == Isa::avx512)
+    return hn::MaskedLoad(
+        lanes_between(d, amount.begin - at, smaller(amount.end, at + lanes_of<D>) - at), d,
+        from + at);
   hn::TFromD<D> buffer[lanes_of<D>] = {};
   const int64_t first = larger(at, amount.begin);
   const int64_t count = smaller(at + lanes_of<D>, amount.end) - first;

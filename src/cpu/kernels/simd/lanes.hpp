@@ -84,6 +84,22 @@ POOL_INLINE auto narrow_to_bytes(V words) {
 #endif
 }
 
+// The correctly rounded quotient, given the rounded reciprocal of a whole divisor. Intel's divider
+// takes 11 cycles for 16 floats. Correcting a product by its remainder takes 3, and is as exact
+// (Brisebarre, Muller and Raina, 2004) unless that product is infinite or subnormal.
+template <class V>
+POOL_INLINE V quotient_of(V dividend, V divisor, [[maybe_unused]] V reciprocal) {
+#if defined(POOL_ISA_AVX512)
+  if constexpr (std::is_same_v<V, hn::Vec<FullTag<float>>>) {
+    constexpr int infinite_or_subnormal = 0x38;
+    const V product = hn::Mul(dividend, reciprocal);
+    if (_mm512_fpclass_ps_mask(product.raw, infinite_or_subnormal) == 0) [[likely]]
+      return hn::MulAdd(hn::NegMulAdd(product, divisor, dividend), reciprocal, product);
+  }
+#endif
+  return hn::Div(dividend, divisor);
+}
+
 // Widens 8 or 16 of bf16 in one shuffle, where the usual way takes two operations.
 template <class D>
 POOL_INLINE hn::Vec<D> load_upper_halves(D d, const uint16_t* from) {

@@ -14,6 +14,15 @@ POOL_INLINE void unrolled(const Body& body) {
   (std::make_integer_sequence<int, Count>());
 }
 
+// The same with each number as a template argument.
+template <int Count, class Body>
+POOL_INLINE void unrolled_constants(const Body& body) {
+  [&]<int... Step>(std::integer_sequence<int, Step...>) POOL_INLINE_LAMBDA {
+    (body.template operator()<Step>(), ...);
+  }
+  (std::make_integer_sequence<int, Count>());
+}
+
 // Unrolled if the count is Fixed; a loop to `count` if Fixed is 0.
 template <int Fixed, class Body>
 POOL_INLINE void repeat(int count, const Body& body) {

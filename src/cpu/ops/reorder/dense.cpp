@@ -97,9 +97,9 @@ bool DenseReorder::choose_functions(const Reorder& reorder) {
     }
     if (finish_ != nullptr) return true;
   }
-  stage_ = kernels_->find(reorder.source_type, DataType::f32, false);
+  to_floats_ = kernels_->find(reorder.source_type, DataType::f32, false);
   finish_ = kernels_->find(DataType::f32, reorder.destination_type, transposes);
-  return stage_ != nullptr && finish_ != nullptr;
+  return to_floats_ != nullptr && finish_ != nullptr;
 }
 
 // Each plane or block is a stream for the prefetcher, so a tile takes few of them, but enough to
@@ -114,7 +114,7 @@ void DenseReorder::choose_tiles(const Reorder& reorder) {
     usual = std::max(tile_step, cache_line_bytes / traits(interleaved).bytes);
   }
   // A last block that is not full takes a pass of its own over the tile.
-  const bool takes_passes = stage_ != nullptr || (!has_planes && channels_ % tile_step != 0);
+  const bool takes_passes = to_floats_ != nullptr || (!has_planes && channels_ % tile_step != 0);
   const int64_t elements = takes_passes ? tile_elements : direct_tile_elements;
   const auto fitting = [&](int64_t length) { return elements / length / tile_step * tile_step; };
   const int64_t limit = std::max(usual, fitting(round_up(pixels_, pixels_ == 1 ? 1 : tile_step)));
@@ -161,7 +161,7 @@ struct DenseReorder::Run {
     Transfer stage = transfer;
     stage.destination = scratch;
     stage.destination_stride = stage.width = stage.columns;
-    plan.stage_(stage);
+    plan.to_floats_(stage);
     if (rescales) plan.kernels_->rescale(rescaling, scratch, count);
     transfer.source = scratch;
     transfer.source_end = scratch + count;
@@ -192,7 +192,7 @@ struct DenseReorder::Run {
       if (const Layers layers = whole_blocks(channel, end); layers.count > 1) {
         plan.move_blocks_(transfer, layers);
         next = channel + layers.count * transfer.columns;
-      } else if (plan.stage_ == nullptr) {
+      } else if (plan.to_floats_ == nullptr) {
         plan.finish_(transfer);
       } else {
         move_through_floats(transfer);

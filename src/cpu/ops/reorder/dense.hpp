@@ -46,7 +46,7 @@ class DenseReorder {
   void choose_tiles(const Reorder& reorder);
 
   const TransferKernels* kernels_ = nullptr;
-  TransferFunction stage_ = nullptr;  // into f32 scratch, where one step cannot do it all
+  TransferFunction to_floats_ = nullptr;  // into f32 scratch, where one step cannot do it all
   TransferFunction finish_ = nullptr;
   LayeredFunction move_blocks_ = nullptr;  // where blocks of channels are moved whole, in one step
   Side source_;
