@@ -2,6 +2,8 @@
 // checked.
 #include <gtest/gtest.h>
 
+#include <string_view>
+
 #include "core/bounds.hpp"
 #include "core/describe.hpp"
 #include "core/random_problem.hpp"
@@ -136,18 +138,21 @@ std::vector<Problem> candidates(int long_axis) {
       {{2, 2, 0}, {3, 2, 1}, {3, 1, 1}, {7, 1, 3}, {0, 1, 0}}};
   constexpr std::array reductions = {Reduction::max, Reduction::mean, Reduction::sum};
   std::vector<Problem> problems;
-  for_each_position(4, {2, reductions.size(), windows.size(), 2}, [&](const Dims& choice) {
+  enum : int64_t { forward, backward, forward_on_volumes, kinds };
+  for_each_position(4, {kinds, reductions.size(), windows.size(), 2}, [&](const Dims& choice) {
     const auto [kernel, stride, padding] = windows[choice[2]];
     if (kernel == 0 && long_axis >= 2) return;
     const auto format = static_cast<Format>(long_axis == 1 ? choice[3] : 1 - choice[3]);
-    const Sizes sizes = sizes_with_long(long_axis, format);
+    const int64_t depth = choice[0] == forward_on_volumes ? 4 : 1;
+    Sizes sizes = sizes_with_long(long_axis, format);
+    sizes[long_axis] /= depth;
     const auto axis = [&, kernel = kernel, stride = stride, padding = padding](int64_t input) {
       return input == 1 ? Axis{} : axis_of(input, kernel == 0 ? input : kernel, stride, padding);
     };
-    const bool is_backward = choice[0] == 1;
+    const bool is_backward = choice[0] == backward;
     Problem problem =
         dense_problem(reductions[choice[1]], is_backward ? DataType::bf16 : DataType::u8, format,
-                      sizes[0], sizes[1], {Axis{}, axis(sizes[2]), axis(sizes[3])});
+                      sizes[0], sizes[1], {axis(depth), axis(sizes[2]), axis(sizes[3])});
     if (is_backward) problem.direction = Direction::backward;
     if (is_backward && problem.is_extremum()) add_indices(problem, IndexKind::tap);
     problems.push_back(problem);
@@ -173,7 +178,9 @@ TEST(HugeTensors, PoolOnEveryKernel) {
         break;
       }
     }
-    EXPECT_GT(runs, 0) << kernel.name << " never ran";
+    // These do not prefetch, so they refuse an input that outgrows the caches.
+    const std::string_view name = kernel.name;
+    EXPECT_EQ(runs == 0, name.ends_with(":walk") || name.ends_with(":separable_walk")) << name;
   }
 }
 
