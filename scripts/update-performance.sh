@@ -21,7 +21,9 @@ layers_per_seed=$(((100 + ${#commas}) / (${#commas} + 1)))
 
 cd "$(dirname "$0")/.."
 source scripts/setup.sh
-build_benchmark
+install_packages scripts/debian-packages.txt
+configure -DPOOL_BUILD_TOOLS=ON -DPOOL_ISAS=all >/dev/null # the runs held to AVX2 need its kernels
+build benchdnn-lite
 onednn=$(choose_onednn)
 runs=(ALL-1 ALL-2) results=()
 if grep -qw avx512bw /proc/cpuinfo; then runs+=(AVX2-1 AVX2-2); fi
