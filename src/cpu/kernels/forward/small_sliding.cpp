@@ -28,9 +28,9 @@ template <class VectorReducer>
     const int64_t shared_end = smaller(end, kernel);
     for_each_vector<VectorReducer::lanes>(
         arguments, [&](int64_t from, int64_t to, int64_t) POOL_INLINE_LAMBDA {
-          const Cursor cursor = reducer.moved(from + start * from_step);
+          const Cursor cursor = reducer.moved(from);
           const auto read = [&](int64_t tap) POOL_INLINE_LAMBDA {
-            return reducer.read(cursor, tap * from_step, tap * index_step, Whole());
+            return reducer.read(cursor, (start + tap) * from_step, tap * index_step, Whole());
           };
           State states[together];
           State state = reducer.start;
