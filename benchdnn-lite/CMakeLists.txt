@@ -30,7 +30,8 @@ if(pool_architecture STREQUAL "x86_64")
   add_stream_loop(512 -mavx512f)
 endif()
 
-add_executable(benchdnn-lite command_line.cpp main.cpp report.cpp summary.cpp)
+add_executable(benchdnn-lite command_line.cpp main.cpp report.cpp scaling.cpp summary.cpp)
+target_include_directories(benchdnn-lite PRIVATE ${PROJECT_SOURCE_DIR}/include)
 target_link_libraries(benchdnn-lite PRIVATE benchdnn_engine CLI11::CLI11 fmt::fmt-header-only)
 # Leaves the choice of libstdc++ to the libraries under test: conda-forge's oneDNN needs its own.
 target_link_options(benchdnn-lite PRIVATE -static-libstdc++ LINKER:--exclude-libs,ALL)
@@ -38,6 +39,7 @@ target_link_options(benchdnn-lite PRIVATE -static-libstdc++ LINKER:--exclude-lib
 # Nothing here is hot, and optimising it would double the time to compile.
 target_compile_options(benchdnn_parser PRIVATE -O1)
 target_compile_options(benchdnn-lite PRIVATE -O0)
+set_source_files_properties(scaling.cpp PROPERTIES COMPILE_OPTIONS -O1) # it times its own loop
 
 # The program finds libpool and its problem lists by their paths from itself.
 set(inputs ${CMAKE_INSTALL_DATADIR}/benchdnn-lite)

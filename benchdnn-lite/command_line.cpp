@@ -36,8 +36,9 @@ CommandLine parse_command_line(int count, char** arguments) {
   CLI::App app("Checks and times pooling in any library with a oneDNN ABI.", "benchdnn-lite");
   app.allow_extras()->footer(problem_help)->set_version_flag("--version", POOL_VERSION);
   app.option_defaults()->take_last();
-  app.add_option("--mode", line.mode, "C checks (default), P times, CP does both, I times creation")
-      ->transform(CLI::IsMember({"C", "P", "CP", "I"}, CLI::ignore_case));
+  app.add_option("--mode", line.mode,
+                 "C checks (default), P times, CP does both, I times creation, S models scaling")
+      ->transform(CLI::IsMember({"C", "P", "CP", "I", "S"}, CLI::ignore_case));
   app.add_option("--lib", line.library, "The library to check and time (default: libpool3)");
   app.add_option("--vs", line.other_libraries, "A library to time beside it; may be repeated")
       ->take_all()
@@ -49,6 +50,11 @@ CommandLine parse_command_line(int count, char** arguments) {
       ->allow_extra_args(false)
       ->check(CLI::Range(1, 3));
   app.add_option("--threads", line.threads, "Default: OpenMP's")->check(CLI::Range(1, 1024));
+  app.add_option("--cores", line.cores, "The machines that --mode=S models (default: 16,64)")
+      ->delimiter(',')
+      ->take_all()
+      ->allow_extra_args(false)
+      ->check(CLI::Range(2, 1023));
   const CLI::Option* budget =
       app.add_option("--max-ms-per-prb", line.milliseconds_per_problem, "Time for each problem")
           ->check(CLI::Range(1, 3'600'000))

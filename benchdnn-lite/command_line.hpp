@@ -12,6 +12,7 @@ struct CommandLine {
   int generation = 0;
   std::vector<int> other_generations;  // none, one for all, or one for each
   int threads = 0;
+  std::vector<int> cores = {16, 64};
   int milliseconds_per_problem = 200;
   std::vector<std::string> skipped_kernels;
   std::vector<std::string> wanted_kernels;

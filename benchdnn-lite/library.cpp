@@ -63,6 +63,10 @@ void Library::load_bundled_runtime(const std::string& path) {
   dlopen((path.substr(0, slash) + "/libstdc++.so.6").c_str(), RTLD_NOW | RTLD_LOCAL);
 }
 
+Handle Library::stream_on(void* thread_pool) const {
+  return find("threadpool_interop_stream_create").create(stream_destroy_, engine(), thread_pool);
+}
+
 std::string Library::description() const {
   const int* version = find("version").call<const int*>();
   return path_ + " (" + (generation_ == 1 ? "MKL-DNN " : "oneDNN ") + std::to_string(version[0]) +

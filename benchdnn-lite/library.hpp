@@ -66,6 +66,7 @@ class Library {
   int generation() const { return generation_; }
   void* engine() const { return engine_.get(); }
   void* stream() const { return stream_.get(); }
+  Handle stream_on(void* thread_pool) const;
   // Path and version.
   std::string description() const;
   void disable_primitive_cache() const;

@@ -10,6 +10,7 @@
 #include "parser/parser.hpp"
 #include "parser/pattern.hpp"
 #include "report.hpp"
+#include "scaling.hpp"
 
 #ifdef _OPENMP
 #include <omp.h>
@@ -115,7 +116,14 @@ int run(const CommandLine& line) {
   if (!line.other_libraries.empty() && !options.is_timed()) {
     throw SyntaxError("--vs is only timed, so it needs --mode=P, CP or I");
   }
+  if (line.mode == "S" && !line.csv_path.empty()) throw SyntaxError("--mode=S writes no CSV");
   const Libraries libraries = load_libraries(line);
+  if (line.mode == "S") {
+    keep_freed_memory();
+    const size_t skipped = model_scaling(problems, libraries[0], line, line.threads);
+    flush_output();
+    return skipped != 0 ? exit_skipped : 0;
+  }
   if (options.time_creation) {
     for (const Library& library : libraries) library.disable_primitive_cache();
   }

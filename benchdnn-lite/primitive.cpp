@@ -195,11 +195,19 @@ void Execution::bind(int role, const void* descriptor, const Tensor& tensor) {
   arguments_.push_back({role, memories_.back().get()});
 }
 
-void Execution::run() const {
+void Execution::run(void* stream) const {
+  if (stream == nullptr) stream = library_.stream();
   library_.primitive_execute.require<std::runtime_error>(
-      primitive_.primitive.get(), library_.stream(), static_cast<int>(arguments_.size()),
-      arguments_.data());
-  library_.stream_wait.require<std::runtime_error>(library_.stream());
+      primitive_.primitive.get(), stream, static_cast<int>(arguments_.size()), arguments_.data());
+  library_.stream_wait.require<std::runtime_error>(stream);
+}
+
+void prepare_backward(Problem problem, const Library& library, Tensors& tensors) {
+  problem.pass = Pass::training;
+  if (tensors.workspace) {
+    Execution(library, problem, Request(library, problem).create(), tensors).run();
+  }
+  tensors.destination.fill_random(2);
 }
 
 }  // namespace bench

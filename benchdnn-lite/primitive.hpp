@@ -43,7 +43,8 @@ class Execution {
   Execution(const Library& library, const Problem& problem, Primitive primitive,
             const Tensors& tensors);
 
-  void run() const;
+  // By default on the library's own stream.
+  void run(void* stream = nullptr) const;
 
  private:
   struct Argument {
@@ -58,5 +59,8 @@ class Execution {
   std::vector<Handle> memories_;
   std::vector<Argument> arguments_;
 };
+
+// Fills the workspace by a forward pass, and the destination with gradients.
+void prepare_backward(Problem problem, const Library& library, Tensors& tensors);
 
 }  // namespace bench

@@ -29,15 +29,6 @@ Trial creation_trial(const Library& library, Problem problem) {
   };
 }
 
-// Fills the workspace by a forward pass, and the destination with gradients.
-void prepare_backward(Problem problem, const Library& library, Tensors& tensors) {
-  problem.pass = Pass::training;
-  if (tensors.workspace) {
-    Execution(library, problem, Request(library, problem).create(), tensors).run();
-  }
-  tensors.destination.fill_random(2);
-}
-
 std::string run_and_check(const Problem& problem, const Execution& execution, Tensors& tensors) {
   if (problem.pass == Pass::backward) {
     const std::vector<double> forward_source = tensors.source.values();

@@ -41,4 +41,9 @@ inline int64_t checked_multiply(int64_t a, int64_t b, const char* what) {
   return divide_up(value, multiple) * multiple;
 }
 
+// Where a part begins, of a few that are as even as they can be.
+[[gnu::always_inline]] constexpr int64_t even_cut(int64_t size, int64_t part, int64_t parts) {
+  return size / parts * part + size % parts * part / parts;
+}
+
 }  // namespace pool

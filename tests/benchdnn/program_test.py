@@ -41,6 +41,14 @@ class ProgramTest(unittest.TestCase):
         self.assertEqual(process.returncode, status, process.stdout + process.stderr)
         return list(csv.DictReader(path.read_text().splitlines())), process.stdout
 
+    def test_models_scaling(self):
+        process = run("--mode=S", "--cores=8", "--max-ms-per-prb=1", "ic1ih4kh2", "ic64ih112kh3")
+        self.assertEqual(process.returncode, 0, process.stderr)
+        rows = [line.split("|") for line in process.stdout.splitlines() if " mb2 max" in line]
+        self.assertEqual([row[1].split()[0] for row in rows], ["1", "8"])
+        self.assertIn("Share of the ideal on 8 cores", process.stdout)
+        self.assertEqual(run("--mode=S", "--tag=nhwc", "--dt=s64", "ic1ih4kh2").returncode, 3)
+
     def assert_all_pass(self, *arguments):
         rows, _ = self.results(*arguments)
         self.assertEqual({row["result"] for row in rows}, {"passed"})

@@ -355,7 +355,7 @@ TEST(Engine, SharesOneLargeWindowAmongThreads) {
     const Plan plan =
         any_plan.with_implementation(vector_implementations(any_plan.implementation().isa)[0])
             .value();
-    ASSERT_TRUE(plan.schedule().splits_window) << describe(problem);
+    ASSERT_TRUE(plan.schedule().window_blocks > 1) << describe(problem);
     expect_some_within_bounds(trial, plan, random);
   }
 }

@@ -17,8 +17,9 @@ namespace pool::test {
 namespace {
 
 template <class Task>
-void run_tasks(int count, const Task& task) {
-  parallel_for(count, INT64_MAX, count, [&](int64_t number, int64_t) { task(number); });
+void run_tasks(int count, Task task) {
+  own_executor()->run(
+      count, [](void* context, int64_t number) { (*static_cast<Task*>(context))(number); }, &task);
 }
 
 // No task ends before all have begun, so each needs a thread.

@@ -2,6 +2,7 @@
 #include <gtest/gtest.h>
 
 #include <cstdlib>
+#include <set>
 
 #include "core/bounds.hpp"
 #include "core/comparison.hpp"
@@ -11,6 +12,8 @@
 #include "core/rounds.hpp"
 #include "core/strategies.hpp"
 #include "core/trial.hpp"
+#include "cpu/exec/slices.hpp"
+#include "cpu/plan/select.hpp"
 
 namespace pool::test {
 namespace {
@@ -30,6 +33,32 @@ void run_in_pieces(const Plan& plan, const Buffers& buffers, Random& random) {
   }
 }
 
+void run_in_slices(const Plan& plan, const Buffers& buffers, Random& random) {
+  const Schedule& schedule = plan.schedule();
+  const int64_t results = volume_of(schedule.lowered.geometry.written());
+  std::set<int64_t> places = {0, results};
+  for (int64_t left = random.pick({1, 3, 20, 200}); left > 0; --left) {
+    places.insert(find_slice(schedule, random.between(0, results),
+                             random.one_in(4) ? random.between(0, results / 8) : 0));
+  }
+  // From the last, so that junk past a slice's end would show.
+  for (auto end = places.rbegin(); *end != 0; ++end)
+    run_slices(plan.problem(), schedule, buffers, *std::next(end), *end);
+}
+
+// Which of two NaN a sum keeps is up to the compiler, in each copy of a loop. A slice with NaN may
+// run again on another kernel, which settles a tie of zeros otherwise.
+std::string compare_but_for_nan(const Plan& plan, const Outcome& actual, const Outcome& expected) {
+  if (actual.indices.bytes != expected.indices.bytes) return "the indices differ";
+  const bool may_run_again = plan.schedule().lowered.numerics.nan_reducer >= 0;
+  return compare(actual.output, expected.output, [&](const Dims& position) {
+    const double value = actual.output.at(position), wanted = expected.output.at(position);
+    return (std::isnan(value) && std::isnan(wanted)) || (may_run_again && value == wanted)
+               ? ""
+               : "at " + describe(position, 5) + " the result is " + describe(value);
+  });
+}
+
 std::string check_kernel(const Plan& plan, const Trial& trial, const Outcome& expected,
                          Random random) {
   const Outcome whole = trial.run(plan, Placement::at_end);
@@ -47,12 +76,13 @@ std::string check_kernel(const Plan& plan, const Trial& trial, const Outcome& ex
     }
   }
   for (const Placement placement : {Placement::at_start, Placement::misaligned}) {
-    const Outcome split =
-        trial.run(placement, [&](const Buffers& buffers) { run_in_pieces(plan, buffers, random); });
+    const Outcome split = trial.run(placement, [&](const Buffers& buffers) {
+      run_in_slices(placement == Placement::at_start ? recorded : plan, buffers, random);
+    });
     if (!split.surroundings_are_intact) return "bytes next to a tensor were written";
-    if (!split.has_same_bits(whole)) {
-      return "the bits change with the ranges of items or the alignment; " +
-             compare(trial, split, whole);
+    if (const std::string error = compare_but_for_nan(plan, split, whole); !error.empty()) {
+      return "the bits change with the slices or the alignment, in " +
+             describe_kernels(plan.schedule()) + ": " + error;
     }
   }
   return "";
@@ -177,6 +207,22 @@ Problem problem_of_narrow_pixels(uint64_t /*seed*/, Random& random) {
 
 TEST(Kernels, AgreeWithTheReferenceOnLongRowsOfNarrowPixels) {
   run_rounds(problem_of_narrow_pixels, 200, 0);
+}
+
+// Enough channels to be sliced, under windows that are too large to list.
+Problem problem_of_large_windows(uint64_t /*seed*/, Random& random) {
+  const auto axis = [&](int64_t kernel) {
+    const int64_t stride = random.pick<int64_t>({1, 5, kernel});
+    return axis_of(kernel + random.between(0, 2) * stride, kernel, stride, random.between(0, 1));
+  };
+  return common_problem(random,
+                        {random.between(1, 2),
+                         random.between(33, 600),
+                         {Axis{}, axis(random.between(1, 18)), axis(random.between(9, 40))}});
+}
+
+TEST(Kernels, AgreeWithTheReferenceOnLargeWindowsOfWidePixels) {
+  run_rounds(problem_of_large_windows, 40, 0);
 }
 
 // With any arithmetic, one axis has a long window with a stride or a dilation, or is adaptive.

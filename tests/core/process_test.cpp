@@ -7,6 +7,7 @@
 #include <set>
 #include <thread>
 
+#include "common/system.hpp"
 #include "core/describe.hpp"
 #include "core/random_problem.hpp"
 #include "core/rounds.hpp"
@@ -60,16 +61,55 @@ std::set<pid_t> workers_of(int64_t items, int64_t cost, const Threads& threads) 
   return workers;
 }
 
+// Runs the tasks in turn, as if on as many threads as are asked for.
+class ManyThreads final : public Executor {
+ public:
+  int thread_count(int wanted) const override { return wanted; }
+  void run(int64_t count, TaskFunction task, void* context) const override {
+    tasks += count;
+    for (int64_t number = 0; number < count; ++number) task(context, number);
+  }
+
+  mutable int64_t tasks = 0;
+};
+
 TEST(Threads, ShareLargeJobsOnly) {
-  const auto parts_of = [](int64_t items, int64_t cost) {
-    std::atomic<int> parts = 0;
-    parallel_for(items, cost, 7, [&](int64_t, int64_t) { ++parts; });
-    return parts.load();
+  const auto tasks_of = [](int64_t items, int64_t cost) {
+    const ManyThreads threads;
+    workers_of(items, cost, {7, &threads});
+    return threads.tasks;
   };
-  EXPECT_EQ(parts_of(100, INT64_MAX), 7);
-  EXPECT_EQ(parts_of(2, INT64_MAX), 2);
-  EXPECT_EQ(workers_of(100, 1000, 7), std::set{gettid()});
-  EXPECT_EQ(parts_of(0, INT64_MAX), 0);
+  EXPECT_EQ(tasks_of(100, INT64_MAX), 7);
+  EXPECT_EQ(tasks_of(2, INT64_MAX), 2);
+  EXPECT_EQ(tasks_of(100, 3 * cost_per_thread), 3);
+  EXPECT_EQ(tasks_of(100, 1000), 0);
+  EXPECT_EQ(tasks_of(0, INT64_MAX), 0);
+}
+
+TEST(Threads, OfOurOwnNeverOutnumberTheCpus) {
+  EXPECT_EQ(Threads(max_threads).count(), std::min(usable_cpu_count(), max_threads));
+}
+
+TEST(Threads, TakeFromTheEndOfASlowOnesPart) {
+  class Two final : public Executor {
+    int thread_count(int /*wanted*/) const override { return 2; }
+    void run(int64_t count, TaskFunction task, void* context) const override {
+      own_executor()->run(count, task, context);
+    }
+  } const two;
+  // The second part's thread is held in its first step until the last item is done.
+  std::atomic<bool> has_begun = false, has_ended = false;
+  std::vector<pid_t> threads(100);
+  parallel_for(100, INT64_MAX, {2, &two}, [&](int64_t begin, int64_t end) {
+    std::fill(threads.begin() + begin, threads.begin() + end, gettid());
+    if (end == 100) has_ended = true;
+    if (begin == 50) has_begun = true;
+    while (!(begin == 50 ? has_ended : has_begun)) std::this_thread::yield();
+  });
+  EXPECT_EQ(threads[0], gettid());
+  EXPECT_NE(threads[50], gettid());
+  EXPECT_EQ(threads[99], gettid());
+  EXPECT_EQ(std::ranges::count(threads, 0), 0);
 }
 
 #ifdef _OPENMP
@@ -85,16 +125,18 @@ class OpenMpThreads : public testing::Test {
 
 TEST_F(OpenMpThreads, OutliveASmallerJob) {
   omp_set_num_threads(7);
-  const std::set<pid_t> before = workers_of(100, INT64_MAX, threads);
-  EXPECT_EQ(before.size(), 7);
-  EXPECT_EQ(workers_of(2, INT64_MAX, threads).size(), 2);
-  EXPECT_EQ(workers_of(100, INT64_MAX, threads), before);
+  workers_of(100, INT64_MAX, threads);
+  const auto before = other_threads();
+  EXPECT_GE(before.size(), 6);
+  EXPECT_LE(workers_of(2, INT64_MAX, threads).size(), 2);
+  workers_of(100, INT64_MAX, threads);
+  EXPECT_EQ(other_threads(), before);
 }
 
 TEST_F(OpenMpThreads, KeepToTheHostsCount) {
   omp_set_num_threads(2);
   std::atomic<int> parts = 0;
-  parallel_for(100, INT64_MAX, {7, linked_open_mp()}, [&](int64_t, int64_t) {
+  parallel_for(100, 7 * cost_per_thread, {7, linked_open_mp()}, [&](int64_t, int64_t) {
     ++parts;
     EXPECT_EQ(omp_get_num_threads(), 2);
   });
@@ -116,12 +158,15 @@ TEST_F(OpenMpThreads, KeepToTheHostsThreadLimit) {
 TEST(Fork, LeavesOpenMpOneThreadInTheChild) {
   const int usual = omp_get_max_threads();
   omp_set_num_threads(3);
-  const auto count_workers = [] {
-    return workers_of(100, INT64_MAX, {0, linked_open_mp()}).size();
+  const auto count_members = [] {
+    std::atomic<int> members = 0;
+    parallel_for(100, INT64_MAX, {0, linked_open_mp()},
+                 [&](int64_t, int64_t) { members = omp_get_num_threads(); });
+    return members.load();
   };
-  EXPECT_EQ(count_workers(), 3);
-  EXPECT_TRUE(holds_in_child([&] { return count_workers() == 1; }));
-  EXPECT_EQ(count_workers(), 3);
+  EXPECT_EQ(count_members(), 3);
+  EXPECT_TRUE(holds_in_child([&] { return count_members() == 1; }));
+  EXPECT_EQ(count_members(), 3);
   omp_set_num_threads(usual);
 }
 #endif

@@ -19,7 +19,7 @@ class Fingerprint final : CallObserver {
     schedule.run(plan.problem(), schedule, layer.buffers(), 0, 1);
     const auto replay = std::make_unique<Replay>();
     plan.record(*replay);
-    value += (plan.schedule().replay != nullptr ? 1 : 0) + (schedule.splits_window ? 2 : 0);
+    value += (plan.schedule().replay != nullptr ? 1 : 0) + (schedule.window_blocks > 1 ? 2 : 0);
   }
 
   uint64_t value = 0;

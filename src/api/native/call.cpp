@@ -49,7 +49,7 @@ pool_status_t pool_set_thread_count(int32_t count) {
 
 int32_t pool_get_thread_count() {
   const int count = thread_limit();
-  return count != 0 ? count : pool::Threads().count();
+  return count != 0 ? count : pool::default_thread_count();
 }
 
 const char* pool_version() { return POOL_RELEASE; }

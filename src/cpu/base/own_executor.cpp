@@ -38,6 +38,7 @@ constinit Offer offers[max_threads];
 constinit Progress progress;
 constinit Crew crew;
 constinit std::atomic<int> default_limit = 0;
+constinit std::atomic<int> known_cpus = 0;
 
 // A child has none of the threads, and may be given other CPUs.
 [[gnu::constructor]] void start_afresh_after_fork() {
@@ -46,7 +47,7 @@ constinit std::atomic<int> default_limit = 0;
     progress.has_ended.reset();
     crew.workers = 0;
     crew.is_busy = false;
-    default_limit = 0;
+    default_limit = known_cpus = 0;
   });
 }
 
@@ -87,9 +88,9 @@ void take_open_offers(int64_t count) {
 class Workers final : public Executor {
  public:
   int thread_count(int wanted) const override {
-    if (wanted > 0) return wanted;
-    if (default_limit == 0) default_limit = find_default_limit();
-    return default_limit;
+    if (wanted == 0) wanted = default_thread_count();
+    if (wanted > known_cpus) known_cpus = usable_cpu_count();
+    return std::min<int>(wanted, known_cpus);
   }
 
   void run(int64_t count, TaskFunction task, void* context) const override {
@@ -114,6 +115,11 @@ class Workers final : public Executor {
 };
 
 }  // namespace
+
+int default_thread_count() {
+  if (default_limit == 0) default_limit = std::min(find_default_limit(), max_threads);
+  return default_limit;
+}
 
 const Executor* own_executor() {
   static constexpr Workers workers;

@@ -25,8 +25,11 @@ class Executor {
   ~Executor() = default;
 };
 
-// The library's own threads, which start on first need. A caller that finds them busy works alone.
+// The library's own threads, which start on first need, and never outnumber the CPUs. A caller that
+// finds them busy works alone.
 const Executor* own_executor();
+// OMP_NUM_THREADS, or else the CPUs that the process may use.
+int default_thread_count();
 
 // Where one call runs.
 struct Threads {
@@ -40,29 +43,34 @@ struct Threads {
   const Executor* executor;  // null keeps to the calling thread
 };
 
-// How many parts a job is worth, from 1 to `max_threads`. `cost` is its size, in bytes that could
-// be copied in the same time.
-int64_t count_parts(int64_t items, int64_t cost);
+// Items that may be done in any ranges, at once and in any order.
+struct Job {
+  int64_t items;
+  int64_t cost;  // in bytes that could be copied in the same time
+  void (*run)(const void* context, int64_t begin, int64_t end);
+  const void* context;
+  // Where not every item is a good place to begin: how many such places there are, and the best one
+  // within `slack` of an item, or else the nearest.
+  int64_t places = items;
+  int64_t (*find_place)(const void* context, int64_t item, int64_t slack) = nullptr;
+};
 
-using RangeFunction = void (*)(const void* context, int64_t begin, int64_t end);
+// How many even parts to make, from 1 to `threads`. `max_threads` stands for an unknown count.
+int64_t count_parts(const Job& job, int threads = max_threads);
 
-// Runs one of `parts` even shares of [0, items) in the default floating-point environment, and
-// puts the thread's own back.
-void run_part(int64_t items, int64_t part, int64_t parts, RangeFunction function,
-              const void* context);
+// Runs one of them in the default floating-point environment, and puts the thread's own back.
+void run_part(const Job& job, int64_t part, int64_t parts);
 
-// Covers [0, items) with such parts. Small jobs stay on the calling thread.
-void parallel_for(int64_t items, int64_t cost, const Threads& threads, RangeFunction function,
-                  const void* context);
-
-template <class Body>
-void call_body(const void* context, int64_t begin, int64_t end) {
-  (*static_cast<const Body*>(context))(begin, end);
-}
+// Gives each thread a part, and lets those that finish take from the ends of the others'. Small
+// jobs stay on the calling thread.
+void parallel_for(const Job& job, const Threads& threads);
 
 template <class Body>
 void parallel_for(int64_t items, int64_t cost, const Threads& threads, const Body& body) {
-  parallel_for(items, cost, threads, call_body<Body>, &body);
+  const auto run = [](const void* context, int64_t begin, int64_t end) {
+    (*static_cast<const Body*>(context))(begin, end);
+  };
+  parallel_for({items, cost, run, &body}, threads);
 }
 
 }  // namespace pool

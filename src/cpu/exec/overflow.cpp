@@ -5,6 +5,7 @@
 
 #include "cpu/exec/join.hpp"
 #include "cpu/stages/direct.hpp"
+#include "cpu/stages/large_window.hpp"
 
 namespace pool {
 namespace {
@@ -88,6 +89,9 @@ void mend_overflows(TileContext& context, const View& source, const Box& tile, c
   Sizes most;
   for (int64_t number = channel, room = piece_size; number >= 0; room /= most[number--])
     most[number] = std::min(size_of(tile[number]), room);
+  // The order of their sums follows a piece's shape, which must not follow the slices.
+  if (may_have_large_windows(context.lowered, all_axes))
+    most = {1, 1, 1, 1, 1, context.lowered.vector_lanes()};
   context.reducer = numerics.scaled_reducer;
   for_each_piece(tile, most, [&](const Box& piece) {
     const View results = narrowed(sink, piece, {batch, image, depth, height, width, channel});

@@ -35,7 +35,7 @@ void relocate(Pointer& pointer, const std::array<uintptr_t, 5>& shifts) {
 bool can_record(const Problem& problem, const Schedule& schedule) {
   const Lowered& lowered = schedule.lowered;
   const Tiling& tiling = schedule.tiling;
-  if (schedule.run != run_tiles || schedule.splits_window || tiling.has_pieces ||
+  if (schedule.run != run_tiles || schedule.window_blocks > 1 || tiling.has_pieces ||
       tiling.scratch.bytes > scratch_bytes || packs_input(lowered, schedule.pipeline) ||
       packs_output(lowered) || lowered.numerics.nan_reducer >= 0) {
     return false;

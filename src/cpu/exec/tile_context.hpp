@@ -14,6 +14,7 @@ struct TileContext : Context {
         schedule(schedule),
         buffers(buffers) {
     observer = schedule.observer;
+    tile_sizes = schedule.tiling.tile;
   }
 
   const Problem& problem;

@@ -57,7 +57,6 @@ class TileRunner {
         geometry_(context.geometry),
         pipeline_(context.schedule.pipeline),
         scratch_(context.scratch),
-        packed_sizes_(packed_sizes(geometry_, context.schedule.tiling.piece)),
         reads_stored_indices_(pipeline_.stages()[0].algorithm->reads_stored_indices()),
         packs_input_(packs_input(lowered_, pipeline_)),
         packs_output_(packs_output(lowered_) || context.schedule.tiling.has_pieces),
@@ -126,10 +125,10 @@ class TileRunner {
     const bool is_usable = lowered_.input.is_direct && type == input.type &&
                            is_contiguous(sizes_of(read), view.strides);
     const int64_t first = view.first;
+    const Sizes sizes = packed_sizes(geometry_, sizes_of(read));
     Box packed = read;
     for (const int number : {height, width}) {
-      if (packed_sizes_[number] == geometry_.read()[number] && geometry_.is_forward && !is_usable)
-        packed[number] = {0, packed_sizes_[number]};
+      if (sizes[number] > size_of(read[number]) && !is_usable) packed[number] = {0, sizes[number]};
     }
     view = context_.dense_view(scratch_.input, packed);
     view.first =
@@ -217,7 +216,7 @@ class TileRunner {
 
   // False if it stopped for a NaN.
   bool run_stages(View from, const Box& tile, const View& sink, bool stops_for_nan) {
-    if (context_.schedule.splits_window)
+    if (context_.schedule.window_blocks > 1)
       return !run_split_window(context_, from, tile, sink) || !stops_for_nan;
     if (stops_for_nan) take_flags(invalid_flag);
     for (int number = 0; number < pipeline_.count; ++number) {
@@ -288,7 +287,6 @@ class TileRunner {
   const Geometry& geometry_;
   const Pipeline& pipeline_;
   const ScratchLayout& scratch_;
-  const Sizes packed_sizes_;
   const bool reads_stored_indices_;
   const bool packs_input_;
   const bool packs_output_;
@@ -318,6 +316,16 @@ void run_items(TileContext& context, int64_t begin, int64_t end) {
   }
 }
 
+template <class Body>
+void with_scratch(const Problem& problem, const Schedule& schedule, const Buffers& buffers,
+                  const Body& body) {
+  alignas(64) std::byte stack[scratch_bytes];
+  std::optional<LargeScratch> large;
+  if (schedule.tiling.scratch.bytes > scratch_bytes) large.emplace();
+  TileContext context(problem, schedule, buffers, large ? large->data() : stack);
+  body(context);
+}
+
 }  // namespace
 
 void record_tile(const Problem& problem, const Schedule& schedule, const Buffers& buffers,
@@ -337,11 +345,16 @@ void run_tile(const Problem& problem, const Schedule& schedule, const Buffers& b
 
 void run_tiles(const Problem& problem, const Schedule& schedule, const Buffers& buffers,
                int64_t begin, int64_t end) {
-  alignas(64) std::byte stack[scratch_bytes];
-  std::optional<LargeScratch> large;
-  if (schedule.tiling.scratch.bytes > scratch_bytes) large.emplace();
-  TileContext context(problem, schedule, buffers, large ? large->data() : stack);
-  run_items(context, begin, end);
+  with_scratch(problem, schedule, buffers,
+               [&](TileContext& context) { run_items(context, begin, end); });
+}
+
+void run_boxes(const Problem& problem, const Schedule& schedule, const Buffers& buffers,
+               std::span<const Box> boxes) {
+  with_scratch(problem, schedule, buffers, [&](TileContext& context) {
+    TileRunner runner(context);
+    for (const Box& box : boxes) runner.run(box);
+  });
 }
 
 }  // namespace pool

@@ -10,7 +10,11 @@ namespace pool {
 void run_tiles(const Problem& problem, const Schedule& schedule, const Buffers& buffers,
                int64_t begin, int64_t end);
 
-// One of them, in scratch that the caller already has.
+// Boxes that each lie in a tile.
+void run_boxes(const Problem& problem, const Schedule& schedule, const Buffers& buffers,
+               std::span<const Box> boxes);
+
+// One tile, in scratch that the caller already has.
 void run_tile(const Problem& problem, const Schedule& schedule, const Buffers& buffers,
               int64_t item, std::byte* scratch);
 

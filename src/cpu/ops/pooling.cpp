@@ -9,6 +9,7 @@
 #include "cpu/base/float_environment.hpp"
 #include "cpu/base/large_scratch.hpp"
 #include "cpu/base/threading.hpp"
+#include "cpu/exec/slices.hpp"
 #include "cpu/exec/split_window.hpp"
 #include "cpu/exec/tiles.hpp"
 #include "cpu/ops/norm_gradient.hpp"
@@ -67,6 +68,31 @@ void check_buffers(const Problem& problem, const Buffers& buffers) {
   }
 }
 
+struct Call {
+  const Plan& plan;
+  Buffers buffers;
+};
+
+Job job_of(const Call& call) {
+  const Schedule& schedule = call.plan.schedule();
+  if (call.plan.implementation().strategy == nullptr) {
+    const auto run = [](const void* context, int64_t begin, int64_t end) {
+      const auto& [plan, buffers] = *static_cast<const Call*>(context);
+      plan.schedule().run(plan.problem(), plan.schedule(), buffers, begin, end);
+    };
+    return {schedule.items, schedule.cost, run, &call};
+  }
+  const auto run = [](const void* context, int64_t begin, int64_t end) {
+    const auto& [plan, buffers] = *static_cast<const Call*>(context);
+    run_slices(plan.problem(), plan.schedule(), buffers, begin, end);
+  };
+  const auto find_place = [](const void* context, int64_t item, int64_t slack) {
+    return find_slice(static_cast<const Call*>(context)->plan.schedule(), item, slack);
+  };
+  return {volume_of(schedule.lowered.geometry.written()), schedule.cost, run, &call,
+          schedule.items * schedule.tiling.slice_count,   find_place};
+}
+
 // The one whose strategy POOL_STRATEGY names, if any.
 std::span<const Implementation> forced_among(std::span<const Implementation> implementations) {
   static const char* const name = std::getenv("POOL_STRATEGY");
@@ -114,7 +140,9 @@ bool Plan::choose(std::span<const Implementation> candidates, bool explains) {
   if (implementation_ == nullptr) return false;
   if (schedule_.tiling.scratch.bytes > scratch_bytes) LargeScratch::reserve();
   schedule_.run = run_tiles;
-  schedule_.splits_window = should_split_window(schedule_);
+  schedule_.window_blocks = count_window_blocks(schedule_);
+  if (schedule_.window_blocks > 1)
+    schedule_.tiling.slicing_count = 0, schedule_.tiling.slice_count = 1;
   return true;
 }
 
@@ -131,21 +159,16 @@ void Plan::take_reference() {
     (is_norm ? schedule_norm_gradient : schedule_reference)(problem_, schedule_);
 }
 
-template <class Distribute>
-void Plan::run(Buffers buffers, const Threads& threads, const Distribute& distribute) const {
+void Plan::execute(const Buffers& buffers, const Threads& threads) const {
   if (schedule_.items == 0) return;
   check(buffers);
-  buffers.threads = threads;
+  Call call = {*this, buffers};
+  // The threads go either to the tiles, or to each one's window in turn.
+  const bool shares_windows = schedule_.window_blocks > 1 && schedule_.items % threads.count() != 0;
+  call.buffers.threads = shares_windows ? threads : Threads(1, nullptr);
   execute_and_report(problem_, implementation_->name, [&] {
-    distribute([&](int64_t begin, int64_t end) {
-      schedule_.run(problem_, schedule_, buffers, begin, end);
-    });
+    parallel_for(job_of(call), shares_windows ? Threads(1, nullptr) : threads);
   });
-}
-
-void Plan::execute(const Buffers& buffers, const Threads& threads) const {
-  run(buffers, threads,
-      [&](const auto& body) { parallel_for(schedule_.items, schedule_.cost, threads, body); });
 }
 
 void Plan::check(const Buffers& buffers) const {
@@ -159,10 +182,15 @@ void Plan::check(const Buffers& buffers) const {
   if (schedule_.items != 0 && !is_plainly_good) check_buffers(problem_, buffers);
 }
 
+int64_t Plan::part_count() const { return count_parts(job_of({*this, {}})); }
+
 void Plan::execute_part(const Buffers& buffers, int64_t part) const {
-  run(buffers, {1, nullptr}, [&]<class Body>(const Body& body) {
-    run_part(schedule_.items, part, part_count(), call_body<Body>, &body);
-  });
+  if (schedule_.items == 0) return;
+  check(buffers);
+  const Call call = {*this, buffers};
+  const Job job = job_of(call);
+  execute_and_report(problem_, implementation_->name,
+                     [&] { run_part(job, part, count_parts(job)); });
 }
 
 }  // namespace pool

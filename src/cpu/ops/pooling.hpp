@@ -30,7 +30,7 @@ class Plan {
   void check(const Buffers& buffers) const;
 
   // For callers who schedule the work themselves. Parts may run at once, in any order.
-  int64_t part_count() const { return count_parts(schedule_.items, schedule_.cost); }
+  int64_t part_count() const;
   void execute_part(const Buffers& buffers, int64_t part) const;
 
   const Problem& problem() const { return problem_; }
@@ -46,8 +46,6 @@ class Plan {
  private:
   bool choose(std::span<const Implementation> candidates, bool explains);
   void take_reference();
-  template <class Distribute>
-  void run(Buffers buffers, const Threads& threads, const Distribute& distribute) const;
 
   Problem problem_;
   Reach reach_;

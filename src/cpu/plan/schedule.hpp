@@ -37,7 +37,7 @@ struct Schedule {
   Lowered lowered;
   Pipeline pipeline;
   Tiling tiling;
-  bool splits_window = false;
+  int64_t window_blocks = 1;  // that each tile's one window is split into
   const Replay* replay = nullptr;
   CallObserver* observer = nullptr;  // for tests
 };

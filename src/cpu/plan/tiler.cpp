@@ -60,10 +60,49 @@ class Tiler {
     } else {
       shrink_to(floors, {batch, image, depth, height, width, channel}, usual_scratch, traffic);
     }
-    return fits() || squeeze(floors);
+    if (!fits() && !squeeze(floors)) return false;
+    find_slicings();
+    return true;
   }
 
  private:
+  void find_slicings() {
+    tiling_.slicing_count = 0, tiling_.slice_count = 1;
+    if (tiling_.has_pieces) return;
+    const AxisSet fixed = traits(lowered_.reducer().work).is_float ? hints_.sets_order : 0;
+    Sizes left = tile_;
+    const auto add = [&](int number, int64_t size) {
+      size = round_up(size, std::max<int64_t>(hints_.slice_granules[number], 1));
+      if (left[number] < 2 * size || has(fixed, number)) return;
+      if (number == channel && hints_.keeps_pixels_whole) return;
+      tiling_.slicings[tiling_.slicing_count++] = {number, size};
+      tiling_.slice_count *= std::exchange(left[number], size) / size;
+    };
+    add(batch, 1);
+    add(image, granule(image));
+    // Channels are read by strides, but have no halo.
+    if (std::ranges::any_of(spatial, [&](int number) { return halo(number) > 0; }))
+      add(channel, 4 * granule(channel));
+    for (const int number :
+         hints_.slices_width_first ? std::array{depth, width, height} : spatial) {
+      int64_t least = std::max({halo(number) / 2, hints_.hard_floors[number], int64_t{1}});
+      if (number == width)
+        least = std::max(least, divide_up(8 * lowered_.vector_lanes(), tile_[channel]));
+      add(number, geometry_.is_forward || granule(number) <= 8 ? round_up(least, granule(number))
+                                                               : round_up(least, 2));
+    }
+    // Threads that write parts of the same pixels would share cache lines all along.
+    add(channel, (tiling_.slice_count == 1 && geometry_.is_forward ? 1 : 4) * granule(channel));
+  }
+
+  // The written positions whose work two neighbouring tiles both do.
+  int64_t halo(int number) const {
+    if (!repeats_work(number)) return 0;
+    const Axis& axis = geometry_.axis(number);
+    const int64_t overlap = std::clamp<int64_t>(axis.span() - axis.stride, 0, axis.input);
+    return std::min<int64_t>(geometry_.is_forward ? overlap / axis.stride : overlap, 1 << 30);
+  }
+
   // For a tile that is too large at its preferred floors. Shorter runs cost less than wider halos
   // do, so those go first.
   bool squeeze(Sizes floors) {
@@ -112,16 +151,8 @@ class Tiler {
     const int64_t bytes = traits(lowered_.input_type).bytes;
     Sizes floors = {1, 1, 1, 1, 1, std::max(4096 / bytes, granule(channel))};
     if (hints_.cuts_channels_first) floors[channel] = granule(channel);
-    for (const int number : spatial) {
-      const Axis& axis = geometry_.axis(number);
-      const int64_t overlap = std::clamp<int64_t>(axis.span() - axis.stride, 0, axis.input);
-      // A halo of a quarter.
-      if (repeats_work(number)) {
-        floors[number] +=
-            4 * std::min<int64_t>(geometry_.is_forward ? overlap / axis.stride : overlap, 1 << 30);
-      }
-      floors[number] = std::max(floors[number], granule(number));
-    }
+    for (const int number : spatial)  // a halo of a quarter
+      floors[number] = std::max(1 + 4 * halo(number), granule(number));
     if (hints_.keeps_pixels_whole) floors[channel] = tile_[channel];
     // Rows that are long enough for the prefetcher, and for four vectors at a time.
     const int64_t stride =

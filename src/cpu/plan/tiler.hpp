@@ -5,6 +5,12 @@
 
 namespace pool {
 
+// One way to cut a box further. The last slice also takes what is left over.
+struct Slicing {
+  int dimension;
+  int64_t size;
+};
+
 struct Tiling {
   Sizes tile;    // those at the ends may be smaller
   Sizes counts;  // of tiles
@@ -13,6 +19,10 @@ struct Tiling {
   Sizes piece;
   bool has_pieces = false;
   ScratchLayout scratch;
+  // How threads may share a tile without changing its bits, from the cheapest way on.
+  Slicing slicings[dimension::count + 1];
+  int slicing_count = 0;
+  int64_t slice_count = 1;  // about how many a tile has, if it is cut in all those ways
 };
 
 // The most that a tile reads.

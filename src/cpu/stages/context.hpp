@@ -104,6 +104,8 @@ struct Context {
 
   int reducer = lowered.numerics.reducer;
   const Constants* constants = &lowered.numerics.constants;
+  // A choice that changes the order of a sum looks at these, and not at a slice's.
+  Sizes tile_sizes = {};
   CallObserver* observer = nullptr;
   // In a dry run no address is real, but for those of the tables.
   bool is_dry = false;

@@ -198,6 +198,18 @@ class Direct final : public Algorithm {
            estimate.regions() * (price::call + std::min(taps, listed) * price::listed_tap);
   }
 
+  void hint_tiles(const Lowered& lowered, const Pipeline& /*pipeline*/, const Stage& stage,
+                  TileHints& hints) const override {
+    // Their kernel groups the vectors of a run of results, which is one pixel if windows stride.
+    if (may_have_large_windows(lowered, stage.axes)) {
+      const Axis& axis = lowered.geometry.axis(width);
+      const bool strides = lowered.geometry.is_forward && has(stage.axes, width) &&
+                           !axis.adaptive && (axis.stride > 1 || axis.output == 1);
+      hints.slice_granules[channel] = 4 * lowered.vector_lanes();
+      if (!strides) hints.sets_order |= all_axes | only(channel);
+    }
+  }
+
   ScratchWish wish_for_scratch(const Lowered& lowered, const Stage& stage, const Sizes& /*before*/,
                                const Sizes& /*after*/) const override {
     return {.work_bytes = group_bytes(lowered, pixels_in_a_group(lowered, stage))};
@@ -221,7 +233,11 @@ class Direct final : public Algorithm {
       const bool is_empty = z.taps == 0 || y.taps == 0 || x.taps == 0;
       const bool divides = !writes_states(job.role) && (is_forward || !is_empty);
       const double divisor = divides ? even_divisor * z.factor * y.factor * x.factor : 1;
-      if (x.repeats > 1 && z.taps == 1 && y.taps == 1 && x.taps == 1) {
+      // A broadcast multiplies, and so must take all of a window that is cut short.
+      const Axis& axis = context.geometry.axis(width);
+      const bool repeats =
+          x.repeats > 1 || (!is_forward && divisor != 1 && axis.kernel > 1 && axis.dilation == 1);
+      if (repeats && z.taps == 1 && y.taps == 1 && x.taps == 1) {
         if (const auto* const kernel =
                 broadcast_for(context.lowered, channels, static_cast<double>(x.repeats),
                               job.to.strides[width] == channels))

@@ -10,6 +10,8 @@ using namespace dimension;
 constexpr int64_t most_grouped_pixels = 32;
 constexpr int64_t most_grouped_elements = 224;
 constexpr int64_t shortest_row_in_groups = 12;
+constexpr int64_t shortest_lone_row = 16;
+constexpr int64_t most_streams = 16;
 
 // Of the values of a group and of the pixels left over. Their indices take as many.
 int64_t group_value_bytes(const Lowered& lowered, int64_t group) {
@@ -74,22 +76,30 @@ int64_t most_taps_to_list(const Lowered& lowered, AxisSet axes, int64_t taps_in_
   return axes == all_axes || additions <= most_chained_additions ? 128 : 32;
 }
 
+bool may_have_large_windows(const Lowered& lowered, AxisSet axes) {
+  const auto taps = [&](int number) {
+    return has(axes, number) ? lowered.geometry.most_taps(number) : 1;
+  };
+  return taps(width) >= shortest_lone_row || taps(height) > most_streams ||
+         saturating_multiply(taps(depth), taps(height) * taps(width)) >
+             most_taps_to_list(lowered, axes, taps(width));
+}
+
 bool is_large_window(const StageJob& job, const Region& region) {
   const Lowered& lowered = job.context.lowered;
   if (region.tap_count() > most_taps_to_list(lowered, job.stage.axes, region.window[0].count))
     return true;
   if (large_window_kernel.is_off) return false;
   // Its kernel also has four chains for a lone result, where a list has one.
-  const LoopNest& nest = region.nest;
-  if (nest.size() <= 1 && nest[0].count <= lowered.vector_lanes() && nest[0].from <= 1 &&
-      region.window[0].count >= 16)
+  const Sizes& tile = job.context.tile_sizes;
+  if (tile[batch] * tile[image] == 1 && volume_of(tile) <= lowered.vector_lanes() &&
+      region.window[0].count >= shortest_lone_row)
     return true;
   // Taps that lie far apart are streams of their own, and prefetchers follow only so many. That
   // matters where each is read once.
-  constexpr int64_t most_streams = 16;
   const bool is_along_row = has(job.stage.axes, width);
   const Axis& axis = lowered.geometry.axis(is_along_row ? width : height);
-  const int64_t length = job.to.size(channel) * (is_along_row ? 1 : job.to.size(width));
+  const int64_t length = tile[channel] * (is_along_row ? 1 : job.to.size(width));
   return !lowered.has_indices() && region.window[is_along_row ? 0 : 1].count > most_streams &&
          length * traits(lowered.input_type).bytes >= 1024 && axis.stride >= axis.kernel;
 }

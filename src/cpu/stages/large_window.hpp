@@ -9,6 +9,8 @@ namespace pool {
 // The most taps that are worth listing, in a stage that pools these axes.
 int64_t most_taps_to_list(const Lowered& lowered, AxisSet axes, int64_t taps_in_a_row);
 
+// Whether the next can be true for any region of such a stage.
+bool may_have_large_windows(const Lowered& lowered, AxisSet axes);
 bool is_large_window(const StageJob& job, const Region& region);
 void run_large_window(const StageJob& job, Region& region, double divisor);
 

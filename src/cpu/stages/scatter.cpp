@@ -59,6 +59,7 @@ class Scatter final : public Algorithm {
   void hint_tiles(const Lowered& lowered, const Pipeline& /*pipeline*/, const Stage& stage,
                   TileHints& hints) const override {
     hints.warms_up |= stage.axes;
+    if (lowered.geometry.most_taps() > 2) hints.sets_order |= stage.axes | only(channel);
     hints.cuts_channels_first = !lowered.output.is_direct;
     if (lowered.geometry.pixel_channels() > 1) return;
     // Four planes take turns, so that no two additions in a row wait for one element.

@@ -157,6 +157,7 @@ class AnyStrideSliding : public Algorithm {
   void hint_tiles(const Lowered& /*lowered*/, const Pipeline& /*pipeline*/, const Stage& stage,
                   TileHints& hints) const final {
     hints.warms_up |= stage.axes;
+    hints.sets_order |= stage.axes;
   }
   ScratchWish wish_for_scratch(const Lowered& lowered, const Stage& stage, const Sizes& before,
                                const Sizes& after) const final {

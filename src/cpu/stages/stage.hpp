@@ -50,6 +50,10 @@ struct TileHints {
   Sizes hard_floors = {};  // and below which they must not
   // Along these, a tile must first work through the positions that it shares with its neighbour.
   AxisSet warms_up = 0;
+  // Along these, where a box begins and ends decides the order in which taps are combined.
+  AxisSet sets_order = 0;
+  Sizes slice_granules = {};  // of which the slices of a tile must be multiples; powers of two
+  bool slices_width_first = false;
   bool keeps_pixels_whole = false;
   bool cuts_channels_first = false;
 };

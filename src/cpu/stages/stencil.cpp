@@ -65,8 +65,20 @@ class Stencil final : public Algorithm {
     return rows_of(after) * (columns * (side * tap + estimate.result) + edges * edge) + price::call;
   }
 
-  void hint_tiles(const Lowered& /*lowered*/, const Pipeline& /*pipeline*/, const Stage& stage,
+  void hint_tiles(const Lowered& lowered, const Pipeline& /*pipeline*/, const Stage& stage,
                   TileHints& hints) const override {
+    // One kernel goes down four rows at a time. The wide one takes two, and leaves wider borders to
+    // the first.
+    hints.slice_granules[height] = 4, hints.slice_granules[width] = 2;
+    hints.slices_width_first = lowered.geometry.pixel_channels() >= lowered.vector_lanes();
+    if (lowered.geometry.axis(width).kernel == 3 &&
+        lowered.geometry.pixel_channels() >= 2 * lowered.vector_lanes()) {
+      for (const int number : {height, width}) {
+        const Axis& axis = lowered.geometry.axis(number);
+        if (axis.pad_before > 1 || axis.output - axis.pad_before >= axis.input)
+          hints.sets_order |= stage.axes;
+      }
+    }
     hints.warms_up |= stage.axes;
     hints.keeps_pixels_whole = true;
   }

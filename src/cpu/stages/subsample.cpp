@@ -27,7 +27,11 @@ int64_t stride_of(const Geometry& geometry, const Stage& stage) {
 
 const Kernel<SubsampleArguments>& select(const Lowered& lowered, int64_t channels, int64_t stride,
                                          bool has_dense_pixels) {
-  const int64_t most = stride > 1 ? lowered.vector_lanes() / 2 : most_channels_along_row;
+  // A slice of a wider pixel fills vectors, and its tile has no room for such tables.
+  const bool is_wide = lowered.geometry.pixel_channels() > most_channels_along_row;
+  const int64_t most = stride > 1 ? lowered.vector_lanes() / 2
+                       : is_wide  ? std::min(lowered.vector_lanes() - 1, most_channels_along_row)
+                                  : most_channels_along_row;
   return has_dense_pixels && channels <= most && !row_subsample_kernel.is_off ? row_subsample_kernel
                                                                               : subsample_kernel;
 }

@@ -1,4 +1,5 @@
-// Gradients where windows do not overlap: each pixel that is read makes several in a row.
+// Gradients where windows do not overlap: each pixel that is read makes several in a row. It is
+// added to zero first, so that -0 comes out as it does from the kernels beside these.
 #include "cpu/kernels/interface/broadcast.hpp"
 #include "cpu/kernels/backward/shares.hpp"
 #include "cpu/kernels/loops/compile.hpp"
@@ -27,7 +28,8 @@ void broadcast_narrow(const BroadcastArguments& arguments) {
   const Loop pixels = arguments.loops[0];
   for_each_row<1>(arguments, [&](int64_t from, int64_t to, int64_t) POOL_INLINE_LAMBDA {
     for (int64_t left = pixels.count; left > 0; --left, from += pixels.from, to += pixels.to) {
-      const auto pixel = load(d, from_values, from, up_to(readable, from, length));
+      const auto pixel =
+          hn::Add(load(d, from_values, from, up_to(readable, from, length)), hn::Zero(d));
       const auto body = hn::Div(hn::TableLookupLanes(pixel, body_channels), divisor);
       const auto end = hn::TableLookupLanes(body, end_channels);
       for (int64_t done = 0; done < last; done += step) store(body, to_values, to + done, Whole());
@@ -54,7 +56,7 @@ template <class Shares, int Count, int Repeats>
     typename Shares::Indices indices;
   };
   const auto read = [&](int64_t at) POOL_INLINE_LAMBDA -> Source {
-    const auto gradients = shares.gradients(at, Whole());
+    const auto gradients = hn::Add(shares.gradients(at, Whole()), Shares::splat(0));
     if constexpr (Shares::is_maximum) return {gradients, shares.indices(at, Whole())};
     return {hn::Mul(gradients, weight), Folds::indices_of(0)};
   };

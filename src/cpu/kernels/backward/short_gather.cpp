@@ -165,8 +165,7 @@ class ShortGather {
               if (fetches && (pixel % 2 == 0 || length > lanes || lanes * sizeof(T) == 64))
                 prefetch(to, ahead + pixel * kernel.to_step_);
             });
-            kernel.run_step<IsEdge, IsCareful, (Rows > 0)>(for_each_share, {at, to, row.room, step},
-                                                           edge);
+            kernel.run_step<IsEdge, IsCareful>(for_each_share, {at, to, row.room, step}, edge);
           });
         }
       };
@@ -192,18 +191,14 @@ class ShortGather {
     int64_t step;
   };
 
-  template <bool IsEdge, bool IsCareful, bool HasShares, class ForEachShare>
+  template <bool IsEdge, bool IsCareful, class ForEachShare>
   POOL_INLINE void run_step(const ForEachShare& for_each_share, const Position position,
                             const Edge* edge) const {
     const int64_t step = position.step;
     constexpr int steps = IsEdge ? 1 : together;
     constexpr int phases = steps * Stride;
     Vector sums[phases];
-    bool has_terms[phases] = {};
-    unrolled<phases>([&](int phase) POOL_INLINE_LAMBDA {
-      sums[phase] = hn::Zero(Tag());
-      has_terms[phase] = !HasShares || (IsEdge && !IsAlongRow);
-    });
+    unrolled<phases>([&](int phase) POOL_INLINE_LAMBDA { sums[phase] = hn::Zero(Tag()); });
     unrolled<windows + steps - 1>([&](int number) POOL_INLINE_LAMBDA {
       const int64_t window = step + first_window_ + number;
       if (IsEdge && !IsAlongRow && static_cast<uint64_t>(window) >= static_cast<uint64_t>(inputs_))
@@ -214,9 +209,7 @@ class ShortGather {
       const auto add_to_phases = [&](const auto& term) POOL_INLINE_LAMBDA {
         unrolled<phases>([&](int phase) POOL_INLINE_LAMBDA {
           const int tap = first_tap + phase - number * Stride;
-          if (tap < 0 || tap >= Kernel) return;
-          sums[phase] = has_terms[phase] ? hn::Add(sums[phase], term(tap)) : term(tap);
-          has_terms[phase] = true;
+          if (tap >= 0 && tap < Kernel) sums[phase] = hn::Add(sums[phase], term(tap));
         });
       };
       Vector column = hn::Zero(Tag());

@@ -47,8 +47,9 @@ class LargeWindow {
   // No vector starts after lane `last`.
   POOL_INLINE void run_strip(const LargeWindowArguments& arguments, int64_t from, int64_t to,
                              int64_t index, int64_t vectors, int64_t last) const {
-    // Vectors go in groups, the last of which may overlap the one before.
-    const bool has_groups = is_full && last >= (chains - 1) * lanes;
+    // Vectors go in groups, the last of which may overlap the one before. Whole groups may be cut
+    // off the length without changing any sum.
+    const bool has_groups = is_full && arguments.length >= chains * lanes;
     const int64_t size = has_groups && (sums_bytes || vectors % chains > 1)
                              ? (vectors + chains - 1) / chains * chains
                              : vectors;
@@ -78,8 +79,9 @@ class LargeWindow {
     const int64_t together = !is_full || levels == 1 ? 1 : has_groups ? chains : smaller(size, 2);
     const int64_t longest = part_size * chains / together;
     const int64_t at_once =
-        size <= chains ? longest
-                       : clamped(16384 / larger(tap_bytes, 1), 8, longest) / chains * chains;
+        size <= chains && !has_groups
+            ? longest
+            : clamped(16384 / larger(tap_bytes, 1), 8, longest) / chains * chains;
     const auto& [inner, middle, outer] = arguments.window;
     for (int64_t plane = 0; plane < outer.count; ++plane) {
       for (int64_t row = 0; row < middle.count; ++row) {

@@ -40,7 +40,7 @@ template <Reducer R, bool IsSingle>
   unrolled<unit_count>(
       [&](int unit) POOL_INLINE_LAMBDA { starts[unit] = smaller(unit, size - 1) * results.from; });
   // Long rows are read one at a time, which suits the prefetcher.
-  const bool is_long = !IsSingle && span > (size == 1 ? 4 : 2 * part_size) * Any::lanes;
+  const bool is_long = !IsSingle && span > 2 * part_size * Any::lanes;
 
   const auto reduce = [&](int64_t from, int64_t to) POOL_INLINE_LAMBDA {
     State states[unit_count];

@@ -42,12 +42,20 @@ class Walk {
     unrolled<count>([&](int unit) POOL_INLINE_LAMBDA {
       cursors_[unit] = reducer.moved(from + units.from[unit]);
       to_[unit] = to + units.to[unit];
-      unrolled<Open>([&](int window) POOL_INLINE_LAMBDA { open_[window][unit] = reducer.start; });
+      unrolled<Open>([&](int window) POOL_INLINE_LAMBDA { open_[window][unit] = nothing(); });
     });
   }
 
+  // Only -0 changes no sum, and so leaves an edge with the bits of an inner period.
+  POOL_INLINE State nothing() const {
+    if constexpr (sums_in_f32(VectorReducer::kind))
+      return {hn::Set(typename VectorReducer::Tag(), -0.0F)};
+    else
+      return reducer_.start;
+  }
+
   POOL_INLINE void do_edge(const Tap* taps, const WalkPeriod& period, const Divisor* divisors) {
-    unrolled<count>([&](int unit) POOL_INLINE_LAMBDA { period_[unit] = reducer_.start; });
+    unrolled<count>([&](int unit) POOL_INLINE_LAMBDA { period_[unit] = nothing(); });
     take(taps + period.first, taps + period.tail);
     if (period.divisor >= 0) close(divisors[VectorReducer::divides ? period.divisor : 0]);
     take(taps + period.tail, taps + period.end);
