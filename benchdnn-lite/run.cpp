@@ -29,19 +29,6 @@ Trial creation_trial(const Library& library, Problem problem) {
   };
 }
 
-std::string run_and_check(const Problem& problem, const Execution& execution, Tensors& tensors) {
-  if (problem.pass == Pass::backward) {
-    const std::vector<double> forward_source = tensors.source.values();
-    tensors.source.poison();
-    execution.run();
-    return check_backward(problem, forward_source, tensors);
-  }
-  tensors.destination.poison();
-  if (tensors.workspace) tensors.workspace->poison();
-  execution.run();
-  return check_forward(problem, tensors);
-}
-
 bool admits(const KernelFilter& filter, const std::string& kernel) {
   const auto is_part = [&](const std::string& part) {
     return lower_case(kernel).find(lower_case(part)) != kernel.npos;
@@ -123,6 +110,19 @@ class Run {
 };
 
 }  // namespace
+
+std::string run_and_check(const Problem& problem, const Execution& execution, Tensors& tensors) {
+  if (problem.pass == Pass::backward) {
+    const std::vector<double> forward_source = tensors.source.values();
+    tensors.source.poison();
+    execution.run();
+    return check_backward(problem, forward_source, tensors);
+  }
+  tensors.destination.poison();
+  if (tensors.workspace) tensors.workspace->poison();
+  execution.run();
+  return check_forward(problem, tensors);
+}
 
 size_t rival_count(const Libraries& libraries) { return std::max<size_t>(libraries.size() - 1, 1); }
 

@@ -7,6 +7,7 @@
 
 #include "library.hpp"
 #include "parser/problem.hpp"
+#include "primitive.hpp"
 
 namespace bench {
 
@@ -46,6 +47,9 @@ struct Result {
   double ratio(const Rival& rival) const { return rival.time / time; }
   double share(const Rival& rival) const { return limit / rival.time; }
 };
+
+// Describes the first wrong element, or returns an empty string.
+std::string run_and_check(const Problem& problem, const Execution& execution, Tensors& tensors);
 
 size_t rival_count(const Libraries& libraries);
 

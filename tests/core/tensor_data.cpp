@@ -65,6 +65,11 @@ void TensorData::set(const Dims& position, double value) {
   store_element(type, bytes.data(), index_of(position), value);
 }
 
+void TensorData::set_nan(const Dims& position, bool is_signalling) {
+  set(position, NAN);
+  if (is_signalling) make_signalling(type, &bytes[index_of(position) * traits(type).bytes]);
+}
+
 void* TensorData::base_for(const void* first) const {
   return reinterpret_cast<void*>(reinterpret_cast<uintptr_t>(first) -
                                  layout.offset * traits(type).bytes);

@@ -48,6 +48,7 @@ struct TensorData {
   // If `bytes` is shorter than the tensor, it repeats.
   double at(const Dims& position) const;
   void set(const Dims& position, double value);
+  void set_nan(const Dims& position, bool is_signalling);
   // What to hand to the library, if `first` holds the first element.
   void* base_for(const void* first) const;
   void* base() const { return base_for(bytes.data()); }

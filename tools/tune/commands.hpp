@@ -7,8 +7,15 @@
 
 namespace pool::tuning {
 
-// Fits the prices whose names match a pattern to this CPU, and tells what each of them is worth.
-void fit_prices(test::Random& random, int count, const std::string& only, bool writes);
+struct FitOptions {
+  std::string only = ".";  // a pattern for the names of the prices that may change
+  bool writes = false;
+  bool traces = false;  // these two for scripts/model-arm.sh
+  std::string cycles_path;
+};
+
+// Fits prices to this CPU, and tells what each of them is worth.
+void fit_prices(test::Random& random, int count, const FitOptions& options);
 
 // Times each strategy, kernel and variant off, wherever that changes the calls of kernels.
 void time_switches(test::Random& random, int count);

@@ -6,6 +6,7 @@
 #include <cmath>
 #include <memory>
 
+#include "../arm/marks.hpp"
 #include "core/random_problem.hpp"
 #include "cpu/base/tensor_view.hpp"
 
@@ -44,9 +45,9 @@ Problem random_layer(Random& random) {
   return problem;
 }
 
-Problem small_layer(Random& random) {
+Problem small_layer(Random& random, int64_t most_elements) {
   Problem problem = random_layer(random);
-  while (problem.source.layout.extent() > 1 << 21) problem = random_layer(random);
+  while (problem.source.layout.extent() > most_elements) problem = random_layer(random);
   return problem;
 }
 
@@ -62,7 +63,8 @@ int64_t random_size(Random& random, int64_t least, int64_t most) {
                       std::pow(static_cast<double>(most) / static_cast<double>(least), share));
 }
 
-Layer::Layer(Random& random) : Layer(small_layer(random), nullptr) {}
+Layer::Layer(Random& random, int64_t most_elements)
+    : Layer(small_layer(random, most_elements), nullptr) {}
 
 Layer::Layer(const Problem& problem, const std::function<double(int64_t)>& value)
     : problem_(problem),
@@ -110,6 +112,12 @@ double Layer::seconds(Plan plan, int milliseconds) {
     best = std::min<std::chrono::duration<double>>(best, Clock::now() - start);
   }
   return best.count();
+}
+
+void Layer::trace(Plan plan) {
+  const auto replay = std::make_unique<Replay>();
+  plan.record(*replay);
+  run_traced([&] { plan.execute(buffers(), {1, nullptr}); });
 }
 
 }  // namespace pool::tuning

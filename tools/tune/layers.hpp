@@ -16,7 +16,7 @@ int64_t random_size(test::Random& random, int64_t least, int64_t most);
 // With buffers to run on.
 class Layer {
  public:
-  explicit Layer(test::Random& random);
+  explicit Layer(test::Random& random, int64_t most_elements = 1 << 21);
   // Element n of its input is value(n).
   Layer(const Problem& problem, const std::function<double(int64_t)>& value);
 
@@ -29,6 +29,7 @@ class Layer {
   std::string describe() const;
   // The best of several runs on one thread.
   double seconds(Plan plan, int milliseconds = 1);
+  void trace(Plan plan);
 
  private:
   Problem problem_;

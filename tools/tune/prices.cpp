@@ -12,6 +12,8 @@
 namespace pool::tuning {
 namespace {
 
+constexpr double cycles_in_a_second = 3e9;
+
 struct Timing {
   Schedule schedule;
   double seconds;
@@ -24,12 +26,32 @@ struct Sample {
 };
 using Samples = std::span<const Sample>;
 
-Sample time_strategies(Layer layer) {
+// Takes real times, or stands in for them on an emulated CPU: a first run marks each call for the
+// tracer, and a second reads the cycles that were modelled for those.
+class Stopwatch {
+ public:
+  explicit Stopwatch(const FitOptions& options) : options_(options), cycles_(options.cycles_path) {}
+
+  double seconds(Layer& layer, const Plan& plan) {
+    if (options_.traces) return layer.trace(plan), 1;
+    if (options_.cycles_path.empty()) return layer.seconds(plan);
+    double cycles = 0;
+    if (!(cycles_ >> cycles))
+      throw std::runtime_error("too few figures in " + options_.cycles_path);
+    return cycles / cycles_in_a_second;
+  }
+
+ private:
+  const FitOptions& options_;
+  std::ifstream cycles_;
+};
+
+Sample time_strategies(Layer layer, Stopwatch& stopwatch) {
   const Plan chosen(layer.problem());
   Sample sample = {layer.describe(), {}};
   for (const Implementation& each : vector_implementations(chosen.implementation().isa)) {
     if (const std::optional<Plan> plan = chosen.with_implementation(each))
-      sample.timings.push_back({plan->schedule(), layer.seconds(*plan)});
+      sample.timings.push_back({plan->schedule(), stopwatch.seconds(layer, *plan)});
   }
   return sample;
 }
@@ -58,7 +80,6 @@ double loss(Samples samples) {
     // A user minds one bad choice more than several close ones.
     sum += 5 * (std::pow(regret(sample), 2) - 1);
     // Estimates also decide how many threads a job is worth, so they must stay cycles.
-    constexpr double cycles_in_a_second = 3e9;
     sum += 0.3 * std::abs(std::log(estimate(best) / (best.seconds * cycles_in_a_second)));
     for (const Timing& timing : sample.timings) {
       const double ratio = timing.seconds / best.seconds;
@@ -109,7 +130,7 @@ std::vector<std::string> lines_of(const Price& price) {
 }
 
 const std::regex& definition() {
-  static const std::regex pattern(R"(Price (\w+)\{[^;]+)");
+  static const std::regex pattern(R"(Price (\w+)\{([^,}]+)([^}]*)\})");
   return pattern;
 }
 
@@ -123,7 +144,9 @@ std::string name_of(const Price& price) {
 void rewrite(const Price& price) {
   std::vector<std::string> lines = lines_of(price);
   std::string& line = lines.at(price.line - 1);
-  line = std::regex_replace(line, definition(), fmt::format("Price $1{{{:.3g}}}", price.value));
+  line = std::regex_replace(line, definition(),
+                            has_arm_prices ? fmt::format("Price $1{{$2, {:.3g}}}", price.value)
+                                           : fmt::format("Price $1{{{:.3g}$3}}", price.value));
   std::ofstream file(path_of(price));
   for (const std::string& each : lines) file << each << '\n';
 }
@@ -144,20 +167,23 @@ double worth_of(const Price& price, Samples samples) {
 
 }  // namespace
 
-void fit_prices(test::Random& random, int count, const std::string& only, bool writes) {
+void fit_prices(test::Random& random, int count, const FitOptions& options) {
   std::vector<const Price*> free_prices;
-  const std::regex pattern(only);
+  const std::regex pattern(options.only);
   for (const Price* const price : Price::all()) {
     if (std::regex_search(name_of(*price), pattern)) free_prices.push_back(price);
   }
   std::vector<Sample> samples;
   samples.reserve(count);
+  Stopwatch stopwatch(options);
+  const bool is_modelled = options.traces || !options.cycles_path.empty();
   // One list of prices serves both, so half of the layers are held to AVX2.
   for (int draw = 0; draw < count; ++draw) {
     const bool narrows = draw % 2 == 0 && effective_isa() == Isa::avx512 && is_available(Isa::avx2);
     const test::IsaScope scope(narrows ? Isa::avx2 : effective_isa());
-    samples.push_back(time_strategies(Layer(random)));
+    samples.push_back(time_strategies(Layer(random, is_modelled ? 1 << 17 : 1 << 21), stopwatch));
   }
+  if (options.traces) return;
   std::erase_if(samples, [](const Sample& sample) { return sample.timings.size() < 2; });
   if (samples.size() < 3) throw std::runtime_error("too few layers have a choice of strategy");
   const Samples held_out = Samples(samples).first(samples.size() / 3);
@@ -173,7 +199,7 @@ void fit_prices(test::Random& random, int count, const std::string& only, bool w
     const Price& price = *Price::all()[number];
     const auto [value, worth] = before[number];
     fmt::print("{:32}{:8.3g}{:8.3g}{:8.2f}\n", name_of(price), value, price.value, worth);
-    if (writes && price.value != value) rewrite(price);
+    if (options.writes && price.value != value) rewrite(price);
   }
 }
 

@@ -4,6 +4,8 @@
 
 #ifdef __x86_64__
 #include <cpuid.h>
+#elif defined(__aarch64__) && defined(__linux__)
+#include <sys/auxv.h>
 #endif
 
 #include <array>
@@ -100,6 +102,16 @@ bool is_available(Isa isa) {
 }
 
 Isa effective_isa() { return current_isa().load(std::memory_order_relaxed); }
+
+bool cpu_has_half_arithmetic() {
+#if defined(__aarch64__) && defined(__linux__)
+  return (getauxval(AT_HWCAP) & HWCAP_ASIMDHP) != 0;
+#elif defined(__aarch64__) && defined(__APPLE__)
+  return true;  // every Mac with an Arm CPU has it
+#else
+  return false;
+#endif
+}
 
 Isa next_narrower(Isa isa) { return best_within(static_cast<Isa>(static_cast<int>(isa) - 1)); }
 

@@ -52,6 +52,9 @@ bool is_available(Isa isa);
 // The best available one within the cap, which starts as ONEDNN_MAX_CPU_ISA or DNNL_MAX_CPU_ISA.
 Isa effective_isa();
 
+// Arm's, which NEON kernels use where it is there.
+bool cpu_has_half_arithmetic();
+
 // The best available one before it.
 Isa next_narrower(Isa isa);
 

@@ -37,7 +37,8 @@ bool can_record(const Problem& problem, const Schedule& schedule) {
   const Tiling& tiling = schedule.tiling;
   if (schedule.run != run_tiles || schedule.window_blocks > 1 || tiling.has_pieces ||
       tiling.scratch.bytes > scratch_bytes || packs_input(lowered, schedule.pipeline) ||
-      packs_output(lowered) || lowered.numerics.nan_reducer >= 0) {
+      packs_output(lowered) ||
+      (lowered.numerics.nan_reducer >= 0 && !can_notice_nan(lowered.isa))) {
     return false;
   }
   for (const Tensor* tensor : {&problem.source, &problem.destination, &problem.indices}) {
@@ -156,10 +157,14 @@ void Replay::replay(const Problem& problem, const Schedule& schedule, const Buff
                     int64_t begin, int64_t end) {
   alignas(64) std::byte memory[ScratchBytes];
   const bool mends = schedule.lowered.numerics.scaled_reducer >= 0;
-  if (mends) take_flags(overflow_flag);
+  const bool minds_nan = schedule.lowered.numerics.nan_reducer >= 0;
+  if (mends || minds_nan) take_flags(overflow_flag | invalid_flag);
   for (int64_t item = begin; item < end; ++item) {
     schedule.replay->replay_tile(schedule, buffers, item, memory);
-    if (mends && may_have_raised(overflow_flag)) run_tile(problem, schedule, buffers, item, memory);
+    if (mends ? may_have_raised(overflow_flag) : minds_nan && take_flags(invalid_flag) != 0) {
+      redo_tile(problem, schedule, buffers, item, memory);
+      take_flags(invalid_flag);
+    }
   }
 }
 

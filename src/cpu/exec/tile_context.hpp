@@ -21,6 +21,7 @@ struct TileContext : Context {
   const Schedule& schedule;
   const Buffers& buffers;
   const ScratchLayout& scratch = schedule.tiling.scratch;
+  bool is_redoing = false;
 
   View dense_view(Buffer buffer, const Box& box) const {
     const Sizes sizes = sizes_of(box);

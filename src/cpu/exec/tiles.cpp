@@ -19,24 +19,6 @@ namespace {
 
 using namespace dimension;
 
-// A maximum that skips a NaN raises the invalid flag, except under some emulators.
-bool can_notice_nan(Isa isa) {
-  static const bool can = [&] {
-    constexpr int reducer = number_of(catalogue::extremum(DataType::f32, Fold::max));
-    const Constants constants;
-    const Tap tap = {0, 0};
-    const float nan = NAN;
-    float result = 0;
-    DirectArguments arguments;
-    arguments.from_values = &nan, arguments.to_values = &result, arguments.constants = &constants;
-    arguments.taps = &tap, arguments.tap_count = 1;
-    take_flags(invalid_flag);
-    direct_kernel.find(isa, reducer, Role::whole)(arguments);
-    return take_flags(invalid_flag) != 0;
-  }();
-  return can;
-}
-
 View view_in_tensor(const Tensor& tensor, const void* data, const Access& access, const Box& box) {
   View view = {const_cast<void*>(data), nullptr, box, access.strides};
   view.first = tensor.layout.offset + offset_of(box, access.strides);
@@ -203,9 +185,9 @@ class TileRunner {
   // all the input, met one, the tile starts again on the reducer that keeps it.
 
   void run_pipeline(const View& source, const Box& tile, const View& sink) {
-    const bool keeps_nan = lowered_.numerics.nan_reducer >= 0;
-    if ((!keeps_nan || can_notice_nan(lowered_.isa)) && run_stages(source, tile, sink, keeps_nan))
-      return;
+    const bool has_other = lowered_.numerics.nan_reducer >= 0 && !context_.is_dry;
+    const bool tries = !has_other || (!context_.is_redoing && can_notice_nan(lowered_.isa));
+    if (tries && run_stages(source, tile, sink, has_other)) return;
     // The two reducers may pad rows with different starts.
     context_.reducer = lowered_.numerics.nan_reducer;
     context_.padded_sizes = {};
@@ -328,6 +310,23 @@ void with_scratch(const Problem& problem, const Schedule& schedule, const Buffer
 
 }  // namespace
 
+bool can_notice_nan(Isa isa) {
+  static const bool can = [&] {
+    constexpr int reducer = number_of(catalogue::extremum(DataType::f32, Fold::max));
+    const Constants constants;
+    const Tap tap = {0, 0};
+    const float nan = isa == Isa::neon ? std::numeric_limits<float>::signaling_NaN() : NAN;
+    float result = 0;
+    DirectArguments arguments;
+    arguments.from_values = &nan, arguments.to_values = &result, arguments.constants = &constants;
+    arguments.taps = &tap, arguments.tap_count = 1;
+    take_flags(invalid_flag);
+    direct_kernel.find(isa, reducer, Role::whole)(arguments);
+    return take_flags(invalid_flag) != 0;
+  }();
+  return can;
+}
+
 void record_tile(const Problem& problem, const Schedule& schedule, const Buffers& buffers,
                  int64_t item, void* scratch, void* tables, CallObserver& observer) {
   TileContext context(problem, schedule, buffers, static_cast<std::byte*>(scratch));
@@ -337,9 +336,10 @@ void record_tile(const Problem& problem, const Schedule& schedule, const Buffers
   run_items(context, item, item + 1);
 }
 
-void run_tile(const Problem& problem, const Schedule& schedule, const Buffers& buffers,
-              int64_t item, std::byte* scratch) {
+void redo_tile(const Problem& problem, const Schedule& schedule, const Buffers& buffers,
+               int64_t item, std::byte* scratch) {
   TileContext context(problem, schedule, buffers, scratch);
+  context.is_redoing = true;
   run_items(context, item, item + 1);
 }
 

@@ -14,9 +14,12 @@ void run_tiles(const Problem& problem, const Schedule& schedule, const Buffers& 
 void run_boxes(const Problem& problem, const Schedule& schedule, const Buffers& buffers,
                std::span<const Box> boxes);
 
-// One tile, in scratch that the caller already has.
-void run_tile(const Problem& problem, const Schedule& schedule, const Buffers& buffers,
-              int64_t item, std::byte* scratch);
+// One tile whose replay raised a flag, in scratch that the caller already has.
+void redo_tile(const Problem& problem, const Schedule& schedule, const Buffers& buffers,
+               int64_t item, std::byte* scratch);
+
+// A maximum that skips a NaN raises the invalid flag, except under some emulators.
+bool can_notice_nan(Isa isa);
 
 // A dry run, which gives a tile's calls of kernels to the observer. No buffer is touched but
 // `tables`, which stands in for scratch where that holds tables.

@@ -5,6 +5,11 @@ set(pool_flags_avx512 ${pool_flags_avx2} -mavx512f -mavx512bw -mavx512dq -mavx51
 # instruction is used.
 set(pool_flags_neon ${pool_arm_crypto_flag})
 
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+  # Otherwise a value and its index are copied through the stack, and training takes twice as long.
+  list(APPEND pool_flags_neon --param=sra-max-scalarization-size-Ospeed=256)
+endif()
+
 set(available "")
 if(pool_architecture STREQUAL "x86_64")
   set(available avx2 avx512 sse42)

@@ -2,6 +2,7 @@
 
 #include <bit>
 #include <cmath>
+#include <utility>
 
 #include "cpu/base/tensor_view.hpp"
 #include "cpu/kernels/interface/catalogue.hpp"
@@ -81,6 +82,22 @@ bool is_always_beaten(const Problem& problem) {
                                   : start < limits.lowest);
 }
 
+// Arm has one instruction that keeps NaN, and one that skips any but a signalling one.
+void choose_arm_extremum(DataType type, bool is_min, bool propagates, Numerics& numerics) {
+  if (type == f16) {
+    if (!uses_half_arithmetic() || (is_min && propagates)) return;
+    if (!propagates) numerics.nan_reducer = numerics.reducer;
+    numerics.reducer = number_of(extremum(s16, propagates ? half_max_or_nan
+                                               : is_min   ? half_min
+                                                          : half_max));
+  } else if (propagates) {
+    const int flipping_one = std::exchange(numerics.nan_reducer, -1);
+    numerics.reducer = type == f32 && !is_min ? number_of(extremum(f32, max_or_nan)) : flipping_one;
+  } else {
+    numerics.nan_reducer = number_of(flipping(type, Reading::flipped, type, Fold::max));
+  }
+}
+
 void choose_extremum(const Problem& problem, Isa isa, Numerics& numerics) {
   const Tensor& source = problem.source;
   const bool is_min = problem.reduction == Reduction::min;
@@ -114,6 +131,10 @@ void choose_extremum(const Problem& problem, Isa isa, Numerics& numerics) {
       numerics.nan_reducer = number_of(flipping(wide, Reading::flipped, wide, Fold::max_or_nan));
     }
   }
+
+  const bool has_instructions = source.type == f16 || source.type == f32 || source.type == f64;
+  if (isa == Isa::neon && has_instructions && !problem.has_indices())
+    choose_arm_extremum(source.type, is_min, propagates, numerics);
 
   Rescale& rescale = numerics.epilogue.rescale;
   rescale.offset = source.zero_point;
@@ -442,6 +463,8 @@ void choose_backward_numerics(const Problem& problem, Isa isa, Geometry& geometr
 }
 
 }  // namespace
+
+bool uses_half_arithmetic() { return cpu_has_half_arithmetic() && !half_arithmetic_switch.is_off; }
 
 const char* choose_numerics(const Problem& problem, Isa isa, Geometry& geometry,
                             Numerics& numerics) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "cpu/base/isa.hpp"
+#include "cpu/base/switch.hpp"
 #include "cpu/kernels/interface/epilogue.hpp"
 #include "cpu/lower/geometry.hpp"
 
@@ -49,7 +50,8 @@ struct SecondRun {
 
 struct Numerics {
   int reducer = -1;  // in the catalogue
-  // Where NaN propagates, a tile that holds one is redone with this.
+  // A tile is redone with this if the first raises the invalid flag: for any NaN where that
+  // propagates, and on Arm for a signalling one.
   int nan_reducer = -1;
   // And sums that left the range with this, on scaled terms.
   int scaled_reducer = -1;
@@ -62,5 +64,9 @@ struct Numerics {
 // Returns why there is none, or null. May change how the geometry divides, and its direction.
 const char* choose_numerics(const Problem& problem, Isa isa, Geometry& geometry,
                             Numerics& numerics);
+
+// Whether the folds on f16 may be chosen.
+bool uses_half_arithmetic();
+extern Switch half_arithmetic_switch;
 
 }  // namespace pool

@@ -3,18 +3,18 @@
 namespace pool {
 namespace price {
 
-const Price tile{500};
-const Price packed_index{0.125};
+const Price tile{500, 129};
+const Price packed_index{0.125, 0.0833};
 // Of a flat index that a stage needs as a window index, and of a row or a pixel of them.
-const Price index_conversion{1.2};
-const Price index_row{20};
-const Price index_pixel{12};
+const Price index_conversion{1.2, 0.533};
+const Price index_row{20, 13.3};
+const Price index_pixel{12, 3.56};
 // Of one vector, and of one matrix.
-const Price copying{3.3};
+const Price copying{3.3, 4.95};
 const Price transposing{3};
-const Price transposing_bytes{5.6};
+const Price transposing_bytes{5.6, 3.73};
 const Price widest_transposing_factor{1.5};  // for 64 bytes, measured on Zen 4
-const Price transposed_matrix{82};
+const Price transposed_matrix{82, 54.7};
 
 }  // namespace price
 

@@ -15,11 +15,11 @@ const Price listed_tap{1};
 const Price large_window_row{7.7};
 const Price out_of_order_factor{1.12};
 const Price row_broadcast_vector{0.94};
-const Price row_broadcast_window{3.76};
+const Price row_broadcast_window{3.76, 5.64};
 const Price broadcast_vector{1.3};
-const Price broadcast_window{0.8};
+const Price broadcast_window{0.8, 1.2};
 const Price broadcast_row{3};
-const Price matching_broadcast_factor{1.2};
+const Price matching_broadcast_factor{1.2, 1.44};
 
 }  // namespace price
 

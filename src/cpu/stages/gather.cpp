@@ -10,23 +10,23 @@ namespace pool {
 namespace price {
 
 const Price gather_list{120};
-const Price short_gather_row{8.9};
-const Price short_gather_vector{1.2};
+const Price short_gather_row{8.9, 20};
+const Price short_gather_vector{1.2, 0.8};
 
-const Price gathered_share{0.6};
-const Price matched_tap{0.622};
-const Price walk_gather_row{14};
+const Price gathered_share{0.6, 0.9};
+const Price matched_tap{0.622, 0.415};
+const Price walk_gather_row{14, 11.7};
 const Price walk_gather_window{0.591};
 const Price walk_gather_position{2};
 const Price polyphase_gather_strip{1.42};
 const Price polyphase_gather_shift{1};
 const Price polyphase_gather_part{4.5};
 const Price gather_row{12};
-const Price gather_vector{1.8};
+const Price gather_vector{1.8, 2.08};
 const Price gather_period{2.9};
 const Price gather_tap{2.7};
 const Price row_gather_row{36};
-const Price row_gather_factor{2.5};
+const Price row_gather_factor{2.5, 3.75};
 }  // namespace price
 
 namespace {

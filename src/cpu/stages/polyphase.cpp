@@ -10,17 +10,17 @@
 namespace pool {
 namespace price {
 
-const Price deinterleave_row{4.5};
-const Price deinterleave_tap_factor{1.7};
-const Price deinterleave_split{1.4};
+const Price deinterleave_row{4.5, 5.4};
+const Price deinterleave_tap_factor{1.7, 1.36};
+const Price deinterleave_split{1.4, 1.81};
 const Price deinterleave_argmax_factor{2.5};
-const Price polyphase_preparation{40.1};
+const Price polyphase_preparation{40.1, 108};
 
-const Price polyphase_strip{0.958};
-const Price polyphase_row_tap{0.417};
-const Price polyphase_tap_factor{1.2};
-const Price polyphase_split{0.533};
-const Price polyphase_shift{1.2};
+const Price polyphase_strip{0.958, 2.59};
+const Price polyphase_row_tap{0.417, 0.417};
+const Price polyphase_tap_factor{1.2, 1.2};
+const Price polyphase_split{0.533, 0.355};
+const Price polyphase_shift{1.2, 1.8};
 const Price polyphase_argmax_factor{5.4};  // indices are split and merged too
 
 }  // namespace price

@@ -7,10 +7,10 @@
 namespace pool {
 namespace price {
 
-const Price reduced_row{3.9};
+const Price reduced_row{3.9, 1.6};
 
 const Price reduced_result{1.1};
-const Price reduced_argmax{4.3};
+const Price reduced_argmax{4.3, 2.87};
 
 }  // namespace price
 

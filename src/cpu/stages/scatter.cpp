@@ -6,11 +6,11 @@
 namespace pool {
 namespace price {
 
-const Price scatter{3.9};
+const Price scatter{3.9, 4.68};
 const Price scalar_scatter_factor{2};  // where indices are decoded one by one
 const Price scatter_row{40};
 const Price scatter_joined_row{3};
-const Price scatter_clearing{1.5};
+const Price scatter_clearing{1.5, 1};
 // Where a window's rows outgrow a first-level cache, and again for half of a second.
 const Price far_scatter_factor{1.25};
 

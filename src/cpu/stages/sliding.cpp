@@ -11,11 +11,11 @@
 namespace pool {
 namespace price {
 
-const Price small_sliding_tap_factor{1.7};
+const Price small_sliding_tap_factor{1.7, 1.13};
 const Price van_herk_tap_factor{1.2};
-const Price sliding_argmax_factor{0.48};
+const Price sliding_argmax_factor{0.48, 1.08};
 const Price partial_sliding_factor{3.5};  // each load and store checks its amount
-const Price sliding_start{7.7};
+const Price sliding_start{7.7, 11.6};
 const Price sliding_block{25};      // of four positions, for all the lines together
 const Price row_van_herk_row{120};  // its two ends are read through the stack
 const Price row_van_herk_vector{12};

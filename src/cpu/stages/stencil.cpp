@@ -11,7 +11,7 @@ namespace price {
 
 const Price stencil_tap_factor{2.2};
 const Price wide_stencil_taps{4};
-const Price stencil_edge{3.6};
+const Price stencil_edge{3.6, 2.4};
 const Price stencil_edge_start{2};
 
 }  // namespace price

@@ -8,9 +8,9 @@
 namespace pool {
 namespace price {
 
-const Price subsample_row{9.9};
+const Price subsample_row{9.9, 4.4};
 const Price subsample_step{0.45};
-const Price subsample_piece{2.6};
+const Price subsample_piece{2.6, 1.16};
 
 }  // namespace price
 

@@ -57,6 +57,7 @@ namespace pool {
   DO(whole_vectors)     /* 1.1 to 1.6: strides on pixels of under a vector */ \
   DO(row_scatter)       /* 1.5: a maximum's gradient under large windows */ \
   DO(split_window)      /* 1.7: one large window, on two threads */ \
+  DO(half_arithmetic)   /* 2, modelled: extrema of f16 on Arm */ \
   DO(replay)            /* 1.4: small layers */
 // clang-format on
 

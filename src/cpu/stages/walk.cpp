@@ -10,15 +10,15 @@
 namespace pool {
 namespace price {
 
-const Price walk_call{450};
-const Price walk_line{2.47};
-const Price walk_edge{1.66};
-const Price walk_period{0.389};
+const Price walk_call{450, 300};
+const Price walk_line{2.47, 3.71};
+const Price walk_edge{1.66, 2.49};
+const Price walk_period{0.389, 0.259};
 const Price fixed_walk_tap_factor{0.96};
-const Price walk_fold_factor{0.4};
-const Price walk_result_factor{0.9};
+const Price walk_fold_factor{0.4, 0.267};
+const Price walk_result_factor{0.9, 1.35};
 const Price spare_walk_factor{0.81};
-const Price strided_walk_factor{1.1};
+const Price strided_walk_factor{1.1, 0.917};
 const Price far_walk_factor{1.5};
 
 }  // namespace price

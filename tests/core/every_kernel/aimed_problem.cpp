@@ -311,11 +311,12 @@ int general_nan_reducer(const Numerics& numerics) {
   return is_f32 ? number_of(flipping(f32, any, f32, argmax_or_nan)) : -1;
 }
 
-}  // namespace
-
+// The reducer whose results are kept, if the input holds a NaN.
 int final_reducer(const Numerics& numerics) {
   return numerics.nan_reducer >= 0 ? numerics.nan_reducer : numerics.reducer;
 }
+
+}  // namespace
 
 Aimer::Aimer(Isa isa, Random& random) : isa_(isa) {
   constexpr int draws = 6000;
@@ -329,6 +330,9 @@ Aimer::Aimer(Isa isa, Random& random) : isa_(isa) {
          {final_reducer(numerics), numerics.scaled_reducer, general_nan_reducer(numerics)}) {
       if (reducer >= 0) examples_[reducer].push_back(problem);
     }
+    // On Arm, a quiet NaN that is to be skipped needs no second attempt.
+    if (numerics.nan_reducer >= 0 && problem.nan_rule == NanRule::skip)
+      examples_[numerics.reducer].push_back(problem);
   }
 }
 
@@ -357,7 +361,9 @@ std::optional<AimedProblem> Aimer::draw(const Slot& slot, const Cell& cell, Rand
   if (slot.reducer == general_nan_reducer(numerics)) numerics.nan_reducer = slot.reducer;
   // Only data that fades would reach this one, which is right for a scale of 1 too.
   if (reducer.reading == Reading::scaled_squares) numerics.reducer = slot.reducer;
-  if (final_reducer(numerics) != slot.reducer || !put_in_role(slot, family, schedule))
+  aimed.needs_second_attempt = numerics.nan_reducer == slot.reducer;
+  if ((numerics.reducer != slot.reducer && !aimed.needs_second_attempt) ||
+      !put_in_role(slot, family, schedule))
     return std::nullopt;
   return aimed;
 }

@@ -13,10 +13,8 @@ namespace pool::test {
 struct AimedProblem {
   Problem problem;
   Schedule schedule;
+  bool needs_second_attempt = false;  // on the reducer for NaN, to reach its kernel
 };
-
-// The reducer whose results are kept, if the input holds a NaN.
-int final_reducer(const Numerics& numerics);
 
 class Aimer {
  public:

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "cpu/lower/numerics.hpp"
 #include "cpu/stages/table.hpp"
 
 namespace pool::test {
@@ -36,6 +37,7 @@ std::vector<Function> functions_of(Isa isa) {
       const Slot slot = {kernel, entry / role_count, static_cast<Role>(entry % role_count)};
       const AnyKernelFunction address = kernel->find(isa, slot.reducer, slot.role);
       if (address == nullptr) continue;
+      if (compares_halves(reducer_at(slot.reducer).fold) && !uses_half_arithmetic()) continue;
       const auto known = std::ranges::find(functions, address, &Function::address);
       if (known == functions.end()) {
         functions.push_back({isa, address, {slot}});

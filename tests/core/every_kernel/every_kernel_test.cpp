@@ -27,11 +27,11 @@ void poison(TensorData& tensor, const TensorData& expected) {
 }
 
 // Only one, so that most windows still have a number.
-void plant_nan(TensorData& tensor, Random& random) {
+void plant_nan(TensorData& tensor, bool is_signalling, Random& random) {
   Dims position{};
   for (int axis = 0; axis < tensor.layout.rank; ++axis)
     position[axis] = random.between(0, tensor.layout.sizes[axis] - 1);
-  tensor.set(position, NAN);
+  tensor.set_nan(position, is_signalling);
 }
 
 // The engine learns whether NaN raises a flag on its first need, which must be from a real kernel.
@@ -123,7 +123,7 @@ class Survey {
     bool reaches = false;
     Spy::run(aimed, {blanks_[0].data(), blanks_[1].data(), blanks_[2].data()},
              [&](AnyKernelFunction kernel, const Operands& call) {
-               raise_flags(invalid_flag);  // as the NaN will
+               if (aimed.needs_second_attempt) raise_flags(invalid_flag);  // as the NaN will
                reaches = reaches || (kernel == function.address && function.cell_of(call) == cell);
              });
     return reaches;
@@ -135,9 +135,14 @@ class Survey {
                          std::to_string(first_seed()) + "\n" + describe(problem));
     Trial trial(problem, random_);
     // Other data may make all results alike, or have them worked out again without the kernel.
-    if (round_ == 0 && !problem.source.is_boolean) trial.input.fill(random_, Flavour::ordinary);
-    if (aimed.schedule.lowered.numerics.nan_reducer >= 0 || problem.sum_skips_nan)
-      plant_nan(trial.input, random_);
+    const bool has_second_attempt = aimed.schedule.lowered.numerics.nan_reducer >= 0;
+    if ((round_ == 0 && !problem.source.is_boolean) ||
+        has_second_attempt != aimed.needs_second_attempt)
+      trial.input.fill(random_, Flavour::ordinary);
+    if (has_second_attempt || problem.sum_skips_nan) {
+      plant_nan(trial.input, aimed.needs_second_attempt && problem.nan_rule == NanRule::skip,
+                random_);
+    }
     const Outcome expected = trial.run(reference_plan(problem));
     poison(trial.output, expected.output);
     if (problem.is_forward() && problem.has_indices()) poison(trial.indices, expected.indices);

@@ -125,22 +125,35 @@ class Direct {
 
 // For a few taps, whose offsets stay in registers. One vector at a time then leaves nothing else to
 // do: 1.3 to 1.7 times as fast as the above.
-template <class VectorReducer, int Taps>
+template <class VectorReducer, int Taps, int Count = 1>
 [[gnu::noinline]] void reduce_taps(const DirectArguments& arguments) {
+  constexpr int lanes = VectorReducer::lanes;
+  if constexpr (wants_long_turns && Count == 1 && tier<VectorReducer::kind> == Tier::peak) {
+    if (arguments.length % (4 * lanes) == 0 || arguments.length > 16 * lanes)
+      return reduce_taps<VectorReducer, Taps, 4>(arguments);
+  }
   const VectorReducer reducer(arguments);
   const auto divisor = reducer.divisor(arguments.divisor);
   Tap taps[Taps];
   unrolled<Taps>([&](int tap) POOL_INLINE_LAMBDA { taps[tap] = arguments.taps[tap]; });
-  for_each_vector<VectorReducer::lanes>(
+  for_each_vector<Count * lanes>(
       arguments, [&](int64_t from, int64_t to, int64_t index) POOL_INLINE_LAMBDA {
         const Cursor cursor = reducer.moved(from);
-        auto state = reducer.start;
+        typename VectorReducer::State states[Count];
         unrolled<Taps>([&](int tap) POOL_INLINE_LAMBDA {
           const int64_t tap_index = taps[tap].index + (VectorReducer::has_indices ? 0 : index);
-          state = VectorReducer::take(state,
-                                      reducer.read(cursor, taps[tap].offset, tap_index, Whole()));
+          // Neighbours share an address, and one alone needs none.
+          const Cursor shared = Count > 1 ? reducer.moved(cursor, taps[tap].offset) : cursor;
+          unrolled<Count>([&](int unit) POOL_INLINE_LAMBDA {
+            const int64_t at = Count > 1 ? unit * lanes : taps[tap].offset;
+            if (tap == 0) states[unit] = reducer.start;
+            states[unit] =
+                VectorReducer::take(states[unit], reducer.read(shared, at, tap_index, Whole()));
+          });
         });
-        reducer.write(state, divisor, to, Whole());
+        unrolled<Count>([&](int unit) POOL_INLINE_LAMBDA {
+          reducer.write(states[unit], divisor, to + unit * lanes, Whole());
+        });
       });
 }
 

@@ -27,11 +27,14 @@ enum class Reading : uint8_t {
 
 enum class Fold : uint8_t {
   add,
-  max,  // these three skip NaN
+  max,  // these three skip NaN; on Arm the first two may stumble on a signalling one
   min,
   argmax,  // the maximum, with the index of its first tap
   max_or_nan,
   argmax_or_nan,  // the last NaN wins
+  half_max,       // these three on the bits of f16, with Arm's arithmetic for it
+  half_min,
+  half_max_or_nan,
 };
 
 enum class Writing : uint8_t {
@@ -94,6 +97,8 @@ inline constexpr int role_count = 4;
 [[gnu::always_inline]] constexpr bool keeps_indices(Fold fold) {
   return fold == Fold::argmax || fold == Fold::argmax_or_nan;
 }
+
+[[gnu::always_inline]] constexpr bool compares_halves(Fold fold) { return fold >= Fold::half_max; }
 
 [[gnu::always_inline]] constexpr bool matches_indices(Reading reading) {
   return reading == Reading::matching_u8 || reading == Reading::matching_s32;

@@ -5,6 +5,7 @@
 
 #include "cpu/kernels/interface/catalogue.hpp"
 #include "cpu/kernels/simd/elements.hpp"
+#include "cpu/kernels/simd/extrema.hpp"
 #include "cpu/kernels/simd/lanes.hpp"
 
 POOL_BEGIN_VECTOR_CODE
@@ -76,11 +77,17 @@ struct Folder {
     if constexpr (Kind == Fold::add) {
       return {hn::Add(state.value, later.value)};
     } else if constexpr (Kind == Fold::min) {
-      return {min_skipping_nan(later.value, state.value)};
+      return {min_skipping_quiet_nan(later.value, state.value)};
     } else if constexpr (Kind == Fold::max) {
-      return {greater(later, state)};
+      return {max_skipping_quiet_nan(later.value, state.value)};
     } else if constexpr (Kind == Fold::max_or_nan) {
-      return {hn::IfThenElse(hn::IsNaN(later.value), later.value, greater(later, state))};
+      return {max_keeping_nan(later.value, state.value)};
+    } else if constexpr (Kind == Fold::half_min) {
+      return {half_min_skipping_quiet_nan(later.value, state.value)};
+    } else if constexpr (Kind == Fold::half_max) {
+      return {half_max_skipping_quiet_nan(later.value, state.value)};
+    } else if constexpr (Kind == Fold::half_max_or_nan) {
+      return {half_max_keeping_nan(later.value, state.value)};
     } else if constexpr (Kind == Fold::argmax) {
       const Vector best = greater(later, state);
       const Vector index =

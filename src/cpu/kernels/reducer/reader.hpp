@@ -4,6 +4,7 @@
 #include "cpu/kernels/interface/kernel.hpp"
 #include "cpu/kernels/reducer/folds.hpp"
 #include "cpu/kernels/simd/amounts.hpp"
+#include "cpu/kernels/simd/byte_sums.hpp"
 #include "cpu/kernels/simd/unrolling.hpp"
 
 POOL_BEGIN_VECTOR_CODE
@@ -122,12 +123,8 @@ class Reader {
   // Bytes can be summed a full vector of them at a time, into some of the lanes.
   static constexpr bool sums_bytes = R.fold == Fold::add && sizeof(TypeOf<R.element>) == 1;
   POOL_INLINE State read_byte_sums(int64_t at) const {
-    const FullTag<uint64_t> sums;
-    const auto bytes = read_raised_bytes(at);
-    const Vector excess =
-        hn::And(hn::ShiftLeft<3>(hn::Add(operand_, hn::Set(Tag(), raise))),
-                hn::BitCast(Tag(), hn::Set(sums, hwy::LimitsMax<hwy::MakeUnsigned<Work>>())));
-    return {hn::Sub(hn::BitCast(Tag(), hn::SumsOf8(bytes)), excess)};
+    return {hn::Sub(sum_neighbours(Tag(), read_raised_bytes(at)),
+                    sum_equal_neighbours(hn::Add(operand_, hn::Set(Tag(), raise))))};
   }
 
   // Or in neighbouring pairs, which fill the lanes.
@@ -144,18 +141,13 @@ class Reader {
 
   // Or lane by lane in 16 bits, for up to 128 taps. A full vector of bytes gives four of sums.
   POOL_INLINE void sum_bytes(int64_t at, int64_t step, int64_t count, State* sums) const {
-    const FullTag<uint16_t> d;
     const Vector excess =
         hn::Mul(hn::Add(operand_, hn::Set(Tag(), raise)), hn::Set(Tag(), static_cast<Work>(count)));
-    auto pairs = hn::Zero(d);
-    auto odd = hn::Zero(d);
+    LaneSums lane_sums;
 #pragma GCC unroll 2
-    for (; count > 0; --count, at += step) {
-      const auto next = hn::BitCast(d, read_raised_bytes(at));
-      pairs = hn::Add(pairs, next), odd = hn::Add(odd, hn::ShiftRight<8>(next));
-    }
+    for (; count > 0; --count, at += step) lane_sums.add(read_raised_bytes(at));
     uint16_t in_order[vector_bytes];
-    hn::StoreInterleaved2(hn::Sub(pairs, hn::ShiftLeft<8>(odd)), odd, d, in_order);
+    lane_sums.store(in_order);
     unrolled<4>([&](int part) POOL_INLINE_LAMBDA {
       sums[part] = {
           hn::Sub(load_as<uint16_t>(Tag(), in_order, part * Folds::lanes, Whole()), excess)};
@@ -197,7 +189,8 @@ class Reader {
       return read_any(Tag(), constants_, values, at, as_range(amount, at));
     } else {
       const Vector value = load_as<TypeOf<R.element>>(Tag(), values, at, amount);
-      if constexpr (R.reading == Reading::flipped) return hn::Xor(value, operand_);
+      if constexpr (R.reading == Reading::flipped)
+        return R.fold == Fold::max ? flipped_and_quiet(value, operand_) : hn::Xor(value, operand_);
       if constexpr (R.reading == Reading::half_keys)
         return hn::Add(flip_negatives(value, second_operand_), operand_);
       if constexpr (R.reading == Reading::keys) return hn::Xor(value, second_operand_);

@@ -49,6 +49,10 @@ struct Vectorized : Folder<R.work, R.fold, Bytes>, Reader<R, Bytes>, Writer<R, B
     const bool flips = R.writing == Writing::flipped && constants.flips;
     start.value = hn::Set(Tag(), static_cast<Work>(flips ? -constants.start : constants.start));
     if constexpr (R.fold == Fold::add) start.value = hn::Zero(Tag());
+    if constexpr (compares_halves(R.fold)) {  // it is given as a key
+      start.value = flip_negatives(hn::Sub(start.value, hn::Set(Tag(), constants.key_offset)),
+                                   hn::Set(Tag(), INT16_MAX));
+    }
     if constexpr (Folds::has_indices) start.index = Folds::indices_of(0);
   }
 

@@ -41,6 +41,7 @@ class Writer {
     Reals operand;
     Reals inverse;
     bool multiplies;
+    bool is_odd;
     Vector count;       // these two for Writing::byte_quotient
     Vector reciprocal;  // in 65536ths, rounded down
   };
@@ -56,8 +57,8 @@ class Writer {
         key_mask_(hn::Set(Tag(), static_cast<Work>(operands.constants->key_mask))) {}
 
   POOL_INLINE Divisor divisor(double value) const {
-    Divisor divisor{hn::Zero(RealTag()), hn::Zero(RealTag()), false, hn::Zero(Tag()),
-                    hn::Zero(Tag())};
+    Divisor divisor{hn::Zero(RealTag()), hn::Zero(RealTag()), false, false,
+                    hn::Zero(Tag()),     hn::Zero(Tag())};
     if constexpr (R.writing == Writing::byte_quotient) {
       divisor.count = hn::Set(Tag(), static_cast<Work>(value));
       divisor.reciprocal = hn::Set(Tag(), static_cast<Work>(65535 / static_cast<uint32_t>(value)));
@@ -70,6 +71,7 @@ class Writer {
           __builtin_bit_cast(uint64_t, value) << 12 == 0 || factor_ < 1 || factor_ > 1 + 0x1p-23F;
       const double operand = divisor.multiplies ? factor_ / value : value;
       divisor.operand = hn::Set(RealTag(), static_cast<Real>(operand));
+      divisor.is_odd = value > 0 && value < 0x1p20 && value == (static_cast<int32_t>(value) | 1);
       divisor.inverse = hn::Set(RealTag(), 1 / static_cast<Real>(operand));
     }
     return divisor;
@@ -77,8 +79,8 @@ class Writer {
 
   POOL_INLINE Divisor divisor(const LaneDivisors& divisors) const requires holds_lane_divisors {
     const RealTag d;
-    Divisor divisor{lane_divisors(divisors, 0), hn::Zero(d), false, hn::Zero(Tag()),
-                    hn::Zero(Tag())};
+    Divisor divisor{
+        lane_divisors(divisors, 0), hn::Zero(d), false, false, hn::Zero(Tag()), hn::Zero(Tag())};
     if constexpr (R.writing == Writing::byte_quotient) {
       const auto as_words = [&](const auto& function) POOL_INLINE_LAMBDA {
         const auto half = [&](int lane) POOL_INLINE_LAMBDA {
@@ -181,7 +183,7 @@ class Writer {
   POOL_INLINE Reals divide(Reals sum, const Divisor& divisor, int /*lane*/) const {
     return R.writing == Writing::long_quotient || divisor.multiplies
                ? hn::Mul(sum, divisor.operand)
-               : scaled(quotient_of(sum, divisor.operand, divisor.inverse));
+               : scaled(quotient_of(sum, divisor.operand, divisor.inverse, divisor.is_odd));
   }
 
   POOL_INLINE static Reals lane_divisors(const LaneDivisors& divisors, int lane) {

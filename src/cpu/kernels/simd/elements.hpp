@@ -26,6 +26,10 @@ POOL_INLINE hn::Vec<D> widen(D d, hn::Vec<StoredTag<T, D>> stored) {
   if constexpr (std::is_same_v<T, float>) {
     return stored;
   } else if constexpr (std::is_same_v<T, Bfloat16>) {
+#if defined(POOL_ISA_NEON)
+    if constexpr (lanes_of<D> == 4)
+      return hn::BitCast(d, hn::Vec<FullTag<uint32_t>>(vshll_n_u16(stored.raw, 16)));
+#endif
     return hn::BitCast(d, hn::ShiftLeft<16>(hn::PromoteTo(integers, stored)));
   } else if constexpr (is_native_half<T>) {
     return hn::PromoteTo(d, hn::BitCast(hn::Rebind<hwy::float16_t, D>(), stored));

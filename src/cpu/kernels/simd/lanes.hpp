@@ -85,18 +85,27 @@ POOL_INLINE auto narrow_to_bytes(V words) {
 }
 
 // The correctly rounded quotient, given the rounded reciprocal of a whole divisor. Intel's divider
-// takes 11 cycles for 16 floats. Correcting a product by its remainder takes 3, and is as exact
-// (Brisebarre, Muller and Raina, 2004) unless that product is infinite or subnormal.
+// takes 11 cycles for 16 floats, and Arm's 7 for 4. Correcting a product by its remainder takes 3
+// or 2, and is as exact (Brisebarre, Muller and Raina, 2004) unless that product is infinite, or is
+// subnormal and a tie, which an odd divisor rules out.
 template <class V>
-POOL_INLINE V quotient_of(V dividend, V divisor, [[maybe_unused]] V reciprocal) {
-#if defined(POOL_ISA_AVX512)
+POOL_INLINE V quotient_of(V dividend, V divisor, [[maybe_unused]] V reciprocal,
+                          [[maybe_unused]] bool is_odd) {
   if constexpr (std::is_same_v<V, hn::Vec<FullTag<float>>>) {
+    [[maybe_unused]] const V product = hn::Mul(dividend, reciprocal);
+#if defined(POOL_ISA_AVX512)
     constexpr int infinite_or_subnormal = 0x38;
-    const V product = hn::Mul(dividend, reciprocal);
     if (_mm512_fpclass_ps_mask(product.raw, infinite_or_subnormal) == 0) [[likely]]
       return hn::MulAdd(hn::NegMulAdd(product, divisor, dividend), reciprocal, product);
-  }
+#elif defined(POOL_ISA_NEON)
+    if (is_odd) [[likely]] {
+      // An infinity leaves NaN, for which the maximum puts a number.
+      const V rest =
+          hn::Max(hn::NegMulAdd(product, divisor, dividend), hn::Set(hn::DFromV<V>(), -0x1p127F));
+      return hn::MulAdd(rest, reciprocal, product);
+    }
 #endif
+  }
   return hn::Div(dividend, divisor);
 }
 

@@ -152,13 +152,4 @@ POOL_INLINE V max_skipping_nan(V value, V best) {
   return hn::Max(value, best);
 }
 
-template <class V>
-POOL_INLINE V min_skipping_nan(V value, V best) {
-#if defined(POOL_ISA_NEON)
-  if constexpr (hwy::IsFloat<hn::TFromV<V>>())
-    return hn::IfThenElse(hn::Lt(value, best), value, best);
-#endif
-  return hn::Min(value, best);
-}
-
 POOL_END_VECTOR_CODE

@@ -7,6 +7,10 @@
 
 POOL_BEGIN_VECTOR_CODE
 
+// Arm decodes four instructions in a cycle, and its loads are no part of an operation. So its loops
+// must do more in a turn, for which it has the registers.
+inline constexpr bool wants_long_turns = isa == Isa::neon;
+
 // Calls body(0) to body(Count - 1), fully unrolled so that arrays of vectors stay in registers.
 template <int Count, class Body>
 POOL_INLINE void unrolled(const Body& body) {
