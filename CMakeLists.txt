@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(libpool VERSION 0.2.0 LANGUAGES C CXX)
+project(libpool VERSION 0.3.0 LANGUAGES C CXX)
 include(cmake/system.cmake)
 
 set(POOL_ISAS "all" CACHE STRING "Instruction sets to compile: all, native, none, or a list of sse42, avx2, avx512, neon")

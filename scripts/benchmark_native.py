@@ -1,7 +1,7 @@
-"""Times libpool's native API on one thread beside PyTorch, OpenCV, SciPy and bottleneck.
+"""Times libpool's native API on one thread beside PyTorch, OpenCV, SciPy and others.
 
 Prints Markdown tables. Every result is checked, and a wrong one makes the exit status 1; a missed
-target does not. It needs scripts/benchmark_requirements.txt.
+target does not. It needs scripts/benchmark_requirements.txt, and the Python package.
 """
 
 import argparse
@@ -16,6 +16,8 @@ import cv2
 import scipy
 import torch
 
+import libpool
+from benchmark_parts.array_rows import array_rows
 from benchmark_parts.calls import Library
 from benchmark_parts.image_rows import image_rows
 from benchmark_parts.model import Table
@@ -24,8 +26,9 @@ from benchmark_parts.pytorch_rows import pytorch_rows
 from benchmark_parts.report import run_table
 from benchmark_parts.shapes import layers_and_images
 from benchmark_parts.window_rows import filter_rows, growth_rows
+from libpool._native import find_library
 
-DEFAULT_LIBRARY = Path(__file__).resolve().parents[1] / "build" / "lib" / "libpool_native.so"
+DEFAULT_LIBRARY = Path(find_library("pool_native"))
 
 
 def all_tables(library: Library, baseline: Library | None, batch: int) -> Iterator[Table]:
@@ -34,6 +37,7 @@ def all_tables(library: Library, baseline: Library | None, batch: int) -> Iterat
     yield Table("Growth with the window", list(growth_rows(library)))
     yield Table("Rolling windows and filters", list(filter_rows(library)), shows_speed=True)
     yield Table("Images", list(image_rows(library)), shows_speed=True, overall=(1.5, 0.85))
+    yield Table("Arrays", list(array_rows()))
     if baseline:
         rows = list(baseline_rows(library, baseline, layers))
         yield Table("Against another build", rows, shows_speed=True)
@@ -84,6 +88,7 @@ def main() -> int:
 
     torch.set_num_threads(1)
     cv2.setNumThreads(1)
+    libpool.set_num_threads(1)
     rivals = {"PyTorch": torch, "OpenCV": cv2, "SciPy": scipy, "bottleneck": bottleneck}
     versions = ", ".join(f"{name} {module.__version__}" for name, module in rivals.items())
     print(f"One thread, batch {arguments.batch}. {versions}.")

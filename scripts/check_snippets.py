@@ -28,7 +28,7 @@ FENCE = re.compile(
     r"^(?: *<!-- snippet:(?P<options>[^\n]*)-->\n)? *```(?P<language>[^\n]*)\n(?P<code>.*?)^ *```$",
     re.MULTILINE | re.DOTALL,
 )
-COMPILERS = {"c": ["cc", "-std=c11"], "cpp": ["c++", "-std=c++17"]}
+COMPILERS = {"c": ["cc", "-std=c11"], "cpp": ["c++", "-std=c++20"]}
 
 
 class SnippetError(Exception):

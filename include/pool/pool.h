@@ -4,6 +4,7 @@
  * pool_compute, or create a plan and execute it many times. docs/semantics.md defines every result.
  *
  * C++       pool.hpp wraps this header.
+ * Arrays    arrays.h has blocks, filters and rolling windows, for any rank.
  * Structs   Zero a struct, set `struct_size` to its size in bytes, and fill in what you need.
  *           Later releases only append fields whose zero keeps today's meaning, so a compiled
  *           caller or a binding keeps working. An older library takes a newer struct as long as
@@ -18,6 +19,11 @@
 #define POOL_POOL_H
 
 #include <stdint.h>
+
+/* The release of this header. pool_version tells that of the library. */
+#define POOL_VERSION_MAJOR 0
+#define POOL_VERSION_MINOR 3
+#define POOL_VERSION_PATCH 0
 
 #ifdef __cplusplus
 extern "C" {

@@ -1,7 +1,11 @@
-"""Fast CPU pooling along one to three axes: those of (N, C, ...) arrays, or any `axes`."""
+"""Fast CPU pooling.
+
+block_reduce, box_filter and rolling take any array, with NumPy's habits. max_pool, avg_pool and the
+rest are the layers of networks, along one to three axes.
+"""
 
 import importlib
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from . import armnn
@@ -40,6 +44,7 @@ if TYPE_CHECKING:
         max_unpool2d,
         max_unpool3d,
     )
+    from ._windows import block_reduce, box_filter, rolling
 
 __all__ = [
     "__version__",
@@ -59,6 +64,8 @@ __all__ = [
     "avg_pool2d",
     "avg_pool3d",
     "avg_pool_backward",
+    "block_reduce",
+    "box_filter",
     "get_num_threads",
     "kernel_name",
     "lp_pool",
@@ -78,6 +85,7 @@ __all__ = [
     "pool",
     "pool_backward",
     "pool_with_indices",
+    "rolling",
     "set_num_threads",
 ]
 
@@ -88,14 +96,16 @@ def _import_names() -> None:
     """On first use: `python -m libpool.torch` must not import NumPy before its script has set the
     environment that NumPy's BLAS reads.
     """
-    from . import _functional, _general, _native, _ranks
+    from . import _functional, _general, _help, _native, _ranks, _windows
 
-    names = {
+    names: dict[str, Any] = {
         "armnn": importlib.import_module(".armnn", __name__),
         "__version__": _native.library.pool_version().decode(),
     }
-    for module in (_functional, _general, _native, _ranks):
+    for module in (_functional, _general, _native, _ranks, _windows):
         names |= vars(module)
+    for name in __all__:
+        _help.explain(name, names[name])
     globals().update({name: names[name] for name in __all__})
 
 

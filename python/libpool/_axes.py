@@ -17,16 +17,21 @@ from ._run import Call, run_call
 _OPTIONS_OF_AXES = ("kernel_size", "stride", "padding", "dilation", "output_size")
 
 
-def check_axes(given: Any, rank: int) -> Shape:
-    items = freeze("axes", given)
+def axis_numbers(name: str, given: Any, rank: int) -> Shape:
+    items = freeze(name, given)
     items = items if isinstance(items, tuple) else (items,)
-    if not 1 <= len(items) <= 3:
-        raise ValueError(f"axes must name one to three axes, not {len(items)}")
-    if not all(-rank <= integer("axes", item) < rank for item in items):
-        raise ValueError(f"axes {given!r} are out of range for an array with {rank} axes")
+    if not all(-rank <= integer(name, item) < rank for item in items):
+        raise ValueError(f"{name} {given!r} out of range for an array with {rank} axes")
     axes = tuple(item % rank for item in items)
     if len(set(axes)) < len(axes):
-        raise ValueError(f"axes {given!r} name one axis twice")
+        raise ValueError(f"{name} {given!r} name one axis twice")
+    return axes
+
+
+def check_axes(given: Any, rank: int) -> Shape:
+    axes = axis_numbers("axes", given, rank)
+    if not 1 <= len(axes) <= 3:
+        raise ValueError(f"axes must name one to three axes, not {len(axes)}")
     return axes
 
 

@@ -8,8 +8,8 @@ import numpy as np
 from ._arrays import INDEX_DTYPE, Array, ArrayLike, as_array
 from ._axes import run_along
 from ._dlpack import note_writing
-from ._native import BACKWARD, FORWARD
-from ._plans import INPUT_NAMES, is_supported
+from ._native import BACKWARD, FORWARD, is_supported
+from ._plans import INPUT_NAMES
 from ._result_types import widened_dtype
 from ._run import Call, Probe, run_call
 

@@ -1,14 +1,41 @@
-"""pool/pool.h through ctypes, which releases the GIL during every call."""
+"""pool/pool.h and pool/arrays.h through ctypes, which releases the GIL during every call."""
 
 import ctypes
+import functools
+import struct
 import sys
 from ctypes import POINTER, c_char_p, c_double, c_float, c_int32, c_int64, c_uint32, c_void_p
 from pathlib import Path
+from typing import Any
 
 from ._checks import integer
 
 FORWARD, BACKWARD, UNPOOL = range(3)
 PLAIN, CHANNELS_LAST, CUSTOM = 0, 1, 4
+STRIDED, SWAPPED = 1, 2
+MOST_AXES = 32
+DATA_TYPES = {
+    "float32": 1,
+    "float64": 2,
+    "float16": 3,
+    "bfloat16": 4,
+    "int32": 5,
+    "int16": 6,
+    "int8": 7,
+    "uint8": 8,
+    "bool": 9,
+    "uint16": 10,
+    "uint32": 11,
+    "int64": 12,
+    "uint64": 13,
+    "float8_e5m2": 14,
+    "float8_e4m3fn": 15,
+}
+
+# A pool_array_t of each rank. Packing one takes a tenth as long as filling a Structure.
+ARRAY_LAYOUTS = [
+    struct.Struct("=4IQ" + f"{rank}q{8 * (MOST_AXES - rank)}x" * 2) for rank in range(MOST_AXES + 1)
+]
 
 
 class Tensor(ctypes.Structure):
@@ -66,6 +93,53 @@ class Execution(ctypes.Structure):
     )
 
 
+class Windows(ctypes.Structure):
+    _fields_ = (
+        ("struct_size", c_uint32),
+        ("statistic", c_uint32),
+        ("placement", c_uint32),
+        ("border", c_uint32),
+        ("size", c_int64 * MOST_AXES),
+        ("border_value", c_double),
+        ("ddof", c_int64),
+        ("min_count", c_int64),
+        ("nodata", c_char_p),
+        ("fill", c_char_p),
+        ("skips_nan", c_uint32),
+        ("thread_count", c_int32),
+        ("run_tasks", c_void_p),
+        ("pool", c_void_p),
+    )
+
+
+class Masks(ctypes.Structure):
+    _fields_ = (
+        ("struct_size", c_uint32),
+        ("where", c_char_p),
+        ("mask", c_char_p),
+        ("output_mask", c_char_p),
+    )
+
+
+@functools.lru_cache(maxsize=64)  # a dtype takes microseconds to tell its name
+def is_supported(dtype: Any) -> bool:
+    return dtype.name in DATA_TYPES and bool(dtype.isnative)
+
+
+def data_type_of(name: str, dtype: Any) -> int:
+    if not is_supported(dtype):
+        raise TypeError(f"{name} must be one of {', '.join(DATA_TYPES)}, not {dtype}")
+    return DATA_TYPES[dtype.name]
+
+
+def address_of(array: Any) -> int:
+    """NumPy's own way takes five times as long, which a small call would notice."""
+    if array.flags.carray and array.size and array.dtype.isbuiltin == 1:
+        return ctypes.addressof(ctypes.c_char.from_buffer(array))
+    address: int = array.ctypes.data
+    return address
+
+
 def find_library(name: str) -> str:
     """An editable install keeps the libraries in another of the package's folders."""
     suffix = {"win32": ".dll", "darwin": ".dylib"}.get(sys.platform, ".so")
@@ -79,11 +153,11 @@ def _load() -> ctypes.CDLL:
     loaded.pool_version.restype = c_char_p
     loaded.pool_infer_output.argtypes = (POINTER(Desc), POINTER(Tensor), POINTER(Tensor))
     loaded.pool_plan_create.argtypes = (*loaded.pool_infer_output.argtypes, POINTER(c_void_p))
-    loaded.pool_plan_execute.argtypes = (c_void_p,) * 4
     loaded.pool_plan_run.argtypes = (c_void_p, POINTER(Execution))
     loaded.pool_plan_kernel_name.argtypes = (c_void_p, POINTER(c_char_p))
     loaded.pool_plan_destroy.argtypes = (c_void_p,)
     loaded.pool_plan_destroy.restype = None
+    # The calls of arrays.h are given bytes alone, which ctypes passes sooner without argtypes.
     return loaded
 
 
@@ -98,10 +172,19 @@ def check(status: int) -> None:
 
 
 def set_num_threads(count: int) -> None:
-    """Set how many threads a call may use, up to 1024. 0 returns to the default."""
+    """Set how many threads a call may use.
+
+    count: up to 1024; 0 returns to the default.
+
+    >>> libpool.set_num_threads(0)
+    """
     check(library.pool_set_thread_count(integer("count", count, 0, 1024)))
 
 
 def get_num_threads() -> int:
-    """Return the count that was set, or else OMP_NUM_THREADS, or else the usable CPUs."""
+    """Return the count that was set, or else OMP_NUM_THREADS, or else the usable CPUs.
+
+    >>> libpool.get_num_threads() >= 1
+    True
+    """
     return int(library.pool_get_thread_count())

@@ -8,27 +8,10 @@ from typing import Any
 from ._arrays import INDEX_DTYPE, Allocator, Array, DType, Layout, Shape
 from ._checks import integer, scale_and_zero_point
 from ._missing import find_placeholder
-from ._native import BACKWARD, CUSTOM, FORWARD, UNPOOL, Desc, Tensor, check, library
+from ._native import BACKWARD, CUSTOM, FORWARD, UNPOOL, Desc, Tensor, check, data_type_of, library
 from ._options import IMMUTABLE_TYPES, as_dtype, freeze, make_desc
 from ._result_types import widened_dtype
 
-_DATA_TYPES = {
-    "float32": 1,
-    "float64": 2,
-    "float16": 3,
-    "bfloat16": 4,
-    "int32": 5,
-    "int16": 6,
-    "int8": 7,
-    "uint8": 8,
-    "bool": 9,
-    "uint16": 10,
-    "uint32": 11,
-    "int64": 12,
-    "uint64": 13,
-    "float8_e5m2": 14,
-    "float8_e4m3fn": 15,
-}
 INPUT_NAMES = {FORWARD: "input", BACKWARD: "grad_output", UNPOOL: "input"}
 
 
@@ -56,16 +39,9 @@ def _shape_of(tensor: Tensor) -> Shape:
     return tuple(tensor.shape[: tensor.rank])
 
 
-@functools.lru_cache(maxsize=64)  # a dtype takes microseconds to tell its name
-def is_supported(dtype: DType) -> bool:
-    return dtype.name in _DATA_TYPES and dtype.isnative
-
-
 def _tensor(name: str, shape: Shape, dtype: DType, layout: Layout) -> Tensor:
-    if not is_supported(dtype):
-        raise TypeError(f"{name} must be one of {', '.join(_DATA_TYPES)}, not {dtype}")
     name_of_layout, strides = (layout, ()) if isinstance(layout, int) else (CUSTOM, layout)
-    size, data_type = ctypes.sizeof(Tensor), _DATA_TYPES[dtype.name]
+    size, data_type = ctypes.sizeof(Tensor), data_type_of(name, dtype)
     return Tensor(size, data_type, name_of_layout, len(shape), shape, strides=strides)
 
 

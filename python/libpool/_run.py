@@ -17,7 +17,7 @@ from ._arrays import (
     nearest_dense_layout,
 )
 from ._missing import presence
-from ._native import FORWARD, Execution, check, library
+from ._native import FORWARD, Execution, address_of, check, library
 from ._plans import INPUT_NAMES, Plan, find_plan
 
 
@@ -82,23 +82,27 @@ def _written_layout(call: Call, out: Array) -> Layout | None:
     )
 
 
-def _try(call: Call, plan: Plan, array: Array, indices: Any, result: Array, layout: Layout) -> Any:
-    """Return the status and the indices."""
+def _execute(
+    call: Call, plan: Plan, array: Array, indices: Any, result: Array, layout: Layout
+) -> Any:
+    """Return the indices."""
     if call.has_indices and call.operation == FORWARD:
         is_usable = indices is not None and layout_of(indices) == layout
         indices = indices if is_usable else plan.indices.allocate()
-    addresses = (
-        array.ctypes.data,
-        result.ctypes.data,
-        None if indices is None else indices.ctypes.data,
-    )
     pooled = call.forward_input
-    if pooled is None:
-        return library.pool_plan_execute(plan.handle, *addresses), indices
-    if not _lies_as(pooled, result.dtype, layout) and isinstance(layout, int):
+    if (
+        pooled is not None
+        and not _lies_as(pooled, result.dtype, layout)
+        and isinstance(layout, int)
+    ):
         pooled = copy(pooled, result.dtype, layout)
-    execution = Execution(ctypes.sizeof(Execution), 0, *addresses, pooled.ctypes.data)
-    return library.pool_plan_run(plan.handle, execution), indices
+    buffers = [
+        None if each is None else address_of(each) for each in (array, result, indices, pooled)
+    ]
+    check(library.pool_plan_run(plan.handle, Execution(ctypes.sizeof(Execution), 0, *buffers)))
+    if plan.placeholder is not None:
+        _mark_missing(call, array, result, plan.placeholder)
+    return indices
 
 
 def _mark_missing(call: Call, array: Array, result: Array, placeholder: float) -> None:
@@ -139,19 +143,13 @@ def run_call(call: Call) -> tuple[Array, Any]:
     if indices is not None and reads_indices and not _lies_as(indices, INDEX_DTYPE, layout):
         indices = copy(indices, INDEX_DTYPE, dense)
     if out is not None and out_layout is not None:
-        status, made = _try(call, plan, array, indices, out, out_layout)
-        if not status:
-            if plan.placeholder is not None:
-                _mark_missing(call, array, out, plan.placeholder)
-            return out, made
-        # The library refuses an overlap before it writes. A view then goes by way of a copy.
-        if isinstance(layout, int) and isinstance(out_layout, int):
-            check(status)
+        # The library refuses dense arrays that overlap. A view goes by way of a copy.
+        are_dense = isinstance(layout, int) and isinstance(out_layout, int)
+        others = [each for each in (array, indices, call.forward_input) if each is not None]
+        if are_dense or not any(np.may_share_memory(out, each) for each in others):
+            return out, _execute(call, plan, array, indices, out, out_layout)
     result = dense_plan.output.allocate()
-    status, made = _try(call, dense_plan, array, indices, result, dense)
-    check(status)
-    if plan.placeholder is not None:
-        _mark_missing(call, array, result, plan.placeholder)
+    made = _execute(call, dense_plan, array, indices, result, dense)
     if out is None:
         return result, made
     out[...] = result

@@ -25,6 +25,8 @@ macro_rules! choices {
     )*};
 }
 
+pub(crate) use choices;
+
 choices! {
     /// Pooling, its gradient, or max unpooling.
     Operation {

@@ -1,11 +1,14 @@
-//! `pool/pool.h` in Rust. The macros also list what they declare, for `header_test`.
+//! `pool/pool.h` and `pool/arrays.h` in Rust. The macros also list what they declare, for `header_test`.
 #![allow(non_camel_case_types)]
 
 use std::ffi::{c_char, c_void, CStr};
 
 macro_rules! constants {
     ($($name:ident = $value:literal,)*) => {
-        $(pub const $name: u32 = $value;)*
+        $(
+            #[allow(dead_code)] // the header's are all here, used or not
+            pub const $name: u32 = $value;
+        )*
 
         #[cfg(test)]
         pub const CONSTANTS: &[(&str, u32)] = &[$((stringify!($name), $name)),*];
@@ -109,6 +112,28 @@ constants! {
     POOL_INDICES_PLANE = 2,
     POOL_INDICES_TENSOR = 3,
     POOL_INDICES_TENSOR_COLUMN_MAJOR = 4,
+    POOL_ARRAY_STRIDED = 1,
+    POOL_ARRAY_SWAPPED = 2,
+    POOL_STATISTIC_MEAN = 0,
+    POOL_STATISTIC_SUM = 1,
+    POOL_STATISTIC_MIN = 2,
+    POOL_STATISTIC_MAX = 3,
+    POOL_STATISTIC_ROOT_MEAN_SQUARE = 4,
+    POOL_STATISTIC_COUNT = 5,
+    POOL_STATISTIC_VARIANCE = 6,
+    POOL_STATISTIC_DEVIATION = 7,
+    POOL_STATISTIC_MODE = 8,
+    POOL_STATISTIC_MEDIAN = 9,
+    POOL_PLACEMENT_BLOCKS = 0,
+    POOL_PLACEMENT_WHOLE_BLOCKS = 1,
+    POOL_PLACEMENT_CENTRED = 2,
+    POOL_PLACEMENT_TRAILING = 3,
+    POOL_BORDER_ABSENT = 0,
+    POOL_BORDER_REFLECT = 1,
+    POOL_BORDER_MIRROR = 2,
+    POOL_BORDER_NEAREST = 3,
+    POOL_BORDER_WRAP = 4,
+    POOL_BORDER_CONSTANT = 5,
 }
 
 #[repr(C)]
@@ -168,6 +193,40 @@ structs! {
         run_tasks: Option<RunTasks>,
         pool: *mut c_void,
     }
+
+    struct pool_array_t {
+        struct_size: u32,
+        data_type: u32,
+        rank: u32,
+        flags: u32,
+        data: *mut c_void,
+        shape: [i64; 32],
+        byte_strides: [i64; 32],
+    }
+
+    struct pool_windows_t {
+        struct_size: u32,
+        statistic: u32,
+        placement: u32,
+        border: u32,
+        size: [i64; 32],
+        border_value: f64,
+        ddof: i64,
+        min_count: i64,
+        nodata: *const c_void,
+        fill: *const c_void,
+        skips_nan: u32,
+        thread_count: i32,
+        run_tasks: Option<RunTasks>,
+        pool: *mut c_void,
+    }
+
+    struct pool_masks_t {
+        struct_size: u32,
+        r#where: *const pool_array_t,
+        mask: *const pool_array_t,
+        output_mask: *const pool_array_t,
+    }
 }
 
 functions! {
@@ -196,6 +255,17 @@ functions! {
     fn pool_set_thread_count(count: i32) -> i32;
     fn pool_get_thread_count() -> i32;
     fn pool_version() -> *const c_char;
+    fn pool_infer_array(
+        windows: *const pool_windows_t,
+        input: *const pool_array_t,
+        output: *mut pool_array_t
+    ) -> i32;
+    fn pool_reduce_array(
+        windows: *const pool_windows_t,
+        input: *const pool_array_t,
+        output: *const pool_array_t,
+        masks: *const pool_masks_t
+    ) -> i32;
 }
 
 /// # Safety

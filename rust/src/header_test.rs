@@ -1,4 +1,4 @@
-//! Has a C compiler check `ffi` against `pool/pool.h`.
+//! Has a C compiler check `ffi` against the headers.
 use std::env;
 use std::ffi::c_void;
 use std::io::Write;
@@ -6,7 +6,10 @@ use std::process::{Command, Stdio};
 
 use crate::ffi;
 
-const HEADER: &str = include_str!("../../include/pool/pool.h");
+const HEADER: &str = concat!(
+    include_str!("../../include/pool/pool.h"),
+    include_str!("../../include/pool/arrays.h")
+);
 
 pub struct Struct {
     pub name: &'static str,
@@ -46,6 +49,9 @@ c_types! {
     ffi::pool_tensor_t => "pool_tensor_t",
     ffi::pool_desc_t => "pool_desc_t",
     ffi::pool_execution_t => "pool_execution_t",
+    ffi::pool_array_t => "pool_array_t",
+    ffi::pool_windows_t => "pool_windows_t",
+    ffi::pool_masks_t => "pool_masks_t",
     ffi::pool_plan_t => "pool_plan_t",
 }
 
@@ -90,6 +96,7 @@ fn conditions() -> Vec<String> {
     for Struct { name, size, fields } in ffi::structs() {
         conditions.push(format!("sizeof({name}) == {size}"));
         for (field, offset, expected) in fields {
+            let field = field.trim_start_matches("r#");
             conditions.push(format!("offsetof({name}, {field}) == {offset}"));
             conditions.push(has_type(&format!("(({name}*)0)->{field}"), &expected));
         }
@@ -108,7 +115,8 @@ fn declarations_match_the_header() {
         .spawn()
         .expect("this test needs a C compiler: set CC");
     let mut source = compiler.stdin.take().unwrap();
-    writeln!(source, "#include <stddef.h>\n{HEADER}").unwrap();
+    let header = HEADER.replace("#include \"pool.h\"", "");
+    writeln!(source, "#include <stddef.h>\n{header}").unwrap();
     for condition in conditions() {
         writeln!(source, "_Static_assert({condition}, \"{condition}\");").unwrap();
     }

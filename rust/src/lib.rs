@@ -1,7 +1,8 @@
 //! Safe bindings to libpool's native API: pooling in one to three dimensions.
 //!
 //! Names and fields mean what they do in `pool/pool.h`, and `docs/semantics.md` defines every
-//! result. A [`Plan`] checks the length of each slice before it runs.
+//! result. A [`Plan`] checks the length of each slice before it runs. [`Windows`] has blocks,
+//! filters and rolling windows on arrays of any rank.
 //!
 //! ```
 //! use libpool::{Buffers, Desc, Plan, Tensor};
@@ -16,6 +17,7 @@
 //! # Ok::<(), libpool::Error>(())
 //! ```
 
+mod arrays;
 mod buffers;
 mod callers_pool;
 mod desc;
@@ -28,6 +30,7 @@ mod parts;
 mod plan;
 mod tensor;
 
+pub use arrays::{Absence, Array, ArrayMut, Border, Placement, Statistic, Windows};
 pub use buffers::Buffers;
 pub use desc::{
     Convention, Desc, Divisor, Indices, NanRule, Operation, Padding, Reduction, Rounding, Ties,

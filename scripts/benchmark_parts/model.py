@@ -11,7 +11,7 @@ from .calls import Call
 class Contest:
     """Two calls whose results have been checked. It keeps their arrays alive."""
 
-    ours: Call
+    ours: Call | Callable[[], Any]
     rival: Call | Callable[[], Any]
     run_ours: Callable[[], Any] | None = None  # in place of ours.run
     allowance: float = 1  # how many times the rival's time counts as equal

@@ -29,11 +29,10 @@ def _measure(problem: Problem, seconds: float) -> Outcome:
         return Outcome(problem.name, f"too slow to time on {kernel}")
     except Disagreement as error:
         return Outcome(problem.name, f"WRONG: {error}", is_wrong=True)
-    rival, kernels = contest.rival, contest.ours.kernel_name
-    if isinstance(rival, Call):
-        kernels += f" against {rival.kernel_name}"
-        rival = rival.run
-    times = best_times((contest.run_ours or contest.ours.run, rival), seconds)
+    sides = (contest.ours, contest.rival)
+    kernels = " against ".join(side.kernel_name for side in sides if isinstance(side, Call))
+    ours, rival = (side.run if isinstance(side, Call) else side for side in sides)
+    times = best_times((contest.run_ours or ours, rival), seconds)
     return Outcome(problem.name, kernels, times[0] / times[1] / contest.allowance, times)
 
 

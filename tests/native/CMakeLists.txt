@@ -9,6 +9,9 @@ set(operator_new _Znw$<IF:$<PLATFORM_ID:Windows>,y,m>) # size_t is mangled as lo
 target_link_options(native_tests PRIVATE LINKER:--wrap=${operator_new})
 set_source_files_properties(allocation_test.cpp PROPERTIES COMPILE_DEFINITIONS OPERATOR_NEW="${operator_new}")
 
+pool_add_test(array_tests array_case.cpp arrays_test.cpp)
+target_link_libraries(array_tests PRIVATE pool_native_api pool_core)
+
 pool_add_test(cpp_header_tests cpp_header_test.cpp)
 target_link_libraries(cpp_header_tests PRIVATE pool::native)
 

@@ -216,9 +216,7 @@ def test_a_repeated_call_finds_its_plan():
 )
 def test_kernel_name_describes_the_plan_that_runs(function, arguments, monkeypatch):
     executed = []
-    monkeypatch.setattr(
-        _run.library, "pool_plan_execute", lambda handle, *_: executed.append(handle)
-    )
+    monkeypatch.setattr(_run.library, "pool_plan_run", lambda handle, *_: executed.append(handle))
     name = libpool.kernel_name(function, *arguments)
     assert not executed
     function(*arguments)

@@ -1,4 +1,4 @@
-"""Each row of the table in docs/python.md."""
+"""The layers, where they do what other libraries do."""
 
 import bottleneck
 import cv2

@@ -1,4 +1,4 @@
-add_library(pool_native_api OBJECT call.cpp callers_pool.cpp conventions.cpp exports.cpp structs.cpp
+add_library(pool_native_api OBJECT arrays.cpp call.cpp callers_pool.cpp conventions.cpp exports.cpp structs.cpp
             translate.cpp ../armnn/pooling.cpp ../armnn/stringify.cpp)
 target_link_libraries(pool_native_api PRIVATE pool_common)
 target_include_directories(pool_native_api PUBLIC ${PROJECT_SOURCE_DIR}/include)

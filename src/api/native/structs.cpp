@@ -2,54 +2,12 @@
 
 #include <algorithm>
 #include <cinttypes>
-#include <cstring>
 
 #include "api/native/call.hpp"
+#include "api/native/versioned.hpp"
 
 namespace pool::native {
 namespace {
-
-// Far above any release's struct; it keeps an uninitialised size from being followed.
-constexpr uint32_t max_struct_size = 4096;
-
-// The sizes in their first releases, which are the smallest that a caller can have.
-constexpr uint32_t first_size(const pool_desc_t* /*kind*/) { return 208; }
-constexpr uint32_t first_size(const pool_tensor_t* /*kind*/) { return 304; }
-constexpr uint32_t first_size(const pool_execution_t* /*kind*/) { return 56; }
-
-// The caller's struct may be shorter than ours, so it is only ever touched as bytes.
-template <class Struct>
-size_t checked_size(const Struct* given, const char* name) {
-  POOL_REQUIRE(given != nullptr, "%s is null", name);
-  uint32_t size = 0;
-  std::memcpy(&size, given, sizeof size);
-  POOL_REQUIRE(size >= first_size(given) && size <= max_struct_size,
-               "%s has a struct_size of %u: set it to the size of the struct, %zu", name, size,
-               sizeof(Struct));
-  return size;
-}
-
-// Fields that the caller's release lacks are zero.
-template <class Struct>
-Struct read_struct(const Struct* given, const char* name) {
-  const size_t size = checked_size(given, name);
-  const size_t known = std::min(size, sizeof(Struct));
-  const auto* bytes = reinterpret_cast<const char*>(given);
-  POOL_SUPPORT(std::all_of(bytes + known, bytes + size, [](char byte) { return byte == 0; }),
-               "%s sets a field that this release of libpool does not know", name);
-  Struct result{};
-  std::memcpy(&result, given, known);
-  return result;
-}
-
-DataType data_type_of(const pool_tensor_t& tensor, const char* name) {
-  using enum DataType;
-  constexpr std::array types = {f32, f64, f16, bf16, s32, s16,     s8,     u8,
-                                u8,  u16, u32, s64,  u64, f8_e5m2, f8_e4m3};
-  POOL_REQUIRE(tensor.data_type >= POOL_F32 && tensor.data_type <= POOL_F8_E4M3,
-               "%s has an unknown data_type, %u", name, tensor.data_type);
-  return types[tensor.data_type - POOL_F32];
-}
 
 Layout blocked_layout(std::span<const int64_t> sizes, std::span<const Block> blocks) {
   static constexpr std::array order = {0, 1, 2, 3, 4};
@@ -118,7 +76,7 @@ Tensor read_tensor(const pool_tensor_t* given, const char* name) {
   const pool_tensor_t tensor = read_struct(given, name);
   POOL_REQUIRE(tensor.rank >= 3 && tensor.rank <= 5, "%s must have rank 3, 4 or 5, not %u", name,
                tensor.rank);
-  const Tensor result = {data_type_of(tensor, name), layout_of(tensor, name),
+  const Tensor result = {data_type_of(tensor.data_type, name), layout_of(tensor, name),
                          tensor.scale == 0 ? 1 : tensor.scale, tensor.zero_point,
                          tensor.data_type == POOL_BOOL};
   validate(result.layout, result.type, name);
@@ -129,7 +87,6 @@ Tensor read_tensor(const pool_tensor_t* given, const char* name) {
 
 void write_tensor_like(const pool_tensor_t* given, std::span<const int64_t> sizes,
                        pool_tensor_t* result) {
-  const size_t size = checked_size(result, "output");
   const pool_tensor_t model = read_struct(given, "input");
   pool_tensor_t tensor = model;
   tensor.struct_size = sizeof tensor;
@@ -139,9 +96,7 @@ void write_tensor_like(const pool_tensor_t* given, std::span<const int64_t> size
     std::copy_n(dense.strides.begin(), tensor.rank, tensor.strides);
   }
   read_tensor(&tensor, "output");  // refuses sizes that overflow
-  tensor.struct_size = static_cast<uint32_t>(size);
-  std::memset(result, 0, size);
-  std::memcpy(result, &tensor, std::min(size, sizeof tensor));
+  write_struct(tensor, result, "output");
 }
 
 }  // namespace pool::native

@@ -71,6 +71,16 @@ if(isas)
   include(${PROJECT_SOURCE_DIR}/cmake/highway.cmake)
 endif()
 
+# The compiler makes the vectors of these. Their copy for no instruction set serves SSE4.2 and NEON.
+set(array_options -fno-trapping-math -fno-math-errno -ffp-contract=off)
+if(NOT POOL_INSTRUMENTED OR POOL_INSTRUMENTED STREQUAL "SAMPLE")
+  list(APPEND array_options -O3)
+endif()
+set_source_files_properties(arrays/passes.cpp PROPERTIES COMPILE_OPTIONS "${array_options}")
+target_sources(pool_cpu PRIVATE arrays/passes.cpp)
+set_source_files_properties(arrays/passes.cpp TARGET_DIRECTORY pool_cpu PROPERTIES
+                            COMPILE_OPTIONS "${array_options}" COMPILE_DEFINITIONS POOL_ISA=scalar)
+
 file(GLOB sources CONFIGURE_DEPENDS forward/*.cpp backward/*.cpp copy/*.cpp epilogue/*.cpp reducer/*.cpp simd/*.cpp)
 foreach(isa IN LISTS isas)
   if(NOT isa IN_LIST available)
@@ -84,6 +94,9 @@ foreach(isa IN LISTS isas)
                          -fno-exceptions -fno-asynchronous-unwind-tables -fno-math-errno -ffp-contract=off)
   target_compile_definitions(pool_kernels_${isa} PRIVATE POOL_ISA=${isa} POOL_ISA_${upper}
                              HWY_COMPILE_ONLY_STATIC HWY_DISABLE_PCLMUL_AES HWY_IS_DEBUG_BUILD=0)
+  if(isa MATCHES avx)
+    target_sources(pool_kernels_${isa} PRIVATE arrays/passes.cpp)
+  endif()
   if(isa STREQUAL avx512 AND avx2 IN_LIST isas)
     target_compile_definitions(pool_kernels_${isa} PRIVATE POOL_LEAVES_RARE_TO_AVX2)
   endif()
