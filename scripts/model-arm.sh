@@ -10,7 +10,7 @@ cd "$(dirname "$0")/.."
 source scripts/setup.sh
 source scripts/arm-setup.sh
 
-program=trace-layers
+program="trace-layers"
 [[ ${1:-} != prices ]] || program=tune
 build_for_arm $program >&2
 work=$arm_build_dir/model

@@ -96,7 +96,7 @@ def report(layers: dict[tuple[str, str, str], list[Call]]) -> None:
     )
     figures = f"{'instr':>9}{'N1':>9}{'V2':>9}"
     print(f"\n{'kind':20}{'alg':7}{'layer':{width}}{figures} |{figures} |  ratios    kernel")
-    ratios = defaultdict(list)
+    ratios: dict[tuple[str, str, str], list[float]] = defaultdict(list)
     for (kind, algorithm, label), (ours, *others) in layers.items():
         peers = [call for call in others if call.who == "xnnpack"]
         rival, rivals = "XNNPACK", peers

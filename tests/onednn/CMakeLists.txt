@@ -1,5 +1,12 @@
-# The real libraries are those of the building machine.
+# The real libraries are those of the building machine, so a cross build has the tests that need none.
 if(CMAKE_CROSSCOMPILING)
+  pool_add_test(onednn_case_tests cases_test.cpp known_bugs_test.cpp libraries.cpp driver/library.cpp
+                driver/primitive.cpp driver/problems.cpp driver/tensor.cpp)
+  target_link_libraries(onednn_case_tests PRIVATE pool_common ${CMAKE_DL_LIBS})
+  target_compile_options(onednn_case_tests PRIVATE -O0)
+  target_compile_definitions(onednn_case_tests PRIVATE POOL_LIBRARY="$<TARGET_FILE:pool>"
+      POOL_LIBRARY3="$<TARGET_FILE:pool3>" POOL_REAL_MKLDNN1="" POOL_REAL_ONEDNN2="" POOL_REAL_ONEDNN3="")
+  add_dependencies(onednn_case_tests pool pool3)
   return()
 endif()
 

@@ -22,6 +22,7 @@ function(pool_add_windows_test program)
 endfunction()
 
 pool_run_on_windows(native_tests)
+pool_run_on_windows(array_tests)
 foreach(generation mkldnn1 dnnl2 dnnl3)
   # GoogleTest cannot read that test's regular expressions on Windows; a client stands in, below.
   pool_run_on_windows(abi_${generation}_tests --gtest_filter=-VerboseVariable.*)
@@ -33,15 +34,7 @@ target_link_libraries(kernel_tests PRIVATE core_test_support pool_core)
 target_link_libraries(core_test_support PRIVATE windows_posix)
 target_compile_options(core_test_support PRIVATE -O0)
 
-# Those of tests/onednn that need no real oneDNN.
-set(sources cases_test.cpp known_bugs_test.cpp libraries.cpp driver/library.cpp driver/primitive.cpp
-    driver/problems.cpp driver/tensor.cpp)
-list(TRANSFORM sources PREPEND ../onednn/)
-pool_add_windows_test(onednn_tests ${sources})
-target_link_libraries(onednn_tests PRIVATE pool_common)
-target_compile_definitions(onednn_tests PRIVATE POOL_LIBRARY="libpool.dll" POOL_LIBRARY3="libpool3.dll"
-                           POOL_REAL_MKLDNN1="" POOL_REAL_ONEDNN2="" POOL_REAL_ONEDNN3="")
-add_dependencies(onednn_tests pool pool3)
+pool_run_on_windows(onednn_case_tests)
 
 pool_add_windows_test(unload_tests unload_test.cpp)
 add_dependencies(unload_tests pool pool3 pool_native)
