@@ -50,3 +50,16 @@ install_clang_tidy() {
   [[ -x $clang_tools/clang-tidy ]] ||
     quietly micromamba create --yes --prefix "$prefix" --channel conda-forge {clang-tools,clang-22}=22.1.0
 }
+
+# use_rust: puts a cargo on the path, if that is needed. Debian 12's is too old for the crate.
+use_rust() {
+  local prefix=$POOL_WORK_DIR/rust
+  if { cargo clippy --version && cargo fmt --version && (($(cargo --version | cut -d. -f2) >= 77)); } &>/dev/null; then
+    return
+  fi
+  [[ -x $prefix/bin/cargo ]] ||
+    quietly micromamba create --yes --no-deps --prefix "$prefix" --channel conda-forge \
+      rust=1.96.0 "rust-std-$(uname -m)-unknown-linux-gnu=1.96.0"
+  # Cargo would prefer the subcommands in the user's own CARGO_HOME.
+  export PATH=$prefix/bin:$PATH CARGO_HOME=$prefix/home
+}

@@ -9,7 +9,7 @@ elseif(METHOD STREQUAL "add_subdirectory")
   add_subdirectory(${SOURCES} _deps/libpool-build)
 else()
   include(FetchContent)
-  FetchContent_Declare(libpool GIT_REPOSITORY ${REPOSITORY} GIT_TAG ${REVISION})
+  FetchContent_Declare(libpool URL ${LIBPOOL_ARCHIVE})
   FetchContent_MakeAvailable(libpool)
 endif()
 
