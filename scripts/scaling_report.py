@@ -6,7 +6,7 @@ import statistics
 from collections.abc import Iterable
 from pathlib import Path
 
-from performance_report import Rows, processor, read_rows, text
+from results import Rows, processor, read_rows, text
 
 LIBRARIES = {"libpool": ("time_us", "#1f6fb2"), "oneDNN": ("vs_time_us", "#d9822b")}
 LEFT, TOP, WIDTH, HEIGHT, GAP = 60, 80, 300, 260, 110

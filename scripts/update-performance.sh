@@ -1,42 +1,45 @@
 #!/usr/bin/env bash
-# scripts/update-performance.sh [--seed=N,...] [--earlier=LIBPOOL3 [--earlier-name=TEXT]] [OPTION]...
-# Times the held-out layers and a hundred random ones beside oneDNN's JIT, and beside an earlier
-# build of libpool3 if one is given: on one thread and on two, and again with all held to AVX2 where
-# the CPU has more. Then rewrites the tables in docs/performance.md, the chart docs/performance.svg
-# and the headline in README.md. Give seeds that nobody has tuned on; the default is today's date.
-# Other options go to benchdnn-lite. Run it on an idle machine.
+# scripts/update-performance.sh [--seed=N]
+# Measures every figure of docs/performance.md, and rewrites that page, its chart and the README's
+# headline. The full tables go to performance/ in the build folder. Give a seed that nobody has tuned
+# on; the default is today's date. Run it on an idle machine.
 set -euo pipefail
-
-seeds=$(date +%Y%m%d) earlier=() earlier_name="an earlier libpool" options=()
-for argument; do
-  case $argument in
-    --seed=*) seeds=${argument#*=} ;;
-    --earlier=*) earlier=("--vs=$(realpath -e -- "${argument#*=}")") ;;
-    --earlier-name=*) earlier_name=${argument#*=} ;;
-    *) options+=("$argument") ;;
-  esac
-done
-commas=${seeds//[^,]/}
-layers_per_seed=$(((100 + ${#commas}) / (${#commas} + 1)))
+[[ $* =~ ^(--seed=([0-9]+))?$ ]] || { echo "Usage: $0 [--seed=N]" >&2; exit 2; }
+seed=${BASH_REMATCH[2]:-$(date +%Y%m%d)}
 
 cd "$(dirname "$0")/.."
 source scripts/setup.sh
 install_packages scripts/debian-packages.txt
 configure -DPOOL_BUILD_TOOLS=ON -DPOOL_ISAS=all >/dev/null # the runs held to AVX2 need its kernels
-build benchdnn-lite
+build benchdnn-lite pool_native
 onednn=$(choose_onednn)
-runs=(ALL-1 ALL-2) results=()
+python=$build_dir/benchmark-python/bin/python
+[[ -x $python ]] || python3 -m venv "$build_dir/benchmark-python"
+"$python" -m pip install --quiet -r scripts/benchmark_requirements.txt
+
+results=$build_dir/performance
+rm -rf "$results"
+mkdir "$results"
+layers=("--seed=$seed" --count=100 --batch=table_random)
+
+runs=(ALL-1 ALL-2)
 if grep -qw avx512bw /proc/cpuinfo; then runs+=(AVX2-1 AVX2-2); fi
 for run in "${runs[@]}"; do
-  results+=("$build_dir/table-$run.csv")
-  echo "Timing $run into $build_dir/table-$run.txt"
+  echo "Timing $run beside oneDNN"
   ONEDNN_MAX_CPU_ISA=${run%-*} "$build_dir/bin/benchdnn-lite" --mode=P --quick --max-ms-per-prb=5 \
-    --vs="$onednn" "${earlier[@]}" --threads="${run#*-}" --csv="${results[-1]}" \
-    --seed="$seeds" --count="$layers_per_seed" "${options[@]}" \
-    --batch=table_held_out --batch=table_random >"$build_dir/table-$run.txt"
-  grep '^overall' "$build_dir/table-$run.txt"
+    --vs="$onednn" --threads="${run#*-}" --csv="$results/onednn-$run.csv" "${layers[@]}" \
+    >"$results/onednn-$run.txt"
 done
-version=$(sed -n 's/^vs: .*(\(.*\) interface)$/\1/p' "$build_dir/table-ALL-1.txt")
-set -x # so that the report can be written again without timing again
-python3 scripts/performance_report.py --readme=README.md --seeds="$seeds" \
-  --earlier-name="$earlier_name" docs/performance.md "$version" "${results[@]}"
+
+echo "Timing arrays, and calls that could be slow"
+cp -r python/libpool "$results"
+cp --remove-destination "$build_dir/lib/libpool_native.so" "$results/libpool"
+PYTHONPATH=$results "$python" scripts/benchmark_native.py --match=^Arrays/ --verbose >"$results/arrays.md"
+PYTHONPATH=$results "$python" scripts/benchmark_cliffs.py --verbose >"$results/cliffs.md"
+
+echo "Modelling many cores, and Arm"
+"$build_dir/bin/benchdnn-lite" --mode=S --max-ms-per-prb=2 --batch=table "${layers[@]}" >"$results/cores.txt"
+scripts/model-arm.sh >"$results/arm.txt"
+
+set -x # so that the pages can be written again without timing again
+python3 scripts/performance_report.py --seed="$seed" "$results" docs/performance.md README.md

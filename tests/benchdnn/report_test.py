@@ -8,14 +8,26 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 SCRIPT = Path(__file__).parents[2] / "scripts/performance_report.py"
-RESULTS = """\
-kind,name,descriptor,alg,mb,threads,kernel,vs_kernel,ratio,ratio2,share
-first,net.a,ic1,max,1,2,libpool:avx2:x,jit:avx2,8,1,0.1
-first,net|b,ic2,max,8,2,libpool:avx2:x,jit:avx2,0.5,4,0.4
-second,net.c,ic3,max,1,2,libpool:avx2:x,ref:any,100,2,0.2
-first,ic4,ic4,max,1,2,libpool:avx2:x,jit:avx2,3,0.9,0.7
+TIMES = """\
+kind,descriptor,threads,kernel,vs_kernel,ratio,share
+f32 nhwc inference,ic1,2,libpool:avx2:x,jit:avx2,8,0.1
+f32 nhwc inference,ic2,2,libpool:avx2:x,jit:avx2,0.5,0.4
+f32 nChw8c backward,ic2,2,libpool:avx2:x,jit:avx2,6.75,0.4
+f32 nchw inference,ic3,2,libpool:avx2:x,ref:any,100,0.2
+u8 nhwc inference,ic4,2,libpool:avx2:x,jit:avx2,20,0.7
 """
-EMPTY_PAGE = "before\n<!-- table -->\nstale\n<!-- /table -->\nafter\n"
+RESULTS = {
+    "onednn-ALL-1.csv": TIMES,
+    "onednn-ALL-1.txt": "vs: libdnnl.so (<rival> interface)\n",
+    "arrays.md": "| blur | OpenCV |  | 0.50 | 4.00 u8 | mean 0.8 | yes |\n"
+    "| - u8 | 8.0 against 2.0 us |  | 4.00 |  |  |  |\n",
+    "cores.txt": "Share of the ideal on 16 cores\nu8 1 0.5 0.5 1\noverall  9  0.92  0.24  1.00\n",
+    "arm.txt": "u8 nhwc inference   max    XNNPACK   20   2.38   1.10\n"
+    "u8 nchw inference   max    f32 nhwc  20   0.50   0.10\n",
+}
+EMPTY_PAGE = "".join(
+    f"kept\n<!-- {name} -->\nstale\n<!-- /{name} -->\n" for name in ("onednn", "arrays", "modelled")
+)
 
 
 class ReportTest(unittest.TestCase):
@@ -26,44 +38,46 @@ class ReportTest(unittest.TestCase):
         self.page.write_text(EMPTY_PAGE)
         self.readme.write_text("<!-- headline --><!-- /headline -->")
 
-    def report(self, results=RESULTS):
-        (self.directory / "run.csv").write_text(results)
-        options = ["--readme=readme.md", "--seeds=5", "--earlier-name=<old>"]
-        command = [sys.executable, SCRIPT, *options, "page.md", "oneDNN", "run.csv"]
+    def report(self, changes=None):
+        for name, content in (RESULTS | (changes or {})).items():
+            (self.directory / name).write_text(content)
+        command = [sys.executable, SCRIPT, "--seed=5", ".", "page.md", "readme.md"]
         return subprocess.run(
             command, cwd=self.directory, capture_output=True, text=True, check=False
         )
 
-    def test_means_count_only_the_jit_and_have_the_worst_beside_them(self):
+    def test_groups_stay_apart_and_count_only_the_jit(self):
         self.assertEqual(self.report().stderr, "")
         page = self.page.read_text()
-        for expected in [
-            "| second | - | 2.00x (2.00x) | 0.20 | - | - | - |",
-            "| **All** | 2.00x (0.50x) | 2.00x (1.00x) | 0.20 | 3.00x (3.00x) | 0.90x (0.90x) |",
-            r"1 of 3 problems are below 0.85x. The worst is net\|b (first, max, batch 8)",
-            "--seed=5",
-        ]:
-            self.assertIn(expected, page)
+        self.assertIn("blocked layouts | AVX2, 2 threads | 6.75 | 0.50 | 3.00 | 33.3% |", page)
+        self.assertIn(r"\<rival\>'s JIT", page)
+        self.assertNotIn("nchw", page)
         self.assertNotIn("stale", page)
+        self.assertEqual(page.count("kept"), 3)
         headline = self.readme.read_text()
-        self.assertIn("**2.0 times** on networks' layers (at worst 0.50 times)", headline)
-        self.assertIn("**3.0 times** on random layers", headline)
+        self.assertIn("blocked layouts | 6.75 | 0.50 |\n| u8 in nhwc | 20.00 | 20.00 |", headline)
         labels = list(ElementTree.parse(self.directory / "page.svg").getroot().itertext())
-        self.assertIn("2.29x (0.50x)", labels)
-        self.assertIn("over <old>", labels)
+        self.assertIn("4.25", labels)
+        self.assertIn("oneDNN has no JIT", labels)
 
-    def test_an_earlier_build_is_optional(self):
-        self.report(RESULTS.replace("ratio2", "unrelated"))
-        self.assertIn("| **All** | 2.00x (0.50x) | 0.20 | 3.00x", self.page.read_text())
+    def test_other_results_are_speeds(self):
+        self.report()
+        page = self.page.read_text()
+        self.assertIn("| blur | OpenCV | 2.00 | 0.25 |\n<!--", page)
+        self.assertIn("on 16 cores | 0.92 | 0.24 |", page)
+        self.assertIn("u8 max in nhwc | 2.38 | 1.10 |\n<!--", page)
 
     def test_bad_input_is_named_and_changes_nothing(self):
-        self.assertIn("timed every problem", self.report(RESULTS.replace(",0.7", ",")).stderr)
-        self.assertIn("no problem was timed", self.report(RESULTS.replace("jit", "ref")).stderr)
-        self.readme.write_text("no markers")
-        process = self.report()
-        self.assertEqual(process.returncode, 2)
-        self.assertIn("<!-- headline -->", process.stderr)
-        self.assertEqual(self.page.read_text(), EMPTY_PAGE)
+        for changes, message in [
+            ({"onednn-ALL-1.csv": TIMES.replace(",0.7\n", ",\n")}, "timed every problem"),
+            ({"onednn-ALL-1.csv": TIMES.replace("jit", "ref")}, "no problem was timed"),
+            ({"arm.txt": ""}, "arm.txt holds no results"),
+            ({"readme.md": "no markers"}, "<!-- headline -->"),
+        ]:
+            process = self.report(changes)
+            self.assertEqual(process.returncode, 2)
+            self.assertIn(message, process.stderr)
+            self.assertEqual(self.page.read_text(), EMPTY_PAGE)
 
 
 if __name__ == "__main__":
