@@ -124,7 +124,8 @@ bool is_verbose_line(std::string_view line) {
 bool is_verbose_line_in_json(std::string_view line) {
   const size_t start = find_prefix(line);
   const size_t value = std::min(line.find(R"(":")"), line.find(R"(": ")"));
-  return start != line.npos && value < std::min(start, line.find('#'));
+  const bool is_array_item = line.find_first_not_of(" \t[") == line.find('"');
+  return start != line.npos && (value < std::min(start, line.find('#')) || is_array_item);
 }
 
 void VerboseLog::add(std::string_view line, int64_t number) {

@@ -105,7 +105,7 @@ pool_status_t pool_infer_array(const pool_windows_t* windows, const pool_array_t
 
 /* Computes. `masks` may be NULL. The bytes from the first element to the last of an array that is
  * written must lie apart from those of any other. It allocates scratch for each thread that works:
- * under a megabyte, or a few windows' worth. */
+ * under a megabyte, or for a large window up to a few hundred bytes for each of its elements. */
 pool_status_t pool_reduce_array(const pool_windows_t* windows, const pool_array_t* input,
                                 const pool_array_t* output, const pool_masks_t* masks);
 

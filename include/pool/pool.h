@@ -258,7 +258,7 @@ typedef struct pool_execution {
   /* Your thread pool, or NULL for libpool's threads, which are otherwise never started. It should
    * call task(task_context, n) for each n from 0 to count - 1, on any threads and in any order. It
    * must not return while a call is running or still to come. Tasks that it leaves out, as a
-   * cancelled pool does, then run on the calling thread. Tasks never wait for one another.
+   * cancelled pool does, then run on the calling thread. None waits for another to start.
    * `count` is from 2 to 1024, and at most the thread count if one is set. An execution may bring
    * several jobs in turn, and a small one brings none. */
   void (*run_tasks)(void* pool, int64_t count, pool_task_t task, void* task_context);

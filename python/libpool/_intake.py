@@ -29,7 +29,11 @@ def _refuse_lazy(name: str, value: Any) -> None:
     if isinstance(value, list | tuple):
         if value and not np.isscalar(value[0]):
             for item in value:
+                if is_masked(item):
+                    raise TypeError(f"{name} is a list of masked arrays: use numpy.ma.stack")
                 _refuse_lazy(name, item)
+    elif _is_instance(value, "xarray", "Dataset"):
+        raise TypeError(f"{name} is an xarray Dataset: pass one of its variables")
     elif _is_instance(value, "xarray", "DataArray") or _is_instance(value, "xarray", "Variable"):
         if not getattr(value, "variable", value)._in_memory:
             raise TypeError(
@@ -39,7 +43,7 @@ def _refuse_lazy(name: str, value: Any) -> None:
     elif any(hasattr(type(value), sign) for sign in _SIGNS_OF_LAZINESS):
         raise TypeError(
             f"{name} is or holds a lazy {type(value).__module__.partition('.')[0]} array, which "
-            "would be loaded whole: wrap the input in dask.array.from_array to work chunk by "
+            "would be loaded whole: wrap `a` in dask.array.from_array to work chunk by "
             "chunk, or load it yourself with numpy.asarray"
         )
 
@@ -52,9 +56,25 @@ def in_memory(name: str, value: Any) -> Array:
     if hasattr(value, "__dlpack__"):
         return _dlpack.view(name, value, False)
     try:
-        return np.asarray(value)
+        array = np.asarray(value)
     except (TypeError, ValueError) as error:
         raise TypeError(f"{name} cannot be taken as an array: {error}") from error
+    if array.dtype == object:
+        raise TypeError(
+            f"{name} holds Python objects: convert it to numbers, in pandas with "
+            ".to_numpy(float, na_value=numpy.nan)"
+        )
+    return array
+
+
+def require_aligned(a: Any, where: Any) -> None:
+    """xarray's users expect names to align, but `where` broadcasts by position."""
+    are_named = all(_is_instance(each, "xarray", "DataArray") for each in (a, where))
+    if are_named and where.dims != a.dims[a.ndim - where.ndim :]:
+        raise ValueError(
+            f"where has the dimensions {where.dims}, which do not end those of a, {a.dims}: "
+            "pass where.broadcast_like(a)"
+        )
 
 
 def require_booleans(where: Any) -> None:

@@ -35,6 +35,7 @@ _STATISTICS = {
 }
 _EDGES = {"partial": 0, "trim": 1}
 _CENTRED, _TRAILING = 2, 3
+_ABSENT = 0
 _BORDERS = {"reflect": 1, "mirror": 2, "nearest": 3, "wrap": 4, "constant": 5}
 _NAN_RULES = {"propagate": 0, "skip": 1}
 
@@ -59,7 +60,10 @@ def _sizes(size: Any, axes: Any, rank: int, axes_name: str) -> Shape:
     along = range(rank) if axes is None else axis_numbers(axes_name, axes, rank)
     each = size if isinstance(size, tuple) else (size,) * len(along)
     if len(each) != len(along):
-        raise ValueError(f"size has {len(each)} entries, but there are {len(along)} {axes_name}")
+        advice = "; name those that you mean, as in axes=(0, 1)" if axes is None else ""
+        raise ValueError(
+            f"size has {len(each)} entries, but there are {len(along)} {axes_name}{advice}"
+        )
     sizes = {axis: integer("size", item, 1) for axis, item in zip(along, each, strict=True)}
     return tuple(sizes.get(axis, 1) for axis in range(rank))
 
@@ -100,6 +104,13 @@ def _describe_flags(name: str, flags: Array | None) -> bytes | None:
     return _packer(name, flags.dtype, flags.ndim)(address_of(flags), *flags.shape, *flags.strides)
 
 
+def _masked_like(array: Any, result: Array, absent: Array) -> Array:
+    """Keeps a fill value that was chosen, since NumPy's own may pass for data."""
+    fill = array.fill_value.item()
+    is_kept = fill != np.ma.default_fill_value(array.dtype) and _element(fill, result.dtype)
+    return np.ma.MaskedArray(result, absent, fill_value=fill if is_kept else None)
+
+
 class Job:
     """Checked options, for arrays of one type and rank."""
 
@@ -115,6 +126,8 @@ class Job:
         elif function == "box_filter":
             windows.placement, windows.border = _CENTRED, choice("mode", style, _BORDERS)
             windows.border_value = _real("cval", cval)
+            if style == "constant" and cval == nodata:
+                windows.border = _ABSENT
         else:
             windows.placement = _CENTRED if flag("center", style) else _TRAILING
         skips_by_default = function == "rolling" or min_count is not None
@@ -191,7 +204,7 @@ class Job:
         )
         result = self.fill(data, target if is_usable else None, bytes(masks))
         if out is None or target is None:
-            return result if absent is None else np.ma.MaskedArray(result, absent)
+            return result if absent is None else _masked_like(array, result, absent)
         if result is not target:
             target[...] = result
         if absent is not None:

@@ -7,7 +7,7 @@ from numpy.typing import DTypeLike
 
 from ._arrays import Array
 from ._checks import integer
-from ._intake import in_memory, is_dask
+from ._intake import in_memory, is_dask, require_aligned
 from ._jobs import Options, find_job
 from ._options import IMMUTABLE_TYPES, Axes, Sizes, as_dtype, freeze
 
@@ -19,6 +19,8 @@ _OWN_OPTIONS = {"block_reduce": "edge", "box_filter": "mode", "rolling": "center
 
 def _frozen(options: tuple[Any, ...]) -> tuple[Any, ...]:
     """In forms that can key a cache."""
+    if callable(options[4]):
+        raise TypeError(f'reduction must be a name, such as "mean" or "max", not {options[4]!r}')
     names = ("function", _OWN_OPTIONS[options[0]], *Options._fields[2:-1])
     return tuple(
         value if type(value) in IMMUTABLE_TYPES else freeze(name, _scalar_of(value))
@@ -41,6 +43,7 @@ def _reduce(a: Any, where: Any, dtype: Any, out: Any, options: tuple[Any, ...]) 
     if type(array) is np.ndarray and where is None and out is None:
         return job.fill(array)
     where = None if where is True else where
+    require_aligned(a, where)
     if not is_dask(array):
         return job.run(array, where, out)
     if out is not None:
@@ -115,7 +118,7 @@ def box_filter(
     axes: those that the box spans; all by default, a photo's colours too.
     mode: what lies before a b c d: "reflect" (b a), "mirror" (c b), "nearest" (a a), "wrap" (c d),
         or "constant".
-    cval: that constant.
+    cval: that constant. If it equals `nodata`, the border is absent.
     where: booleans that broadcast to `a`. An element is absent where they are false.
     nodata: an element that equals it is absent, and so is one that a masked array masks.
     nan: "skip" makes NaN absent too, and "propagate" does not. It is skipped if `min_count`

@@ -1,6 +1,7 @@
 // All that differs between Linux, macOS and Windows.
 #pragma once
 
+#include <atomic>
 #include <cstdio>
 
 namespace pool {
@@ -20,6 +21,10 @@ void use_cpus_of_process();
 // Starts a thread that nobody joins, that has stack enough for any call, and that takes none of the
 // process's signals. False if the system refuses.
 bool start_thread(void* (*body)(void*), void* argument);
+
+// Whoever changes the value then wakes at least one thread that sleeps on it.
+void sleep_while_equal(const std::atomic<int>& value, int old);
+void wake_sleeper(std::atomic<int>& value);
 
 // Keeps other threads from writing to a file in between.
 void lock_file(std::FILE* file);

@@ -12,7 +12,7 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND pool_architecture STREQUAL "x86_64")
   target_compile_options(pool_cpu PUBLIC -mstringop-strategy=libcall)
 endif()
 find_package(Threads REQUIRED)
-target_link_libraries(pool_cpu PUBLIC pool_common Threads::Threads)
+target_link_libraries(pool_cpu PUBLIC pool_common Threads::Threads ${CMAKE_DL_LIBS})
 
 # Link this to get every object of the core.
 add_library(pool_core INTERFACE)

@@ -70,7 +70,8 @@ TEST(VerboseLog, MayHaveDecimalCommas) {
 }
 
 TEST(VerboseLog, IsRefusedInJsonWithTheCause) {
-  for (const std::string key : {R"({"log":")", R"({"stream": "stdout", "log": "[rank 0] )"}) {
+  for (const std::string key :
+       {R"({"log":")", R"({"stream": "stdout", "log": "[rank 0] )", R"(  ")"}) {
     const std::string line = key + logged(start3, tensors3, "", R"(,0.25\n"})");
     EXPECT_EQ(error_of({{"list", "{\"log\":\"Loading\"}\n" + line}}),
               "list:2: the log is wrapped in JSON; unwrap it first, as with 'jq -r .log'");

@@ -15,6 +15,7 @@ target_link_libraries(guest_small_stack_tests PRIVATE pool::native)
 
 pool_add_guest_test(guest_threads_tests threads_test.cpp)
 target_link_libraries(guest_threads_tests PRIVATE pool::native)
+set_target_properties(guest_threads_tests PROPERTIES ENABLE_EXPORTS ON)
 
 pool_add_guest_test(guest_no_threads_tests no_threads_test.cpp)
 target_link_libraries(guest_no_threads_tests PRIVATE pool::native ${CMAKE_DL_LIBS})

@@ -60,6 +60,18 @@ def test_nothing_lazy_is_loaded(tmp_path):
         rolling(A, 3, where=da.from_array(A > 1))
 
 
+@pytest.mark.parametrize("reduction", ["max", "mean"])
+def test_a_masked_result_keeps_the_fill_value(reduction):
+    heights = np.ma.masked_equal(np.array([-9999, -9999, 4, 4], np.int16), -9999)
+    assert block_reduce(heights, 2, reduction).filled().tolist() == [-9999, 4]
+
+
+@pytest.mark.parametrize("dtype", [np.uint8, np.int16])
+def test_a_border_of_nodata_is_absent(dtype):
+    means = box_filter(np.array([1, 2], dtype), 3, mode="constant", cval=-9999, nodata=-9999)
+    assert means.tolist() == [1.5, 1.5]
+
+
 def test_out():
     expected = box_filter(A, 3, dtype=A.dtype)
     in_place, view = A.copy(), np.zeros((6, 8), ">u2")[::-1, ::2].T
@@ -82,6 +94,10 @@ def test_out():
         (block_reduce, {"reduction": np.mean}, "reduction"),
         (block_reduce, {"a": A * 1j}, "of a"),
         (block_reduce, {"a": [[1], [1, 2]]}, "a cannot"),
+        (block_reduce, {"a": [1, None]}, "a holds Python objects"),
+        (block_reduce, {"a": [np.ma.masked_less(A, 3)]}, "ma.stack"),
+        (block_reduce, {"a": xr.Dataset({"height": xr.DataArray(A)})}, "Dataset"),
+        (block_reduce, {"a": xr.DataArray(A), "where": xr.DataArray(A > 1).T}, "broadcast_like"),
         (box_filter, {"reduction": "median"}, "not offered"),
         (box_filter, {"mode": "edge"}, "mode"),
         (box_filter, {"cval": "0"}, "cval"),

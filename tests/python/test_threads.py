@@ -16,8 +16,8 @@ def count():
 """
 
 
-def output_of(program, limit):
-    environment = os.environ | {"OMP_NUM_THREADS": limit}
+def output_of(program, limit, **variables):
+    environment = os.environ | {"OMP_NUM_THREADS": limit} | variables
     command = [sys.executable, "-c", START + program]
     return subprocess.check_output(command, env=environment, text=True, timeout=120).strip()
 
@@ -29,6 +29,18 @@ def test_no_openmp_is_loaded():
 
 def test_the_default_count_is_omp_num_threads():
     assert output_of("print(libpool.get_num_threads())", "5") == "5"
+
+
+def test_an_openmp_that_pins_the_main_thread_leaves_the_other_cpus():
+    program = """
+import ctypes
+ctypes.CDLL("libgomp.so.1", ctypes.RTLD_GLOBAL)
+assert len(os.sched_getaffinity(0)) == 1
+before = count()
+libpool.max_pool(x, 3)
+print(count() - before)
+"""
+    assert output_of(program, "2", OMP_PROC_BIND="true", OPENBLAS_NUM_THREADS="1") == "1"
 
 
 def test_callers_share_no_more_threads_than_were_set():

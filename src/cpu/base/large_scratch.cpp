@@ -18,7 +18,7 @@ struct Store {
 
   std::unique_ptr<Block[]> blocks;
   std::vector<std::atomic<bool>> is_taken;
-  std::atomic<unsigned> returns = 0;  // what a thread without a block sleeps on
+  std::atomic<int> returns = 0;  // what a thread without a block sleeps on
 };
 
 // Set without a lock, which a fork could leave held.
@@ -44,11 +44,11 @@ void LargeScratch::reserve() {
 LargeScratch::LargeScratch() {
   Store& store = *reserved;
   while (true) {
-    const unsigned returns = store.returns;
+    const int returns = store.returns;
     for (number_ = 0; number_ < store.is_taken.size(); ++number_) {
       if (!store.is_taken[number_].exchange(true)) return;
     }
-    store.returns.wait(returns);
+    sleep_while_equal(store.returns, returns);
   }
 }
 
@@ -56,7 +56,7 @@ LargeScratch::~LargeScratch() {
   Store& store = *reserved;
   store.is_taken[number_] = false;
   ++store.returns;
-  store.returns.notify_one();
+  wake_sleeper(store.returns);
 }
 
 std::byte* LargeScratch::data() const { return reserved.load()->blocks[number_].bytes; }

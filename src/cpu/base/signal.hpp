@@ -5,12 +5,14 @@
 #include <chrono>
 #include <thread>
 
+#include "common/system.hpp"
+
 namespace pool {
 
 class Signal {
  public:
   void raise() {
-    if (state_.exchange(raised) == slept_on) state_.notify_one();
+    if (state_.exchange(raised) == slept_on) wake_sleeper(state_);
   }
 
   // Lowers it. For each raising, this is true in only one thread.
@@ -49,7 +51,7 @@ class Signal {
 
   void sleep() {
     int expected = lowered;
-    if (state_.compare_exchange_strong(expected, slept_on)) state_.wait(slept_on);
+    if (state_.compare_exchange_strong(expected, slept_on)) sleep_while_equal(state_, slept_on);
   }
 
   std::atomic<int> state_ = lowered;

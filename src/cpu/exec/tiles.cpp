@@ -182,8 +182,8 @@ class TileRunner {
   }
 
   // NaN is rare, so a tile first runs on the reducer that skips it. If the first stage, which reads
-  // all the input, met one, the tile starts again on the reducer that keeps it.
-
+  // all the input, met one, the tile starts again on the reducer that keeps it. On Arm, what
+  // the first reducer gets wrong is a signalling NaN that is to be skipped.
   void run_pipeline(const View& source, const Box& tile, const View& sink) {
     const bool has_other = lowered_.numerics.nan_reducer >= 0 && !context_.is_dry;
     const bool tries = !has_other || (!context_.is_redoing && can_notice_nan(lowered_.isa));

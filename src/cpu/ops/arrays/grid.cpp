@@ -58,6 +58,17 @@ double cost_of(const Grid& grid, double& volume) {
   return (elements * (1 + 128 / run) + 1024) / results;
 }
 
+// How far the cost must fall for a tile to grow to that volume.
+double wanted_share(double volume, bool ends_axis, int64_t leaf, int64_t most) {
+  // Scratch follows the tile, so a huge one stays about as long as its window.
+  if (volume > 128 * static_cast<double>(most)) return 0.7;
+  const double share = volume <= static_cast<double>(leaf)   ? 1
+                       : volume <= static_cast<double>(most) ? 0.96
+                                                             : 0.76;
+  // What is left of an axis is worth taking for less.
+  return ends_axis ? (1 + share) / 2 : share;
+}
+
 }  // namespace
 
 Grid::Grid(const Request& request) {
@@ -130,11 +141,7 @@ void cut_into_tiles(Grid& grid, int64_t leaf, int64_t most) {
       if (tile == axis.outputs) continue;
       axis.tile = std::min(2 * tile, axis.outputs);
       const double now = cost_of(grid, volume);
-      const double wanted = volume <= static_cast<double>(leaf)   ? 1
-                            : volume <= static_cast<double>(most) ? 0.96
-                                                                  : 0.76;
-      // What is left of an axis is worth taking for less.
-      if (now < cost && now < before * (axis.tile == axis.outputs ? (1 + wanted) / 2 : wanted))
+      if (now < cost && now < before * wanted_share(volume, axis.tile == axis.outputs, leaf, most))
         best = &axis, cost = now;
       axis.tile = tile;
     }

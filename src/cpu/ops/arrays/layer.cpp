@@ -37,9 +37,11 @@ bool has_plain_arithmetic(const ArrayPlan& plan) {
   const Array& from = plan.request.arrays[input];
   const Array& to = plan.request.arrays[output];
   const DataTypeTraits type = traits(from.type);
-  // Wider integers and f8 have no fast kernels there.
-  const bool has_kernels =
-      type.is_float ? type.bytes > 1 && traits(to.type).is_float : type.bytes <= 2;
+  // Wider integers, wider sums of integers, and f8 have no fast kernels there.
+  const bool has_short_sums =
+      plan.recipe.method == Method::keys || traits(plan.recipe.summing.work).bytes <= 4;
+  const bool has_kernels = type.is_float ? type.bytes > 1 && traits(to.type).is_float
+                                         : type.bytes <= 2 && has_short_sums;
   const int64_t fewest =
       plan.recipe.border == Border::absent ? plan.grid.fewest_inside : plan.grid.window_elements;
   return has_kernels && plan.request.statistic <= Statistic::max &&
@@ -120,6 +122,10 @@ class BorderedLayer {
   // Along each axis the last tile may be shorter, and each such shape has a plan.
   [[gnu::noinline]] bool make_plans(const Roles& roles) {
     if (grid_.tile_elements() > most_tile_bytes / bytes_) return false;
+    // Borders far wider than their axes are cheaper in passes, which keep to the cache.
+    int64_t results = 1;
+    for (const GridAxis& axis : grid_.axes()) results *= axis.tile;
+    if (grid_.tile_elements() > 32 * results) return false;
     Grid tile = grid_;
     plans_.resize(size_t{1} << grid_.rank);
     for (size_t shape = 0; shape < plans_.size(); ++shape) {
