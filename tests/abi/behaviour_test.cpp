@@ -175,7 +175,8 @@ TEST_F(Execution, InstructionSetCanBeCapped) {
   EXPECT_OK(dnnl_set_max_cpu_isa(dnnl_cpu_isa_avx));
   // Which of the two depends on the instruction sets that were compiled.
   const std::string kernel = kernel_of(create({source, destination}));
-  EXPECT_TRUE(kernel.starts_with("libpool:sse42:") || kernel.starts_with("libpool:scalar:"))
+  EXPECT_TRUE(kernel.starts_with("libpool:sse42:") || kernel.starts_with("libpool:neon:") ||
+              kernel.starts_with("libpool:scalar:"))
       << kernel;
   EXPECT_OK(dnnl_set_max_cpu_isa(before));
   EXPECT_EQ(dnnl_get_effective_cpu_isa(), before);

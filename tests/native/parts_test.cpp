@@ -51,7 +51,7 @@ TEST(Parts, KeepToTheCallingThread) {
   }
 }
 
-TEST(Parts, AreFromOneTo1024) {
+TEST(Parts, AreFromOneToHundreds) {
   const auto count_of = [](uint32_t operation, const Shape& shape) {
     pool_desc_t desc = desc_of(POOL_MAX, {});
     desc.operation = operation;
@@ -62,7 +62,7 @@ TEST(Parts, AreFromOneTo1024) {
   };
   EXPECT_EQ(count_of(POOL_FORWARD, {0, 2, 2}), 1);
   EXPECT_EQ(count_of(POOL_FORWARD, {2, 2, 2}), 1);
-  EXPECT_EQ(count_of(POOL_FORWARD, {4096, 4096, 4096}), 1024);
+  EXPECT_EQ(count_of(POOL_FORWARD, {4096, 4096, 4096}), 768);
   EXPECT_EQ(count_of(POOL_UNPOOL, {4096, 4096, 4096}), 1);
 }
 
