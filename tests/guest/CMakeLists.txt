@@ -4,8 +4,8 @@ if(CMAKE_CROSSCOMPILING)
 endif()
 
 # Sanitizers have their own ideas of stacks, threads and unloading.
-function(pool_add_guest_test name source)
-  pool_add_test(${name} ${source})
+function(pool_add_guest_test name)
+  pool_add_test(${name} ${ARGN})
   target_compile_options(${name} PRIVATE -O0)
   set_tests_properties(${name} PROPERTIES LABELS no_sanitizers)
 endfunction()
@@ -13,11 +13,11 @@ endfunction()
 pool_add_guest_test(guest_small_stack_tests small_stack_test.cpp)
 target_link_libraries(guest_small_stack_tests PRIVATE pool::native)
 
-pool_add_guest_test(guest_threads_tests threads_test.cpp)
+pool_add_guest_test(guest_threads_tests threads_test.cpp more_cpus.cpp)
 target_link_libraries(guest_threads_tests PRIVATE pool::native)
 set_target_properties(guest_threads_tests PROPERTIES ENABLE_EXPORTS ON)
 
-pool_add_guest_test(guest_no_threads_tests no_threads_test.cpp)
+pool_add_guest_test(guest_no_threads_tests no_threads_test.cpp more_cpus.cpp)
 target_link_libraries(guest_no_threads_tests PRIVATE pool::native ${CMAKE_DL_LIBS})
 set_target_properties(guest_no_threads_tests PROPERTIES ENABLE_EXPORTS ON)
 
