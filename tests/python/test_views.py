@@ -39,13 +39,13 @@ def embedded(array, margins, layout):
 @pytest.fixture
 def addresses(monkeypatch):
     """The input, output and indices of each execution."""
-    seen, execute = [], _run.library.pool_plan_execute
+    seen, run = [], _run.library.pool_plan_run
 
-    def record(handle, *pointers):
-        seen.append(pointers)
-        return execute(handle, *pointers)
+    def record(handle, execution):
+        seen.append((execution.input_data, execution.output_data, execution.indices))
+        return run(handle, execution)
 
-    monkeypatch.setattr(_run.library, "pool_plan_execute", record)
+    monkeypatch.setattr(_run.library, "pool_plan_run", record)
     return seen
 
 
