@@ -82,6 +82,23 @@ def _written_layout(call: Call, out: Array) -> Layout | None:
     )
 
 
+def _lie_apart(first: Array, second: Array) -> bool:
+    """So do slices of one concatenation: in each step of some stride, they keep to their parts."""
+    if not np.may_share_memory(first, second):
+        return True
+
+    def length(array: Array, period: int) -> int:
+        sides = zip(array.shape, array.strides, strict=True)
+        return array.itemsize + sum((size - 1) * step for size, step in sides if step % period)
+
+    distance = address_of(second) - address_of(first)
+    return any(
+        length(first, period) <= distance % period <= period - length(second, period)
+        for size, period in zip(first.shape, first.strides, strict=True)
+        if size > 1 and period > 0
+    )
+
+
 def _execute(
     call: Call, plan: Plan, array: Array, indices: Any, result: Array, layout: Layout
 ) -> Any:
@@ -146,7 +163,7 @@ def run_call(call: Call) -> tuple[Array, Any]:
         # The library refuses dense arrays that overlap. A view goes by way of a copy.
         are_dense = isinstance(layout, int) and isinstance(out_layout, int)
         others = [each for each in (array, indices, call.forward_input) if each is not None]
-        if are_dense or not any(np.may_share_memory(out, each) for each in others):
+        if are_dense or all(_lie_apart(out, each) for each in others):
             return out, _execute(call, plan, array, indices, out, out_layout)
     result = dense_plan.output.allocate()
     made = _execute(call, dense_plan, array, indices, result, dense)
