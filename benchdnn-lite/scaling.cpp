@@ -71,6 +71,7 @@ std::pair<std::vector<Scaling>, double> measure(const Problem& problem, const Li
   const Execution execution(library, problem, Request(library, problem).create(), tensors);
   std::deque<ModelledCores> pools;
   std::vector<Handle> streams;
+  streams.reserve(counts.size());
   for (const int count : counts) streams.push_back(library.stream_on(&pools.emplace_back(count)));
   std::vector<Scaling> results(counts.size());
   double spent = 0;

@@ -260,8 +260,8 @@ ArrayCase::Window ArrayCase::window_at(const Position& position) const {
       return;
     const Window::Real value = is_outside ? windows.border_value : value_of(input->get(source));
     const bool is_nodata = windows.nodata != nullptr && value == value_of(nodata_);
-    if (!is_nodata && !(windows.skips_nan != 0 && std::isnan(value)))
-      window.values.push_back(value);
+    const bool is_skipped = windows.skips_nan != 0 && std::isnan(value);
+    if (!is_nodata && !is_skipped) window.values.push_back(value);
   });
   std::ranges::sort(window.values, [](auto one, auto other) {
     return std::isnan(other) ? !std::isnan(one) : one < other;
@@ -309,9 +309,8 @@ std::string ArrayCase::check_at(const Position& position) const {
                                                     (std::abs(wanted) + std::min(scale, 1e30))
                                               : 0;
   const double low = stored(wanted - margin), high = stored(wanted + margin);
-  const bool is_right = std::isnan(actual) ? std::isnan(low) || std::isnan(high)
-                                           : !(actual < low || actual > high) &&
-                                                 !(std::isnan(low) && std::isnan(high));
+  const bool is_outside = actual < low || actual > high || (std::isnan(low) && std::isnan(high));
+  const bool is_right = std::isnan(actual) ? std::isnan(low) || std::isnan(high) : !is_outside;
   return is_right ? "" : "it is " + std::to_string(actual) + ", not " + std::to_string(wanted);
 }
 

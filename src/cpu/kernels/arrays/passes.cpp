@@ -123,6 +123,7 @@ constexpr WidthPasses passes_of_width() {
 
 }  // namespace
 
+// NOLINTNEXTLINE(bugprone-throwing-static-initialization): it runs at compile time
 constinit const ArrayPasses array_passes = [] {
   ArrayPasses passes = {.by_width = {passes_of_width<uint8_t>(), passes_of_width<uint16_t>(),
                                      passes_of_width<uint32_t>(), passes_of_width<uint64_t>()},
