@@ -9,6 +9,7 @@ trap 'rm -rf "$work"' EXIT
 
 python3 -m venv "$work/tools"
 PATH=$work/tools/bin:$PATH
-pip install --quiet --disable-pip-version-check auditwheel patchelf
+# These tools run here, even where the wheel is for another CPU.
+env -u _PYTHON_HOST_PLATFORM pip install --quiet --disable-pip-version-check auditwheel patchelf
 pip wheel --verbose --disable-pip-version-check --no-deps --wheel-dir "$work" "$checkout"
 auditwheel repair --wheel-dir "${1:-$checkout/dist}" "$work"/libpool-*.whl
