@@ -196,7 +196,7 @@ typedef struct pool_desc {
   int32_t thread_count; /* at most this many; 0 means pool_get_thread_count() at each execution */
 
   int64_t kernel_size[3];
-  int64_t stride[3];
+  int64_t stride[3];   /* at least 1, as a kernel size is */
   int64_t dilation[3]; /* 1 is dense; so is 0 */
   int64_t padding_before[3];
   int64_t padding_after[3];
@@ -287,8 +287,8 @@ void pool_plan_destroy(pool_plan_t* plan);
 /* ---- The library ---- */
 
 /* Sets how many threads, from 1 to 1024, a pool_* call in this process may use. 0 returns to
- * the default: OMP_NUM_THREADS, or else the CPUs that the process may use. Results have the same
- * bits for any count. */
+ * the default: OMP_NUM_THREADS, or else the CPUs that the process may use, within a container's
+ * quota. Results have the same bits for any count. */
 pool_status_t pool_set_thread_count(int32_t count);
 
 /* The count that was set, or else the default. */

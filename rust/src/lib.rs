@@ -43,7 +43,8 @@ pub use plan::Plan;
 pub use tensor::{Block, Layout, Tensor};
 
 /// Sets how many threads, from 1 to 1024, a call in this process may use. 0 returns to the
-/// default: `OMP_NUM_THREADS`, or else the CPUs that the process may use.
+/// default: `OMP_NUM_THREADS`, or else the CPUs that the process may use, within a container's
+/// quota.
 pub fn set_thread_count(count: usize) -> Result<()> {
     let count = error::narrow(count, "the thread count")?;
     // SAFETY: it takes no pointer.

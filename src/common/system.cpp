@@ -8,6 +8,8 @@
 #include <cstdlib>
 #include <thread>
 
+#include "common/cpu_quota.hpp"
+
 #ifdef _WIN32
 #include <windows.h>
 #else
@@ -101,6 +103,14 @@ int usable_cpu_count() {
     return std::popcount(cpus);
 #endif
   return std::max(1U, std::thread::hardware_concurrency());
+}
+
+int affordable_cpu_count() {
+#ifdef __linux__
+  return std::min(usable_cpu_count(), cpu_quota());
+#else
+  return usable_cpu_count();
+#endif
 }
 
 void use_cpus_of_process() {

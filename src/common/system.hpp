@@ -15,7 +15,10 @@ void on_fork_in_child(void (*handler)());
 // How many CPUs the process may run on: 1 or more.
 int usable_cpu_count();
 
-// Lets this thread run on all of those, even if the one that started it was pinned.
+// How many of those it may keep busy. Past a container's quota, all its threads are stopped.
+int affordable_cpu_count();
+
+// Lets this thread run on all the usable ones, even if the one that started it was pinned.
 void use_cpus_of_process();
 
 // Starts a thread that nobody joins, that has stack enough for any call, and that takes none of the

@@ -6,7 +6,7 @@ target_compile_options(core_test_support PRIVATE -O1)
 
 pool_add_test(core_tests element_test.cpp engine_test.cpp gaps_test.cpp geometry_test.cpp kernels_test.cpp plan_test.cpp
               process_test.cpp reorder_test.cpp transfer_test.cpp unpool_test.cpp)
-target_sources(core_tests PRIVATE executor_test.cpp)
+target_sources(core_tests PRIVATE cpu_quota_test.cpp executor_test.cpp)
 target_link_libraries(core_tests PRIVATE core_test_support pool_core pool_linked_open_mp)
 
 pool_add_test(every_kernel_tests every_kernel/aimed_problem.cpp every_kernel/cells.cpp

@@ -58,7 +58,7 @@ int find_default_limit() {
     end += std::strspn(end, " \t");
     if (first > 0 && (*end == '\0' || *end == ',')) return std::min<int64_t>(first, max_threads);
   }
-  return usable_cpu_count();
+  return affordable_cpu_count();
 }
 
 // Returns how many tasks its job has, or 0 if the offer was not open.
