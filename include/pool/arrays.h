@@ -1,6 +1,6 @@
 /* Whole jobs on arrays of any rank: blocks, filters with borders, and rolling windows, with absent
- * elements. docs/arrays.md defines every result. pool.h has the rules for structs, errors and
- * threads, which hold here too. A call needs 124 KB of stack. arrays.hpp wraps this header. */
+ * elements. docs/arrays.md defines every result. pool.h has the rules for structs, errors,
+ * threads and the stack, which hold here too. arrays.hpp wraps this header. */
 #ifndef POOL_ARRAYS_H
 #define POOL_ARRAYS_H
 
@@ -99,13 +99,14 @@ typedef struct pool_masks {
 
 /* Describes the result as a dense array without data, of the type that NumPy would give it. Set
  * `output->struct_size` first. You may change all but its shape afterwards: integers are rounded to
- * even and saturate, and NaN gives 0. */
+ * even and saturate, and NaN gives `fill`, or else 0. */
 pool_status_t pool_infer_array(const pool_windows_t* windows, const pool_array_t* input,
                                pool_array_t* output);
 
 /* Computes. `masks` may be NULL. The bytes from the first element to the last of an array that is
  * written must lie apart from those of any other. It allocates scratch for each thread that works:
- * under a megabyte, or for a large window up to a few hundred bytes for each of its elements. */
+ * a few megabytes at most, or for a large window up to a few hundred bytes for each of its
+ * elements. */
 pool_status_t pool_reduce_array(const pool_windows_t* windows, const pool_array_t* input,
                                 const pool_array_t* output, const pool_masks_t* masks);
 

@@ -20,8 +20,8 @@ target_compile_definitions(dispatch_tests PRIVATE POOL_SNAPSHOTS="${CMAKE_CURREN
 pool_add_test(verbose_tests verbose_test.cpp)
 target_link_libraries(verbose_tests PRIVATE core_test_support pool_core)
 
-pool_add_test(stack_tests stack_test.cpp)
-target_link_libraries(stack_tests PRIVATE core_test_support pool_core)
+pool_add_test(stack_tests stack_test.cpp ../native/array_case.cpp)
+target_link_libraries(stack_tests PRIVATE core_test_support pool_native_api pool_core)
 set_tests_properties(stack_tests PROPERTIES LABELS no_sanitizers) # which swell the frames
 
 # `ctest -C slow -L slow` runs the tests that take more than a few seconds.

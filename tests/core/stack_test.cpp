@@ -11,6 +11,8 @@
 #include "core/rounds.hpp"
 #include "core/strategies.hpp"
 #include "core/trial.hpp"
+#include "native/array_case.hpp"
+#include "pool/arrays.hpp"
 
 namespace pool::test {
 namespace {
@@ -80,6 +82,32 @@ TEST(Stack, StaysWithinTheStatedFigure) {
     std::cout << kernel->name << ": " << bytes << " bytes\n";
     EXPECT_LE(bytes, stated_bytes - front_end_bytes) << kernel->name;
   }
+}
+
+TEST(Stack, OfJobsOnArraysStaysWithinIt) {
+  int64_t deepest = 0;
+  for (uint64_t seed = 0; seed < 200; ++seed) {
+    Random random(seed);
+    ArrayCase each(random, 100'000, seed % 2 == 0);
+    deepest = std::max(deepest, stack_taken_by([&] { EXPECT_EQ(each.run(), POOL_SUCCESS); }));
+  }
+  // The deepest calls are those of a layer whose windows are large enough to be split.
+  constexpr int64_t length = 1 << 18;
+  const std::vector<float> samples(2 * length);
+  for (const auto placement : {libpool::Placement::blocks, libpool::Placement::centred}) {
+    const bool has_blocks = placement == libpool::Placement::blocks;
+    std::vector<float> results(has_blocks ? 2 : samples.size());
+    const auto reduce = [&] {
+      libpool::reduce({.size = {length, 1},
+                       .placement = placement,
+                       .border = has_blocks ? libpool::Border::absent : libpool::Border::wrap},
+                      libpool::Array<const float>(samples, {length, 2}),
+                      libpool::Array<float>(results, {has_blocks ? 1 : length, 2}));
+    };
+    deepest = std::max(deepest, stack_taken_by(reduce));
+  }
+  std::cout << "arrays: " << deepest << " bytes\n";
+  EXPECT_LE(deepest, stated_bytes);
 }
 
 }  // namespace

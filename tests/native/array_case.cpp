@@ -298,7 +298,8 @@ std::string ArrayCase::check_at(const Position& position) const {
                            ? static_cast<double>(std::sqrt(window.sum(0, true)))
                            : 0;
   const auto stored = [&](double value) {
-    if (std::isnan(value) && !traits(type).is_float) return 0.0;
+    if (std::isnan(value) && !traits(type).is_float)
+      return windows.fill != nullptr ? load_element(type, &fill_, 0) : 0;
     const uint64_t rounded = bits_of(type, value);
     return std::min(load_element(type, &rounded, 0), is_boolean ? 1 : HUGE_VAL);
   };

@@ -72,6 +72,56 @@ TEST(Arrays, KeepTheSpreadOfLargeNumbers) {
   for (const int at : {19, 99, 120, 299}) EXPECT_EQ(variances[at], 0.25) << at;
 }
 
+TEST(Arrays, FindMeansWhoseSumsLeaveTheRange) {
+  // The larger array is a pooling layer for a mean.
+  for (const int64_t length : {8, 200'000}) {
+    std::vector<double> series(length, 3), results(length / 2);
+    std::ranges::copy(std::array{1e308, 1.5e308, 3e-200, 4e-200, 5e-324, 5e-324}, series.end() - 6);
+    const auto last_four = [&](Statistic statistic) {
+      reduce({.size = {2}, .statistic = statistic}, Array<double>(series, {length}),
+             Array<double>(results, {length / 2}));
+      return results.end() - 4;
+    };
+    const double means[] = {3, 1.25e308, 3.5e-200, 5e-324};
+    const double roots[] = {3, std::sqrt(1.625) * 1e308, std::sqrt(12.5) * 1e-200, 5e-324};
+    for (int at = 0; at < 4; ++at) {
+      EXPECT_NEAR(last_four(Statistic::mean)[at] / means[at], 1, 1e-15) << length << ", " << at;
+      EXPECT_NEAR(last_four(Statistic::root_mean_square)[at] / roots[at], 1, 1e-15)
+          << length << ", " << at;
+    }
+  }
+}
+
+TEST(Arrays, FindMediansAndSpreadsAtTheEndsOfTheRange) {
+  const double series[] = {1e308, 1e308, 1e308, 0,       3e200,    0, 0, 3e-200,
+                           0,     0,     3e153, 1.2e154, 0x1p-537, 0, 0};
+  double results[5];
+  const auto each_block = [&](Statistic statistic) {
+    reduce({.size = {3}, .statistic = statistic}, Array<const double>(series, {15}),
+           Array<double>(results, {5}));
+    return results;
+  };
+  EXPECT_EQ(each_block(Statistic::median)[0], 1e308);
+  EXPECT_EQ(each_block(Statistic::deviation)[0], 0);
+  EXPECT_DOUBLE_EQ(results[1], std::sqrt(2) * 1e200);
+  EXPECT_DOUBLE_EQ(results[2], std::sqrt(2) * 1e-200);
+  EXPECT_EQ(each_block(Statistic::variance)[1], HUGE_VAL);
+  EXPECT_DOUBLE_EQ(results[3], 2.6e307);
+  // Its square is exact, and only the mean of the squares vanishes.
+  reduce({.size = {3}, .statistic = Statistic::root_mean_square},
+         Array<const double>(series + 12, {3}, {1}), Array<double>(results, {1}, {1}));
+  EXPECT_DOUBLE_EQ(results[0], 0x1p-537 / std::sqrt(3));
+}
+
+TEST(Arrays, GiveTheFillForNanInIntegers) {
+  const float heights[] = {NAN, 4, 6, 8};
+  int16_t means[2] = {};
+  reduce({.size = {2}}, Array<const float>(heights, {4}), Array<int16_t>(means, {2}),
+         {.fill = -9999});
+  EXPECT_EQ(means[0], -9999);
+  EXPECT_EQ(means[1], 7);
+}
+
 TEST(Arrays, TakeHolesAndViewsFromCpp) {
   const int16_t heights[] = {7, -9999, 30, 5, 20, 10};
   const libpool::Windows windows = {.size = {2, 2}};
@@ -125,7 +175,7 @@ TEST(Arrays, RefuseBadCallsAndWriteNothing) {
        }},
       {"along axis 1", [](Call& call) { call.output.shape[1] = 2; }},
       {"its elements overlap", [](Call& call) { call.output.flags = POOL_ARRAY_STRIDED; }},
-      {"output may overlap input", [](Call& call) { call.input.data = call.to; }},
+      {"output must lie apart from input", [](Call& call) { call.input.data = call.to; }},
       {"where does not broadcast", [](Call& call) { call.masks.where = &call.flags; }},
       {"mask must hold booleans", [](Call& call) { call.masks.mask = &call.input; }}};
   for (const auto& [cause, spoil] : flaws) {

@@ -183,11 +183,15 @@ class BorderedLayer {
 
 }  // namespace
 
-bool try_as_layer(const ArrayPlan& plan, const Threads& threads) {
+bool try_as_layer(const Request& request, const Threads& threads) {
   int64_t elements = 1;
-  for (const GridAxis& axis : plan.grid.axes()) elements *= axis.inputs;
-  if (elements < fewest_elements || !has_plain_arithmetic(plan) || !is_in_order(plan, output))
-    return false;
+  for (int axis = 0; axis < request.arrays[input].rank; ++axis)
+    elements *= request.arrays[input].shape[axis];
+  if (elements < fewest_elements || request.arrays[output].is_empty()) return false;
+  // Executing a layer needs most of a small stack.
+  const auto on_heap = std::make_unique<const ArrayPlan>(request);
+  const ArrayPlan& plan = *on_heap;
+  if (!has_plain_arithmetic(plan) || !is_in_order(plan, output)) return false;
   const std::optional<Roles> roles = roles_of(plan.grid);
   if (!roles) return false;
   if (may_clip(plan)) {

@@ -7,6 +7,6 @@
 namespace pool::arrays {
 
 // False, with nothing written, if the job is no such layer or is too small to repay planning one.
-bool try_as_layer(const ArrayPlan& plan, const Threads& threads);
+bool try_as_layer(const Request& request, const Threads& threads);
 
 }  // namespace pool::arrays

@@ -1,6 +1,7 @@
 #include "cpu/ops/arrays/reading.hpp"
 
 #include <cstring>
+#include <span>
 #include <tuple>
 
 #include "cpu/ops/arrays/copies.hpp"
@@ -59,6 +60,10 @@ void start_sums(const Workspace& workspace, const std::byte* elements, int64_t c
   const DataType type = workspace.request.arrays[input].type;
   if (elements != to.first)
     convert(workspace.passes, as_summed(type, summing), elements, summing.work, to.first, count);
+  if (workspace.scale != 1) {
+    for (double& value : std::span(reinterpret_cast<double*>(to.first), count))
+      value *= workspace.scale;
+  }
   if (summing.method == Method::words) {
     workspace.passes.split_words(reinterpret_cast<int64_t*>(to.first),
                                  reinterpret_cast<int64_t*>(to.first + to.distance), count,
@@ -83,8 +88,8 @@ void read_states(Workspace& workspace, const Planes& to) {
     std::byte* const elements = keeps_type ? values.first : workspace.elements;
     read_elements(workspace, elements);
     start_sums(workspace, elements, count, values);
-    if (recipe.widens_border)
-      gather_as(workspace, 8, nullptr, input, &request.border_value, values.first);
+    const double border = request.border_value * workspace.scale;
+    if (recipe.widens_border) gather_as(workspace, 8, nullptr, input, &border, values.first);
     if (request.statistic == Statistic::rms)
       passes.square(reinterpret_cast<double*>(values.first), count);
     if (recipe.method == Method::moments) passes.start_moments(values, present, count);

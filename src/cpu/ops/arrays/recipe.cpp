@@ -6,6 +6,7 @@
 
 #include "common/element.hpp"
 #include "common/error.hpp"
+#include "cpu/base/float_environment.hpp"
 
 namespace pool::arrays {
 namespace {
@@ -123,6 +124,15 @@ void choose_fill(const Request& request, const Grid& grid, Recipe& recipe) {
   }
 }
 
+void choose_rescaling(const Request& request, Recipe& recipe) {
+  using enum Statistic;
+  const bool squares = request.statistic == rms || request.takes_moments();
+  const bool divides = squares || request.statistic == mean || request.statistic == median;
+  if (!divides || (request.arrays[input].type != f64 && !recipe.widens_border)) return;
+  recipe.rescaled_planes = request.takes_moments() ? square_plane + 1 : 1;
+  recipe.range_flags = squares ? range_flags : overflow_flag;
+}
+
 void list_folds(const ArrayPasses& passes, DataType input, Recipe& recipe) {
   const auto add = [&](const FoldPasses& fold) {
     recipe.folds[recipe.fold_count++] = &fold;
@@ -163,6 +173,7 @@ Recipe::Recipe(const Request& request, const Grid& grid, const ArrayPasses& pass
     summing = summing_of(request, grid.window_elements, widens_border);
     method = summing.method;
   }
+  choose_rescaling(request, *this);
   const bool is_clipped = border == Border::absent && grid.fewest_inside < grid.window_elements;
   has_count_plane = method != Method::moments && (has_absent_elements || is_clipped);
   if (grid.window_elements <= INT16_MAX) count_type = s16;

@@ -35,6 +35,10 @@ struct Recipe {
   bool widens_border = false;  // the input's type lacks its value, so it is put in as f64
   int32_t least_count = 0;     // below which a result is absent
   uint64_t fill = 0;
+  // The first planes, which hold sums that may leave the range of f64 where results do not; and the
+  // flags that tell of it.
+  int rescaled_planes = 0;
+  uint32_t range_flags = 0;
 
   // Each has its planes after those of the one before. The counts' is last, if they have one.
   std::array<const FoldPasses*, 3> folds = {};

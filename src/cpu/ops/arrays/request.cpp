@@ -74,7 +74,7 @@ void check_memory(const Request& request) {
     for (int other = 0; other < operand; ++other) {
       POOL_REQUIRE(!request.arrays[other].is_given || own.end <= extents[other].begin ||
                        extents[other].end <= own.begin,
-                   "%s may overlap %s", name, operand_names[other]);
+                   "%s must lie apart from %s", name, operand_names[other]);
     }
   }
 }

@@ -75,6 +75,8 @@ Workspace::Workspace(const ArrayPlan& plan, std::byte* memory) : plan(plan) {
   for (std::byte*& strip : strips) strip = take(std::min(tile, strip_size) * 8);
   staged = take(tile * traits(request.arrays[output].type).bytes);
   staged_mask = reinterpret_cast<uint8_t*>(take(tile));
+  kept_sums = reinterpret_cast<double*>(take(recipe.rescaled_planes * tile * 8));
+  scalings = reinterpret_cast<uint8_t*>(take(recipe.rescaled_planes > 0 ? tile : 0));
 }
 
 }  // namespace pool::arrays

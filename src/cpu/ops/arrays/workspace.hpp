@@ -52,6 +52,8 @@ struct Workspace {
   std::byte* strips[3];
   std::byte* staged;  // a tile's results, on their way to an output with short rows
   uint8_t* staged_mask;
+  double* kept_sums;  // these two for each of a tile's results, if the recipe may rescale
+  uint8_t* scalings;
   union {
     Planes stacks[most_axes + 2];  // each axis's positions, with the later axes reduced
   };
@@ -60,6 +62,8 @@ struct Workspace {
   GridBox outputs;
   GridBox inputs;
   bool may_lack_elements = false;
+  double scale = 1;  // of its elements, as they are read
+  bool is_rescaled = false;
 };
 
 }  // namespace pool::arrays

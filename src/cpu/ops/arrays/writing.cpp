@@ -1,10 +1,13 @@
 #include "cpu/ops/arrays/writing.hpp"
 
 #include <algorithm>
+#include <cmath>
+#include <cstring>
 #include <utility>
 
 #include "common/element.hpp"
 #include "cpu/ops/arrays/copies.hpp"
+#include "cpu/ops/arrays/rescaling.hpp"
 #include "cpu/ops/arrays/selecting.hpp"
 
 namespace pool::arrays {
@@ -70,6 +73,18 @@ class Strip {
                             (statistic_ == Statistic::count ||
                              (recipe_.method == Method::sums && traits(input_type_).lowest == 0));
     convert(passes_, type, values, is_natural ? s64 : result_.type, to_, count_);
+    const bool may_be_nan = traits(input_type_).is_float || recipe_.widens_border;
+    if (may_be_nan && traits(type).is_float && !traits(result_.type).is_float && recipe_.fill != 0)
+      fill_for_nan(type, values);
+  }
+
+  // Its conversion gives 0, which would pass for data.
+  void fill_for_nan(DataType type, const void* values) const {
+    const int bytes = traits(result_.type).bytes;
+    convert(passes_, type, values, f64, strip<void>(2), count_);
+    for (int64_t at = 0; at < count_; ++at) {
+      if (std::isnan(strip<double>(2)[at])) std::memcpy(to_ + at * bytes, &recipe_.fill, bytes);
+    }
   }
 
   void write_keys() const {
@@ -81,7 +96,12 @@ class Strip {
   void write_variances() const {
     passes_.find_variances({plane(0, 8), workspace_.results.distance}, strip<double>(1), count_,
                            static_cast<double>(workspace_.request.ddof));
-    if (statistic_ == Statistic::deviation) passes_.take_roots(strip<double>(1), count_);
+    if (statistic_ == Statistic::deviation) {
+      passes_.take_roots(strip<double>(1), count_);
+    } else {  // it has the square of the scale
+      restore_scale(workspace_, first_, count_, strip<double>(1));
+    }
+    restore_scale(workspace_, first_, count_, strip<double>(1));
     store(f64, strip<double>(1));
   }
 
@@ -106,6 +126,7 @@ class Strip {
     real == f32 ? passes_.divide_floats(static_cast<float*>(means), count_, counts)
                 : passes_.divide_doubles(static_cast<double*>(means), count_, counts);
     if (statistic_ == Statistic::rms) passes_.take_roots(static_cast<double*>(means), count_);
+    restore_scale(workspace_, first_, count_, static_cast<double*>(means));
     store(real, means);
   }
 
