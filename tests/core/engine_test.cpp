@@ -110,6 +110,30 @@ TEST(Engine, AveragesLargeWindowsOfLargeIntegersExactly) {
   }
 }
 
+TEST(Engine, ReducesLargeWindowsThatArePrefetched) {
+  Random random(first_seed());
+  for (const Reduction reduction : {Reduction::max, Reduction::mean}) {
+    Problem problem = row_problem(reduction, DataType::f32, 150, axis_of(3606, 1803, 1803));
+    if (reduction == Reduction::max) add_indices(problem, IndexKind::tap);
+    expect_within_bounds(Trial(problem, random));
+  }
+}
+
+TEST(Engine, GathersPixelsOfAnyCountOfVectors) {
+  Random random(first_seed());
+  for (const int64_t channels : {19, 24, 29, 37, 48, 61, 70, 1100}) {
+    for (const Reduction reduction : {Reduction::max, Reduction::mean}) {
+      const Axis columns = reduction == Reduction::max ? axis_of(11, 3, 4) : axis_of(25, 11, 2, 1);
+      Problem problem =
+          dense_problem(reduction, DataType::f32, Format::channels_last, 1, channels,
+                        {Axis{}, axis_of(3, 2, reduction == Reduction::max ? 2 : 1), columns});
+      if (reduction == Reduction::max) add_indices(problem, IndexKind::tap);
+      problem.direction = Direction::backward;
+      expect_within_bounds(Trial(problem, random));
+    }
+  }
+}
+
 // A reciprocal alone would miss most of these ties.
 TEST(Engine, RoundsTiesOfLongMeansToEven) {
   Random random(first_seed());

@@ -97,8 +97,10 @@ const char* lower(const Problem& problem, Isa isa, int64_t pixel_channels, Lower
   lowered.output_type = problem.output().type;
   // Prefetching costs a tenth of the speed in a cache, and gains up to a half beyond it.
   const int64_t bytes = traits(lowered.input_type).bytes;
-  if (problem.input().layout.element_count() > (15 << 20) / bytes)
-    lowered.prefetch_distance = 4096 / bytes;
+  const int64_t inputs = problem.input().layout.element_count();
+  const int64_t results = geometry.is_forward ? problem.output().layout.element_count() : 0;
+  if (inputs + results > (15 << 20) / bytes) lowered.prefetch_distance = 4096 / bytes;
+  lowered.outgrows_own_cache = inputs > (2 << 20) / bytes;
   lowered.has_post_ops = !problem.post_ops.empty();
   for (const PostOp& post_op : problem.post_ops) {
     lowered.operand_count = std::max(lowered.operand_count, operands_of(post_op));

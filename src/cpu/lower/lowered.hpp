@@ -32,8 +32,9 @@ struct Lowered {
   DataType index_type = DataType::u8;
   DataType input_type = DataType::f32;
   DataType output_type = DataType::f32;
-  // Where the input outgrows the caches, kernels ask for it this many elements ahead.
+  // Where the tensors outgrow the caches, kernels ask for the input this many elements ahead.
   int64_t prefetch_distance = 0;
+  bool outgrows_own_cache = false;  // whether the input is too large for one core's cache
   bool has_post_ops = false;
   int operand_count = 0;  // the most that one post-op takes
 

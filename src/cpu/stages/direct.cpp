@@ -12,6 +12,7 @@ namespace price {
 
 const Price last_tap{100};  // of a tensor, which four vectors read through the stack
 const Price listed_tap{1};
+const Price wide_argmax_factor{1.25};  // AVX-512 waits for the loads of a window of many rows
 const Price large_window_row{7.7};
 const Price out_of_order_factor{1.12};
 const Price row_broadcast_vector{0.94};
@@ -183,6 +184,10 @@ class Direct final : public Algorithm {
              (estimate.run_cycles(group * after[channel], taps / group) + 3 * price::call);
     }
     double row = row_cycles(estimate, taps, broadcast != nullptr);
+    const bool finds_argmax = estimate.lowered.has_indices() && estimate.geometry.is_forward;
+    if (finds_argmax && estimate.lowered.isa == Isa::avx512 && estimate.role == Role::whole &&
+        reads_tensor(estimate) && taps > 9)
+      row *= price::wide_argmax_factor;
     const double listed = most_listed(estimate);
     if (taps > listed) {  // each row of a window then has its chains merged
       const double rows = has(estimate.stage.axes, width) ? taps / estimate.taps_along(width) : 1;

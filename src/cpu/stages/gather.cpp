@@ -12,6 +12,8 @@ namespace price {
 const Price gather_list{120};
 const Price short_gather_row{8.9, 20};
 const Price short_gather_vector{1.2, 0.8};
+const Price short_gather_edge{4};
+const Price short_gather_list_factor{1.7, 1};  // for more rows than it holds in registers
 
 const Price gathered_share{0.6, 0.9};
 const Price matched_tap{0.622, 0.415};
@@ -128,9 +130,18 @@ double row_cycles(const Estimate& estimate, const GatherKernel* kernel) {
   const double written = has_lanes_along_row(kernel)
                              ? estimate.vectors(after[width] * after[channel])
                              : after[width] * estimate.vectors(after[channel]);
-  if (kernel == &short_gather_kernel || kernel == &short_row_gather_kernel)
-    return price::short_gather_row +
-           written * (price::short_gather_vector + estimate.taps() * estimate.tap);
+  if (kernel == &short_gather_kernel || kernel == &short_row_gather_kernel) {
+    // A mean's steps at a row's ends weigh each window. The row's price has their first vector.
+    const auto window = static_cast<double>(estimate.geometry.axis(width).kernel);
+    const double edges = estimate.lowered.has_indices() ? 0 : window - stride;
+    const double edge_vectors = edges * (estimate.geometry.divisor_varies(width) ? 2 : 1) *
+                                (estimate.vectors(after[channel]) - 1);
+    const bool holds_rows =
+        estimate.taps_along(depth) * estimate.taps_along(height) <= (stride == 1 ? 3 : 2);
+    const double tap = estimate.tap * (holds_rows ? 1.0 : price::short_gather_list_factor);
+    return price::short_gather_row + edge_vectors * price::short_gather_edge +
+           written * (price::short_gather_vector + estimate.taps() * tap);
+  }
   if (kernel == &walk_gather_kernel || kernel == &polyphase_gather_kernel) {
     const Axis& axis = estimate.geometry.axis(width);
     const auto earlier = static_cast<double>(open_windows(axis));

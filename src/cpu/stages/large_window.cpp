@@ -109,6 +109,8 @@ void run_large_window(const StageJob& job, Region& region, double divisor) {
   auto arguments = job.arguments<LargeWindowArguments>();
   region.place(arguments);
   arguments.divisor = divisor;
+  arguments.prefetches = job.role <= Role::first && context.lowered.input.is_direct &&
+                         context.lowered.outgrows_own_cache;
   arguments.length = region.nest.take_contiguous().count;
   while (region.window[0].count == 1)
     std::rotate(region.window, region.window + 1, region.window + 3);

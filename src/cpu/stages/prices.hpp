@@ -1,8 +1,8 @@
 // What the work that stages share costs, in cycles. Each algorithm has its own prices beside it.
 // All are fitted so that the estimate ranks the strategies as timing does: those of the walks and
-// of polyphase on Ice Lake, and the rest on Zen 3. They include some of the time that a kernel
-// loses to the caches, so none is a count of instructions. Arm's are fitted to the cycles that
-// scripts/model-arm.sh models.
+// of polyphase on Ice Lake, a few on Zen 5, and the rest on Zen 3. They include some of the time
+// that a kernel loses to the caches, so none is a count of instructions. Arm's are fitted to the
+// cycles that scripts/model-arm.sh models.
 #pragma once
 
 #include "cpu/stages/price.hpp"

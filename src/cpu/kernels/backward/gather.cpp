@@ -53,6 +53,37 @@ template <class Shares, class Vectors, int Count>
     return static_cast<uint64_t>(window) < static_cast<uint64_t>(line.windows);
   };
 
+  // Of a mean. Several vectors share the loops over the windows and the rows.
+  constexpr int together = Count > 0 ? Count : 4;
+  static_assert(capacity % together == 0);
+  const auto sum_periods = [&](const RowJob& row, int64_t window, int64_t first_lane,
+                               Period<Shares>* periods) POOL_INLINE_LAMBDA {
+    const auto each = [&](const auto& visit) POOL_INLINE_LAMBDA { unrolled<together>(visit); };
+    typename Shares::Vector totals[together];
+    const auto add_window = [&](int64_t read) POOL_INLINE_LAMBDA {
+      if (!is_real(read)) return;
+      typename Shares::Vector sums[together];
+      each([&](int number) POOL_INLINE_LAMBDA { sums[number] = zero; });
+      for (const RowShare* share = row.shares; share != row.shares + row.count; ++share) {
+        const int64_t pixel = row.from + read * line.step.from + share->offset;
+        each([&](int number) POOL_INLINE_LAMBDA {
+          const int64_t at = pixel + smaller(first_lane + number * lanes, last);
+          sums[number] = hn::MulAdd(shares.gradients(at, vectors.to_read(at)),
+                                    Shares::weight_of(*share), sums[number]);
+        });
+      }
+      const auto weight = shares.weight_of(read);
+      each([&](int number) POOL_INLINE_LAMBDA {
+        totals[number] = hn::Add(totals[number], hn::Mul(sums[number], weight));
+      });
+    };
+    each([&](int number) POOL_INLINE_LAMBDA { totals[number] = zero; });
+    for (int64_t back = 0; back < whole_periods; ++back) add_window(window - back);
+    each([&](int number) POOL_INLINE_LAMBDA { periods[number].late = totals[number]; });
+    if (rest != 0) add_window(window - whole_periods);
+    each([&](int number) POOL_INLINE_LAMBDA { periods[number].early = totals[number]; });
+  };
+
   const auto run_strip = [&](const RowJob& row, int64_t first_lane, int count) POOL_INLINE_LAMBDA {
     const auto for_each_lane = [&](const auto& visit) POOL_INLINE_LAMBDA {
       repeat<Count>(count, [&](int number) POOL_INLINE_LAMBDA {
@@ -90,16 +121,8 @@ template <class Shares, class Vectors, int Count>
         }
         write_until(end, [&](const Period<Shares>&) POOL_INLINE_LAMBDA { return zero; });
       } else {
-        for_each_lane([&](int number, int64_t lane) POOL_INLINE_LAMBDA {
-          periods[number].sum_windows(whole_periods, rest, [&](int64_t back) POOL_INLINE_LAMBDA {
-            if (!is_real(window - back)) return zero;
-            const int64_t at = row.from + (window - back) * line.step.from + lane;
-            const auto amount = [&](const RowShare& share) POOL_INLINE_LAMBDA {
-              return vectors.to_read(at + share.offset);
-            };
-            return hn::Mul(sum_rows(shares, row, at, amount), shares.weight_of(window - back));
-          });
-        });
+        for (int first = 0; first < count; first += together)
+          sum_periods(row, window, first_lane + first * lanes, periods + first);
         write_until(smaller(end, rest),
                     [](const Period<Shares>& period) POOL_INLINE_LAMBDA { return period.early; });
         write_until(end,
@@ -218,6 +241,12 @@ void gather(const GatherArguments& arguments) {
   if (arguments.channels < Full::lanes) return gather_pixels<Full, PartialVectors, 1>(arguments);
   if (arguments.channels == Full::lanes) return gather_pixels<Full, FullVectors, 1>(arguments);
   if (arguments.channels <= 2 * Full::lanes) return gather_pixels<Full, FullVectors, 2>(arguments);
+  if constexpr (R.work == DataType::f32 && isa != Isa::sse42) {
+    if (arguments.channels <= 3 * Full::lanes)
+      return gather_pixels<Full, FullVectors, 3>(arguments);
+    if (arguments.channels <= 4 * Full::lanes)
+      return gather_pixels<Full, FullVectors, 4>(arguments);
+  }
   gather_pixels<Full, FullVectors, 0>(arguments);
 }
 

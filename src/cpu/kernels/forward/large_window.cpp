@@ -82,6 +82,9 @@ class LargeWindow {
         size <= chains && !has_groups
             ? longest
             : clamped(16384 / larger(tap_bytes, 1), 8, longest) / chains * chains;
+    // Groups cross the same taps in turn, which prefetchers cannot follow. Taps that lie whole
+    // pages apart share a set of the cache, and would evict one another.
+    const int64_t ahead = arguments.prefetches && tap_bytes % 4096 != 0 ? at_once * taps_.from : 0;
     const auto& [inner, middle, outer] = arguments.window;
     for (int64_t plane = 0; plane < outer.count; ++plane) {
       for (int64_t row = 0; row < middle.count; ++row) {
@@ -92,8 +95,8 @@ class LargeWindow {
           const int64_t count = smaller(at_once, inner.count - tap);
           int64_t number = 0;
           for (; number < grouped; number += chains) {
-            take<is_full ? chains : 1>(&states[0][number], at + lane_of(number), first_index,
-                                       count);
+            take<is_full ? chains : 1>(&states[0][number], at + lane_of(number), first_index, count,
+                                       ahead);
           }
           if constexpr (is_full && is_fast<VectorReducer::kind> && !sums_bytes) {
             for (; (number + 1) * lanes <= last && number + 1 < size; number += 2)
@@ -119,7 +122,8 @@ class LargeWindow {
 
   // Into `Count` neighbouring vectors' totals. Together they have enough chains to hide a latency.
   template <int Count>
-  POOL_INLINE void take(State* totals, int64_t at, int64_t index, int64_t count) const {
+  POOL_INLINE void take(State* totals, int64_t at, int64_t index, int64_t count,
+                        int64_t ahead = 0) const {
     constexpr int each = chains / Count;
     const int64_t step = taps_.from;
     State states[Count][each];
@@ -133,9 +137,13 @@ class LargeWindow {
     }
     // Chains share an index until the end. A gradient's indices are matched as they are read.
     const int64_t index_step = matches_indices(VectorReducer::kind.reading) ? taps_.index : 0;
-    const auto take_taps = [&]<int Taps>() POOL_INLINE_LAMBDA {
+    const auto take_taps = [&]<int Taps, bool Prefetches = false>() POOL_INLINE_LAMBDA {
       for (; count >= Taps; count -= Taps, at += Taps * step, index += Taps * taps_.index) {
         const Cursor cursor = reducer_.moved(at);
+        if constexpr (Prefetches) {
+          VectorReducer::prefetch_pair(cursor, ahead);
+          VectorReducer::prefetch_pair(cursor, ahead + 2 * lanes);
+        }
         unrolled<Taps * Count>([&](int chain) POOL_INLINE_LAMBDA {
           const int tap = chain / Count;
           const int64_t offset = tap * step + chain % Count * lanes;
@@ -145,6 +153,9 @@ class LargeWindow {
         });
       }
     };
+    if constexpr (Count == chains && !sums_bytes && is_fast<VectorReducer::kind>) {
+      if (ahead != 0) take_taps.template operator()<1, true>();
+    }
     take_taps.template operator()<each>();
     if constexpr (each > 1) take_taps.template operator()<1>();
     unrolled<Count>([&](int number) POOL_INLINE_LAMBDA {

@@ -34,6 +34,7 @@ POOL_DECLARE_KERNEL(few_taps, DirectArguments);
 struct LargeWindowArguments : VectorSweep {
   Loop window[3];
   double divisor = 1;
+  bool prefetches = false;
 };
 POOL_DECLARE_KERNEL(large_window, LargeWindowArguments);
 

@@ -89,11 +89,11 @@ struct Folder {
     } else if constexpr (Kind == Fold::half_max_or_nan) {
       return {half_max_keeping_nan(later.value, state.value)};
     } else if constexpr (Kind == Fold::argmax) {
-      const Vector best = greater(later, state);
+      // The maximum is named again afterwards, so that it may overwrite what the comparison read.
       const Vector index =
-          if_greater(later.value, state.value, best, hn::BitCast(Tag(), later.index),
-                     hn::BitCast(Tag(), state.index));
-      return {best, hn::BitCast(IndexTag(), index)};
+          if_greater(later.value, state.value, greater(later, state),
+                     hn::BitCast(Tag(), later.index), hn::BitCast(Tag(), state.index));
+      return {greater(later, state), hn::BitCast(IndexTag(), index)};
     } else {
       const auto wins = hn::Or(hn::Gt(later.value, state.value), hn::IsNaN(later.value));
       return {hn::IfThenElse(wins, later.value, state.value),
