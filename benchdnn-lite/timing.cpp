@@ -11,8 +11,10 @@ constexpr int min_rounds = 3;
 constexpr int planned_rounds = 12;
 // An alternative that is this much slower than the best is dropped, after one round, two, or more.
 constexpr std::array<double, min_rounds> hopeless = {2, 1.4, 1.2};
-// Shorter calls are repeated whatever the budget: one interruption would spoil a single timing.
-constexpr double min_single_call_seconds = 0.02;
+// Shorter calls get all their rounds, whatever the budget.
+constexpr double min_single_round_seconds = 0.02;
+// Shorter ones are made twice even so: a host may stall any call for tens of milliseconds.
+constexpr double min_single_call_seconds = 1;
 
 // A race is repeated, for `budgets` times as long, if a contestant's spread is above `spread`.
 struct Repeat {
@@ -26,7 +28,7 @@ class Runner {
   Runner(const Contestant& trials, double share, double budget)
       : trials_(trials),
         share_(share),
-        too_long_(std::max(budget, min_single_call_seconds)),
+        too_long_(std::max(budget, min_single_round_seconds)),
         best_(trials.size(), INFINITY) {}
 
   // Returns false once its time is spent. A call that takes too long is not repeated.
@@ -54,7 +56,7 @@ class Runner {
   // The first call brings the caches back from the state that the others left them in.
   double sample(const Trial& trial) const {
     const double first = std::max(trial(1), 1e-8);
-    if (first >= too_long_) return first;
+    if (first >= std::max(too_long_, min_single_call_seconds)) return first;
     const double slice = share_ / planned_rounds / static_cast<double>(trials_.size());
     const double calls = std::floor(slice / first);
     if (calls <= 1) return std::min(first, trial(1));

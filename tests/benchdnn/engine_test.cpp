@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "definition.hpp"
 #include "element.hpp"
@@ -190,6 +191,14 @@ TEST(Race, IsRepeatedAtMostTwiceAndWithoutThoseTimedOnce) {
   EXPECT_EQ(steady_times({rounds_of({1, 2, 3, 4, 5, 6, 7, 14, 21}), {slow}, {taking(0x1p-20)}}),
             (std::vector<double>{7, 0x1p20, 1}));
   EXPECT_EQ(slow_calls, 1);
+}
+
+TEST(Race, DoesNotTakeOneStallForASlowCall) {
+  bool has_stalled = false;
+  const Trial stalling = [&](int64_t calls) {
+    return std::exchange(has_stalled, true) ? 1e-5 * static_cast<double>(calls) : 0.03;
+  };
+  EXPECT_DOUBLE_EQ(race({{stalling}}, 0.003)[0], 1e-5);
 }
 
 TEST(Race, ReportsTheFastestAlternativeAndCallsASlowOneOnce) {
