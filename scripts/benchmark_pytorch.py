@@ -31,17 +31,14 @@ def gain(step: Callable[[], object], seconds: float) -> tuple[float, float]:
     return best[0] / best[1], best[0]
 
 
-def time_models(names: list[str], threads: list[int], seconds: float) -> None:
+def time_models(names: list[str], threads: int, seconds: float) -> None:
+    torch.set_num_threads(threads)
     columns = ("Inference", "Training", "Channels-last inference", "Channels-last training")
-    print(f"| Model | {' | '.join(columns)} |\n|---|{'---:|' * len(columns)}")
+    print(f"\n| {threads} thread(s) | {' | '.join(columns)} |\n|---|{'---:|' * len(columns)}")
     for name in names:
-        cells = []
-        for step in steps_of(name):
-            gains = []
-            for count in threads:
-                torch.set_num_threads(count)
-                gains.append("-" if step is None else f"{gain(step, seconds)[0]:.2f}")
-            cells.append(", ".join(gains))
+        cells = [
+            "-" if step is None else f"{gain(step, seconds)[0]:.2f}" for step in steps_of(name)
+        ]
         print(f"| {name} | {' | '.join(cells)} |", flush=True)
 
 
@@ -68,13 +65,13 @@ def main() -> None:
     arguments = parser.parse_args()
     if min(arguments.threads) < 1:
         parser.error("--threads must be at least 1")
-    print(f"PyTorch {torch.__version__}: its time over that with libpool.\n")
-    if arguments.operators is None:
-        seconds = 3 if arguments.seconds is None else arguments.seconds
-        time_models(arguments.models, arguments.threads, seconds)
-        return
+    print(f"PyTorch {torch.__version__}: its time over that with libpool.")
     for threads in arguments.threads:
-        time_operators(threads, arguments.seconds or 0.008, arguments.seed, arguments.operators)
+        if arguments.operators is None:
+            seconds = 3 if arguments.seconds is None else arguments.seconds
+            time_models(arguments.models, threads, seconds)
+        else:
+            time_operators(threads, arguments.seconds or 0.008, arguments.seed, arguments.operators)
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""Puts the results of update-performance.sh into the page on performance and the README."""
+"""Puts the results of update-performance.sh into the manual and the README."""
 
 import argparse
 import re
@@ -44,11 +44,14 @@ def ratios(rows: Rows, kinds: str) -> list[float]:
     ]
 
 
-def title_of(rows: Rows) -> str:
+def isa_of(rows: Rows) -> str:
     # AVX-512 leaves some types to AVX2, whose name sorts first.
-    isa = max(row["kernel"].split(":")[1] for row in rows).upper().replace("512", "-512")
+    return max(row["kernel"].split(":")[1] for row in rows).upper().replace("512", "-512")
+
+
+def title_of(rows: Rows) -> str:
     count = rows[0]["threads"]
-    return f"{isa}, {count} thread{'' if count == '1' else 's'}"
+    return f"{isa_of(rows)}, {count} thread{'' if count == '1' else 's'}"
 
 
 def median_and_worst(each: list[float]) -> list[str]:
@@ -69,21 +72,24 @@ def headline(rival: str, runs: list[Rows]) -> str:
 
 
 def beside_onednn(rival: str, runs: list[Rows], seed: str) -> str:
+    by_isa: dict[str, Rows] = {}
+    for rows in runs:
+        by_isa.setdefault(isa_of(rows), []).extend(rows)
     lines = [
         [
             group,
-            title_of(rows),
+            isa,
             *median_and_worst(each),
             f"{statistics.geometric_mean(each):.2f}",
             f"{statistics.mean(ratio < LOSING_RATIO for ratio in each):.1%}",
         ]
         for group, kinds in GROUPS.items()
-        for rows in runs
+        for isa, rows in by_isa.items()
         if (each := ratios(rows, kinds))
     ]
     figures = ["Median", "Worst", "Geometric mean", f"Below {LOSING_RATIO}"]
     preface = f"Times as fast as {rival}, on {processor()}, on the random layers of seed {seed}."
-    return f"{plain(preface)}\n\n{table(['Problems', 'Run'], figures, lines)}"
+    return f"{plain(preface)}\n\n{table(['Problems', 'Vectors'], figures, lines)}"
 
 
 def arrays(path: Path) -> str:
@@ -92,7 +98,16 @@ def arrays(path: Path) -> str:
         [call, rival, f"{1 / float(mean):.2f}", f"{1 / float(worst):.2f}"]
         for call, rival, mean, worst in found
     ]
-    return table(["Times as fast", "Against"], ["Geometric mean", "Worst"], lines)
+    (versions,) = find_all(r"^One thread, batch 1\. (?:PyTorch \S+ )?(.*)", path)[0]
+    preface = plain(f"On one thread of {processor()}, beside {versions}")
+    return f"{preface}\n\n{table(['Times as fast', 'Against'], ['Geometric mean', 'Worst'], lines)}"
+
+
+def models(path: Path) -> str:
+    (version,) = find_all(r"^(PyTorch [\d.]+)", path)[0]
+    (_, *columns), *lines = find_all(r"^\|" + r" ([^|]+) \|" * 5 + "$", path)
+    preface = f"Times as fast with the switch on, on one thread of {processor()}, with {version}."
+    return f"{plain(preface)}\n\n{table(['Model, at batch 1'], columns, lines)}"
 
 
 def modelled(cores: Path, arm: Path) -> str:
@@ -119,29 +134,29 @@ def filled(page: Path, **sections: str) -> str:
     return result
 
 
-def new_files(results: Path, page: Path, readme: Path, seed: str) -> dict[Path, str]:
+def new_files(results: Path, checkout: Path, seed: str) -> dict[Path, str]:
     (version,) = find_all(r"^vs: .*\((.*) interface\)$", results / "onednn-ALL-1.txt")[0]
     rival = f"{version}'s JIT"
     runs = [read_rows(path) for path in sorted(results.glob("onednn-*.csv"))]
     kinds = sorted({row["kind"] for rows in runs for row in rows})
     panels = {title_of(rows): {kind: ratios(rows, kind) for kind in kinds} for rows in runs}
-    return {
-        readme: filled(readme, headline=headline(rival, runs)),
-        page: filled(
-            page,
-            onednn=beside_onednn(rival, runs, seed),
-            arrays=arrays(results / "arrays.md"),
-            modelled=modelled(results / "cores.txt", results / "arm.txt"),
-        ),
-        page.with_suffix(".svg"): chart(rival, panels),
+    pages = {
+        "README.md": {"headline": headline(rival, runs)},
+        "docs/performance.md": {
+            "onednn": beside_onednn(rival, runs, seed),
+            "modelled": modelled(results / "cores.txt", results / "arm.txt"),
+        },
+        "docs/arrays.md": {"arrays": arrays(results / "arrays.md")},
+        "docs/pytorch.md": {"models": models(results / "pytorch.md")},
     }
+    files = {checkout / name: filled(checkout / name, **parts) for name, parts in pages.items()}
+    return files | {checkout / "docs/performance.svg": chart(rival, panels)}
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("results", type=Path, help="the folder of results")
-    parser.add_argument("page", type=Path, help="its tables are replaced; the chart goes beside it")
-    parser.add_argument("readme", type=Path, help="its headline is replaced")
+    parser.add_argument("checkout", type=Path, help="its pages' tables and chart are replaced")
     parser.add_argument("--seed", required=True, help="that of the random layers")
     try:
         for path, content in new_files(**vars(parser.parse_args())).items():

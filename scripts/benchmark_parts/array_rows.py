@@ -122,9 +122,11 @@ def _row(
 
 def array_rows() -> Iterator[Row]:
     factors, types = _FACTORS.values(), ("uint8", "float32")
-    yield _row("mode of 2x2 and 2x2x2", "tinybrain", 1, _mode, _UNSIGNED, factors)
-    yield _row("mean of those", "tinybrain", 0.8, _mean, (*_UNSIGNED, "float32"), factors, [None])
-    yield _row("the same with nodata", "tinybrain", 0.8, _mean, _UNSIGNED[:2], [(2, 2, 2)], [0])
+    yield _row("mode of small blocks", "tinybrain", 1, _mode, _UNSIGNED, factors)
+    yield _row(
+        "mean of small blocks", "tinybrain", 0.8, _mean, (*_UNSIGNED, "float32"), factors, [None]
+    )
+    yield _row("block mean with nodata", "tinybrain", 0.8, _mean, _UNSIGNED[:2], [(2, 2, 2)], [0])
     sizes = (10, 100, 1000, 10_000, 100_000)
     for reduction, target in (("mean", 1), ("std", 1.4), ("max", 0.4)):
         yield _row(f"rolling {reduction}", "bottleneck", target, _rolling, [reduction], sizes)
