@@ -112,7 +112,7 @@ def kernel_name(
 def kernel_name(*arguments: Any, **keywords: Any) -> str:
     """Name the kernel of a call without running it, as "libpool:<instruction set>:<kernel>".
 
-    Give one of this package's functions and then its arguments, or `pool`'s arguments alone.
+    Give a function such as `max_pool2d` and then its arguments, or `pool`'s arguments alone.
 
     >>> libpool.kernel_name(libpool.max_pool2d, np.ones((3, 4, 4)), 2).startswith("libpool:")
     True
