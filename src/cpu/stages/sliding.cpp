@@ -245,7 +245,9 @@ const Algorithm* sliding_for(const Lowered& lowered, const Pipeline& pipeline, i
   // Along a row it costs about what the taps of two vectors do, whatever the window.
   // Going backward at a stride, `direct` would have one lane.
   const int64_t taps_along_row = geometry.is_forward || taps < 2 ? taps : taps * axis.stride;
-  if (is_plain_row && axis.dilation == 1 && taps_along_row > 2 * lanes &&
+  // A block is as long as a window, and with so few lanes a short one does not repay its start.
+  const bool repays = lowered.reducer().work != DataType::f64 || axis.kernel > 5 * lanes;
+  if (is_plain_row && axis.dilation == 1 && taps_along_row > 2 * lanes && repays &&
       offers(row_van_herk_kernel))
     return &row_sliding;
   // Across the lanes it takes a vector for each position, however few of them are filled.

@@ -156,7 +156,7 @@ Aim random_aim(Family family, bool is_forward, int64_t length, int64_t lanes, Ra
       break;
     case Family::sliding_along_row:
       aim.strategy = "separable", aim.channels = 1;
-      aim.width = axis(length, 2 * lanes + 1 + extra, 1);
+      aim.width = axis(length, random.pick({2, 5, 5}) * lanes + 1 + extra, 1);  // f64 needs 5
       break;
     case Family::uneven_divisors:
       aim.divisor = random.up_to(Divisor::real_elements);

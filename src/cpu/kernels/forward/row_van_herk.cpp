@@ -147,7 +147,9 @@ class RowVanHerk {
 
 constinit const KernelTable<SlidingArguments> row_van_herk_table =
     compile_kernel<SlidingArguments>([]<Reducer R, Role> {
-      if constexpr (is_fast<R> && !matches_indices(R.reading))
+      // Long windows of integers come to these, which would otherwise have one lane.
+      constexpr bool has_wide_sums = R.work == DataType::f64 && R.fold == Fold::add;
+      if constexpr ((is_fast<R> || has_wide_sums) && !matches_indices(R.reading))
         return RowVanHerk<Vectorized<R>>::run;
     });
 
