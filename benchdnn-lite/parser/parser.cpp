@@ -140,8 +140,9 @@ class Parser {
     std::string line;
     for (place.line = 1; read_line(file, line); ++place.line) {
       if (is_verbose_line(line)) return parse_log(std::move(line), file, place);
-      if (is_verbose_line_in_json(line)) {
-        throw SyntaxError("the log is wrapped in JSON; unwrap it first, as with 'jq -r .log'");
+      if (is_wrapped_verbose_line(line)) {
+        throw SyntaxError(
+            R"(the log is wrapped in JSON or quotes; unwrap it: grep -o '[a-z]*_verbose,[^"\]*')");
       }
       text.append(line) += '\n';
       if (text.size() > max_text_bytes) throw SyntaxError("the list exceeds 64 MiB");

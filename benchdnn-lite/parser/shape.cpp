@@ -44,7 +44,8 @@ Fields parse_fields(std::string_view text) {
   while (!text.empty()) {
     const std::string key = lower_case(text.substr(0, 2));
     if (!is_key(key) && fields.empty()) {
-      throw SyntaxError("not a problem; a list of them is read with --batch=FILE");
+      throw SyntaxError(
+          "not a problem; --batch=FILE reads a list of them, or a log made with ONEDNN_VERBOSE=1");
     }
     if (!is_key(key)) throw SyntaxError("unknown field at " + in_quotes(text));
     const size_t end = std::min(text.find_first_not_of(digits, 2), text.size());

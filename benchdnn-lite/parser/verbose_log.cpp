@@ -121,11 +121,13 @@ bool is_verbose_line(std::string_view line) {
   return start != line.npos && line.find_first_of("#\"") >= start;
 }
 
-bool is_verbose_line_in_json(std::string_view line) {
+bool is_wrapped_verbose_line(std::string_view line) {
   const size_t start = find_prefix(line);
-  const size_t value = std::min(line.find(R"(":")"), line.find(R"(": ")"));
-  const bool is_array_item = line.find_first_not_of(" \t[") == line.find('"');
-  return start != line.npos && (value < std::min(start, line.find('#')) || is_array_item);
+  const size_t quote = line.find_first_of("#\"");
+  if (start == line.npos || quote >= start || line[quote] == '#') return false;
+  // A list has its quotes after a problem's "n", or in an option.
+  const std::string_view before = line.substr(0, quote);
+  return !before.ends_with('n') && !before.ends_with('N') && before.find("--") == before.npos;
 }
 
 void VerboseLog::add(std::string_view line, int64_t number) {

@@ -14,8 +14,8 @@ namespace bench {
 // False for a line of a list that only quotes the log, in a comment or a name.
 bool is_verbose_line(std::string_view line);
 
-// Whether a line of the log is the value of a key, as in {"log": "onednn_verbose,..."}.
-bool is_verbose_line_in_json(std::string_view line);
+// Whether a logger has put a line of the log in quotes, as in {"log": "onednn_verbose,..."}.
+bool is_wrapped_verbose_line(std::string_view line);
 
 struct LoggedPooling {
   Words words;  // its options and its descriptor; none if the line is damaged

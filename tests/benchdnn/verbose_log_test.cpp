@@ -70,11 +70,12 @@ TEST(VerboseLog, MayHaveDecimalCommas) {
 }
 
 TEST(VerboseLog, IsRefusedInJsonWithTheCause) {
-  for (const std::string key :
-       {R"({"log":")", R"({"stream": "stdout", "log": "[rank 0] )", R"(  ")"}) {
+  for (const std::string key : {R"({"log":")", R"({"stream": "stdout", "log": "[rank 0] )",
+                                R"(  ")", R"({"lines":["start",")", R"(level=info msg=")"}) {
     const std::string line = key + logged(start3, tensors3, "", R"(,0.25\n"})");
     EXPECT_EQ(error_of({{"list", "{\"log\":\"Loading\"}\n" + line}}),
-              "list:2: the log is wrapped in JSON; unwrap it first, as with 'jq -r .log'");
+              "list:2: the log is wrapped in JSON or quotes; unwrap it: "
+              R"(grep -o '[a-z]*_verbose,[^"\]*')");
     EXPECT_EQ(parse_text("ic1iw4kw2 # " + line), parse_text("ic1iw4kw2"));
   }
 }
@@ -93,6 +94,7 @@ TEST(VerboseLog, MustHoldAPooling) {
 }
 
 TEST(VerboseLog, MayBeQuotedInAList) {
+  EXPECT_EQ(parse_text(R"(ic1iw4kw2n"onednn_verbose,first")").size(), 1U);
   EXPECT_EQ(parse_text("ic1iw4kw2 # " + logged(start3, tensors3)), parse_text("ic1iw4kw2"));
 }
 

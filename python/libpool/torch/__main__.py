@@ -40,7 +40,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m libpool.torch", description=__doc__)
     parser.add_argument("-m", dest="is_module", action="store_true", help="the script is a module")
     parser.add_argument("script")
-    parser.add_argument("arguments", nargs="*", help="passed on to the script")
+    parser.add_argument("arguments", nargs="*", default=[], help="passed on to the script")
     # Only what comes up to the script is ours; argparse would drop a "--" from the rest.
     end = 3 if sys.argv[1:2] == ["-m"] else 2
     options = parser.parse_args(sys.argv[1:end])

@@ -54,8 +54,9 @@ void broadcast(Array& flags, const Array& to, const char* name) {
   for (int axis = to.rank - 1; axis >= 0; --axis) {
     const int64_t size = axis >= missing ? flags.shape[axis - missing] : 1;
     POOL_REQUIRE(size == 1 || size == to.shape[axis],
-                 "%s does not broadcast: it has %" PRId64 " elements where the input has %" PRId64,
-                 name, size, to.shape[axis]);
+                 "%s does not broadcast: its last axes meet the input's, so it has %" PRId64
+                 " elements along the input's axis %d, which has %" PRId64,
+                 name, size, axis, to.shape[axis]);
     flags.strides[axis] = size == 1 ? 0 : flags.strides[axis - missing];
     flags.shape[axis] = to.shape[axis];
   }
