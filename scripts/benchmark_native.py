@@ -9,6 +9,7 @@ import re
 import sys
 from collections.abc import Iterator
 from dataclasses import replace
+from importlib.metadata import version
 from pathlib import Path
 
 import bottleneck
@@ -91,7 +92,7 @@ def main() -> int:
     libpool.set_num_threads(1)
     rivals = {"PyTorch": torch, "OpenCV": cv2, "SciPy": scipy, "bottleneck": bottleneck}
     versions = ", ".join(f"{name} {module.__version__}" for name, module in rivals.items())
-    print(f"One thread, batch {arguments.batch}. {versions}.")
+    print(f"One thread, batch {arguments.batch}. {versions}, tinybrain {version('tinybrain')}.")
     wrong = sum(
         run_table(table, arguments.seconds, arguments.verbose) for table in tables if table.rows
     )
